@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+export const MAX_TARGETS = 5000;
+
+const uid = z.string().min(1).max(128);
+const uids = z.array(uid).min(1).max(MAX_TARGETS);
+
+export const actionSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('remove-finalizer'), uids, finalizer: z.string().min(1).max(512) }),
+  z.object({
+    type: z.literal('adopt'),
+    uids,
+    ownerUid: uid,
+    controller: z.boolean(),
+    blockOwnerDeletion: z.boolean(),
+    /** The UID in an invalid reference that the new one replaces in the same write. */
+    replaces: uid.optional(),
+  }),
+  z.object({ type: z.enum(['release', 'unblock']), uids, ownerUid: uid }),
+  z.object({ type: z.literal('delete'), uids, propagation: z.enum(['Background', 'Foreground', 'Orphan']) }),
+  /** Puts back the references and finalizers that an update stripped. */
+  z.object({ type: z.literal('restore'), uids }),
+]);
+export type Action = z.infer<typeof actionSchema>;
+
+/** An action that diagnosis offers, with the words for its button. */
+export const fixSchema = z.object({ label: z.string(), action: actionSchema });
+export type Fix = z.infer<typeof fixSchema>;

@@ -1,0 +1,33 @@
+const KEPT = new Set([
+  'argocd.argoproj.io/tracking-id',
+  'batch.kubernetes.io/cronjob-scheduled-timestamp',
+  'cert-manager.io/certificate-name',
+  'cert-manager.io/certificate-revision',
+  'cluster.x-k8s.io/machine',
+  'crossplane.io/external-name',
+  'deployment.kubernetes.io/revision',
+  'helm.sh/hook',
+  'helm.sh/resource-policy',
+  'kcp.dev/cluster',
+  'kcp.io/cluster',
+  'kubernetes.io/config.mirror',
+  'meta.helm.sh/release-name',
+  'meta.helm.sh/release-namespace',
+  'objectset.rio.cattle.io/owner-gvk',
+  'objectset.rio.cattle.io/owner-name',
+  'objectset.rio.cattle.io/owner-namespace',
+  'operator-sdk/primary-resource',
+  'operator-sdk/primary-resource-type',
+  'pv.kubernetes.io/provisioned-by',
+  'resource.kubernetes.io/pod-claim-name',
+]);
+const PAUSE = /(^|[/.-])(paused?|suspend(ed)?|detached|skip-reconcile|reconcile-paused)$/i;
+
+export function isPauseAnnotation(key: string, value: string): boolean {
+  return PAUSE.test(key) && /^(|true|yes|1)$/i.test(value);
+}
+
+/** An allow-list, because `last-applied-configuration` and its like carry a Secret's values. */
+export function isKeptAnnotation(key: string, value: string): boolean {
+  return KEPT.has(key) || isPauseAnnotation(key, value);
+}

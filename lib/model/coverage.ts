@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+const coverageStateSchema = z.enum(['syncing', 'live', 'stale', 'forbidden', 'failed']);
+export type CoverageState = z.infer<typeof coverageStateSchema>;
+
+/** How well one kind is seen: in one namespace or, without `namespace`, across the cluster. */
+export const kindCoverageSchema = z.object({
+  groupKind: z.string(),
+  namespace: z.string().optional(),
+  state: coverageStateSchema,
+  message: z.string().optional(),
+});
+export type KindCoverage = z.infer<typeof kindCoverageSchema>;
+
+export const coverageSchema = z.object({
+  kinds: z.number(),
+  live: z.number(),
+  syncing: z.number(),
+  /** What is stale, forbidden or failed. A broken API group is listed under its group and version. */
+  gaps: z.array(kindCoverageSchema),
+  /** The namespaces that watching is limited to; absent if it is not. */
+  namespaces: z.array(z.string()).optional(),
+});
+export type Coverage = z.infer<typeof coverageSchema>;

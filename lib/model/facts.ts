@@ -1,0 +1,208 @@
+// The little of spec and status that diagnosis needs, for the few kinds where metadata is not enough.
+
+export interface LabelSelector {
+  matchLabels?: Record<string, string>;
+  matchExpressions?: { key: string; operator: string; values?: string[] }[];
+}
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+}
+
+export interface ServiceName {
+  namespace: string;
+  name: string;
+}
+
+export interface NamespaceFacts {
+  type: 'namespace';
+  specFinalizers: string[];
+  /** Only those that are `True`: a healthy-looking one proves nothing. */
+  conditions: Condition[];
+}
+
+export interface NodeFacts {
+  type: 'node';
+  /** The Ready condition's status; absent if it never reported. */
+  ready?: string;
+}
+
+export interface PodFacts {
+  type: 'pod';
+  nodeName?: string;
+  serviceAccount: string;
+  phase?: string;
+  ready: boolean;
+  /** Why it does not run: `CrashLoopBackOff`, `Unschedulable`. */
+  trouble?: string;
+  /** Names of the claims that it mounts; an ephemeral volume's is `<pod>-<volume>`. */
+  claims: string[];
+  ephemeralClaims: string[];
+}
+
+export interface WorkloadFacts {
+  type: 'workload';
+  selector?: LabelSelector;
+  /** Wanted Pods: `replicas`, a DaemonSet's `desiredNumberScheduled`, an unfinished Job's `parallelism`. */
+  replicas: number;
+  readyReplicas: number;
+  serviceAccount: string;
+  /** Container names, and image names without registry, path or tag. */
+  programs: string[];
+  /** A Job's `spec.managedBy`. */
+  managedBy?: string;
+  /** A StatefulSet's claim templates, only if `whenDeleted` is `Delete`. */
+  ownedClaimTemplates?: string[];
+}
+
+export interface ClaimFacts {
+  type: 'claim';
+  volumeName?: string;
+  /** Wanted, current and target VolumeAttributesClass. */
+  attributesClasses: string[];
+}
+
+export interface VolumeFacts {
+  type: 'volume';
+  phase?: string;
+  claim?: { namespace: string; name: string; uid?: string };
+  reclaimPolicy?: string;
+  attributesClasses: string[];
+}
+
+export interface AttachmentFacts {
+  type: 'attachment';
+  volumeName?: string;
+  nodeName: string;
+  detachError?: string;
+}
+
+export interface CsiNodeFacts {
+  type: 'csi-node';
+  drivers: string[];
+}
+
+export interface LeaseFacts {
+  type: 'lease';
+  holder?: string;
+  renewedAt?: number;
+  durationSeconds?: number;
+}
+
+export interface PolicyRule {
+  apiGroups: string[];
+  resources: string[];
+  verbs: string[];
+  resourceNames?: string[];
+}
+
+export interface RoleFacts {
+  type: 'role';
+  rules: PolicyRule[];
+}
+
+export interface Subject {
+  kind: string;
+  name: string;
+  namespace?: string;
+}
+
+export interface BindingFacts {
+  type: 'binding';
+  role: { kind: string; name: string };
+  subjects: Subject[];
+}
+
+export interface ServiceFacts {
+  type: 'service';
+  /** Of type ExternalName, so it has no endpoints by design. */
+  external: boolean;
+}
+
+export interface EndpointSliceFacts {
+  type: 'endpoint-slice';
+  readyEndpoints: number;
+}
+
+export interface ApiServiceFacts {
+  type: 'api-service';
+  service?: ServiceName;
+  available?: Condition;
+}
+
+export interface CrdFacts {
+  type: 'crd';
+  group: string;
+  kind: string;
+  /** Present if the strategy is `Webhook`; without `service` if it is reached by URL. */
+  conversion?: { service?: ServiceName };
+  /** Only those that are `True`. */
+  conditions: Condition[];
+}
+
+export interface Webhook {
+  name: string;
+  failsClosed: boolean;
+  /** Absent if it is reached by URL. */
+  service?: ServiceName;
+  rules: {
+    apiGroups: string[];
+    apiVersions: string[];
+    resources: string[];
+    operations: string[];
+    scope?: string;
+  }[];
+  matchPolicy: string;
+  namespaceSelector?: LabelSelector;
+  objectSelector?: LabelSelector;
+  /** It has CEL `matchConditions`, which only the API server can evaluate. */
+  conditional: boolean;
+}
+
+export interface WebhookConfigurationFacts {
+  type: 'webhook-configuration';
+  webhooks: Webhook[];
+}
+
+export interface FactsByKind {
+  Namespace: NamespaceFacts;
+  Node: NodeFacts;
+  Pod: PodFacts;
+  PersistentVolumeClaim: ClaimFacts;
+  PersistentVolume: VolumeFacts;
+  Service: ServiceFacts;
+  ReplicationController: WorkloadFacts;
+  'Deployment.apps': WorkloadFacts;
+  'StatefulSet.apps': WorkloadFacts;
+  'DaemonSet.apps': WorkloadFacts;
+  'ReplicaSet.apps': WorkloadFacts;
+  'Job.batch': WorkloadFacts;
+  'CronJob.batch': WorkloadFacts;
+  'VolumeAttachment.storage.k8s.io': AttachmentFacts;
+  'CSINode.storage.k8s.io': CsiNodeFacts;
+  'Lease.coordination.k8s.io': LeaseFacts;
+  'Role.rbac.authorization.k8s.io': RoleFacts;
+  'ClusterRole.rbac.authorization.k8s.io': RoleFacts;
+  'RoleBinding.rbac.authorization.k8s.io': BindingFacts;
+  'ClusterRoleBinding.rbac.authorization.k8s.io': BindingFacts;
+  'EndpointSlice.discovery.k8s.io': EndpointSliceFacts;
+  'APIService.apiregistration.k8s.io': ApiServiceFacts;
+  'CustomResourceDefinition.apiextensions.k8s.io': CrdFacts;
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io': WebhookConfigurationFacts;
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io': WebhookConfigurationFacts;
+}
+
+export type Facts = FactsByKind[keyof FactsByKind];
+
+/** Too many and too large to watch whole: their facts are fetched by namespace, when diagnosis asks. */
+export type OnDemandKind = 'Pod' | 'EndpointSlice.discovery.k8s.io';
+
+export function factsOf<Type extends Facts['type']>(
+  record: { facts?: Facts } | undefined,
+  type: Type,
+): Extract<Facts, { type: Type }> | undefined {
+  return record?.facts?.type === type ? (record.facts as Extract<Facts, { type: Type }>) : undefined;
+}

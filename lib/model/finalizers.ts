@@ -1,0 +1,8 @@
+// The finalizers that Kubernetes' own controllers handle, and whose waits are modelled here.
+export const FOREGROUND = 'foregroundDeletion';
+export const ORPHAN = 'orphan';
+export const NAMESPACE_CONTENTS = 'kubernetes';
+export const CRD_CLEANUP = 'customresourcecleanup.apiextensions.k8s.io';
+export const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
+export const VOLUME_PROTECTION = 'kubernetes.io/pv-protection';
+export const JOB_TRACKING = 'batch.kubernetes.io/job-tracking';

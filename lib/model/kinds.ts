@@ -1,0 +1,51 @@
+import type { GroupKind } from './ref';
+
+export const NAMESPACE = 'Namespace';
+export const NODE = 'Node';
+export const POD = 'Pod';
+export const CLAIM = 'PersistentVolumeClaim';
+export const VOLUME = 'PersistentVolume';
+export const SERVICE = 'Service';
+export const SERVICE_ACCOUNT = 'ServiceAccount';
+export const DEPLOYMENT = 'Deployment.apps';
+export const STATEFUL_SET = 'StatefulSet.apps';
+export const DAEMON_SET = 'DaemonSet.apps';
+export const REPLICA_SET = 'ReplicaSet.apps';
+export const JOB = 'Job.batch';
+export const CRON_JOB = 'CronJob.batch';
+export const ATTACHMENT = 'VolumeAttachment.storage.k8s.io';
+export const LEASE = 'Lease.coordination.k8s.io';
+export const ROLE = 'Role.rbac.authorization.k8s.io';
+export const CLUSTER_ROLE = 'ClusterRole.rbac.authorization.k8s.io';
+export const ROLE_BINDING = 'RoleBinding.rbac.authorization.k8s.io';
+export const CLUSTER_ROLE_BINDING = 'ClusterRoleBinding.rbac.authorization.k8s.io';
+export const ENDPOINT_SLICE = 'EndpointSlice.discovery.k8s.io';
+export const API_SERVICE = 'APIService.apiregistration.k8s.io';
+export const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
+export const WEBHOOK_CONFIGURATIONS = [
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io',
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
+] as const;
+
+/** One kind as discovery lists it. */
+export interface KindInfo {
+  groupKind: GroupKind;
+  kind: string;
+  /** The version that is watched and written, with its group: `apps/v1`. */
+  apiVersion: string;
+  /** Every served version, with its group. */
+  apiVersions: string[];
+  plural: string;
+  shortNames: string[];
+  namespaced: boolean;
+  /** False for kinds that are served but never listed, such as Events and the access reviews. */
+  watched: boolean;
+}
+
+export interface Discovery {
+  kinds: KindInfo[];
+  /** Group versions that are registered but did not answer, so that their kinds are not known. */
+  broken: { apiVersion: string; message: string }[];
+  /** False if a kind that is absent from `kinds` may yet be served, as in most dumps. */
+  complete: boolean;
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+
+export const refSchema = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  uid: z.string(),
+});
+export type Ref = z.infer<typeof refSchema>;
+
+/** A kind apart from its version: `Pod`, `Deployment.apps`. */
+export type GroupKind = string;
+
+export function groupOf(apiVersion: string): string {
+  const slash = apiVersion.indexOf('/');
+  return slash < 0 ? '' : apiVersion.slice(0, slash);
+}
+
+export function groupKindOf({ apiVersion, kind }: { apiVersion: string; kind: string }): GroupKind {
+  const group = groupOf(apiVersion);
+  return group ? `${kind}.${group}` : kind;
+}
+
+/** Only the identity, so that nothing else of a record can travel in an answer by accident. */
+export function refOf({ apiVersion, kind, namespace, name, uid }: Ref): Ref {
+  return namespace === undefined
+    ? { apiVersion, kind, name, uid }
+    : { apiVersion, kind, namespace, name, uid };
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function compareRefs(a: Ref, b: Ref): number {
+  return (
+    compareText(a.kind, b.kind) ||
+    compareText(a.namespace ?? '', b.namespace ?? '') ||
+    compareText(a.name, b.name) ||
+    compareText(a.uid, b.uid)
+  );
+}

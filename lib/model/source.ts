@@ -1,0 +1,62 @@
+import type { KindCoverage } from './coverage';
+import type { OnDemandKind } from './facts';
+import type { Discovery } from './kinds';
+import type { ObjectRecord } from './record';
+import type { GroupKind, Ref } from './ref';
+import type { Connection } from './status';
+
+/** The facts of one on-demand kind in one namespace, kept up to date for as long as they are wanted. */
+export interface FactsWant {
+  type: 'facts';
+  groupKind: OnDemandKind;
+  namespace: string;
+}
+
+/** A dry run that changes nothing, to learn whether admission would refuse the real request. */
+export interface ProbeWant {
+  type: 'probe';
+  object: Ref;
+  operation: 'UPDATE' | 'DELETE';
+}
+
+/** Something that diagnosis needs beyond the watches. Until it arrives, the answer is unknown. */
+export type Want = FactsWant | ProbeWant;
+
+export type ProbeResult =
+  | { outcome: 'accepted' }
+  /** `unreachable`: the webhook could not be called. `denied`: a webhook or policy said no. */
+  | { outcome: 'unreachable' | 'denied'; by: string; message: string };
+
+export function wantKey(want: Want): string {
+  return want.type === 'facts'
+    ? `facts|${want.groupKind}|${want.namespace}`
+    : `probe|${want.object.uid}|${want.operation}`;
+}
+
+/** Where a cluster or a dump delivers what it sees. No order is promised across kinds. */
+export interface RecordSink {
+  /** Forgets the records and coverage of kinds that are no longer served, unless their group is broken. */
+  setDiscovery(discovery: Discovery): void;
+  setCoverage(coverage: KindCoverage): void;
+  upsert(record: ObjectRecord): void;
+  /** `last` is the object as the DELETED event showed it. */
+  remove(last: ObjectRecord): void;
+  /** Ends a list: whatever else is held of this kind, in this namespace or all, went while nobody watched. */
+  retain(groupKind: GroupKind, namespace: string | undefined, listedUids: ReadonlySet<string>): void;
+  /** Whole-object facts by UID; `undefined` while they are not live. The map is not changed afterwards. */
+  setFacts(want: FactsWant, facts: ReadonlyMap<string, NonNullable<ObjectRecord['facts']>> | undefined): void;
+  setProbe(want: ProbeWant, result: ProbeResult | undefined): void;
+}
+
+/** A live cluster or a dump. */
+export interface Source {
+  /** The cluster's own time: the API server's, or the moment of the dump. */
+  now(): number;
+  /** `onConnection` hears each change in whether the source can be read at all. */
+  start(sink: RecordSink, onConnection: (connection: Connection) => void): void;
+  /** The whole set that is wanted now; whatever is not in it may be dropped. */
+  want(wants: readonly Want[]): void;
+  /** Whether every want has been answered, or has failed at least once. */
+  wantsAnswered(): boolean;
+  stop(): void;
+}
