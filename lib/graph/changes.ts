@@ -1,0 +1,89 @@
+import type { Change } from '@/lib/model/change';
+import { factsOf } from '@/lib/model/facts';
+import { type FieldManager, finalizersOf, type ObjectRecord } from '@/lib/model/record';
+import { refOf } from '@/lib/model/ref';
+
+function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+function entryIn(record: ObjectRecord, { name, subresource }: FieldManager): FieldManager | undefined {
+  return record.managers.find((other) => other.name === name && other.subresource === subresource);
+}
+
+function gained(now: readonly string[] = [], then: readonly string[] = []): string[] {
+  return now === then ? [] : now.filter((item) => !then.includes(item));
+}
+
+/** An entry's time has whole seconds, so one that gained a field counts as the writer too. */
+function writerOf(before: ObjectRecord, after: ObjectRecord): string | undefined {
+  const writers = after.managers.filter((entry) => {
+    const earlier = entryIn(before, entry);
+    return (
+      !earlier ||
+      earlier.at !== entry.at ||
+      gained(entry.finalizers, earlier.finalizers).length + gained(entry.owners, earlier.owners).length > 0
+    );
+  });
+  return writers.length === 1 ? writers[0]?.name : undefined;
+}
+
+/** A field moves between two entries only when the second manager changes its value. */
+function statusTakenIn(
+  before: ObjectRecord,
+  after: ObjectRecord,
+): Pick<Change, 'manager' | 'statusTaken'> | undefined {
+  for (const taker of after.managers) {
+    const taken = gained(taker.statusFields, entryIn(before, taker)?.statusFields);
+    if (taken.length === 0) continue;
+    for (const loser of before.managers) {
+      const lost = gained(loser.statusFields, entryIn(after, loser)?.statusFields);
+      const fields = loser.name === taker.name ? [] : lost.filter((field) => taken.includes(field));
+      if (fields.length > 0) return { manager: taker.name, statusTaken: { from: loser.name, fields } };
+    }
+  }
+  return undefined;
+}
+
+/** What an update did, or nothing if it left owners, finalizers, deletion and others' status alone. */
+export function changeBetween(before: ObjectRecord, after: ObjectRecord, at: number): Change | undefined {
+  const missingFrom = (record: ObjectRecord, other: ObjectRecord): Change['ownersAdded'] =>
+    unlessEmpty(other.owners.filter(({ uid }) => !record.owners.some((owner) => owner.uid === uid)));
+  const effects = {
+    deletionBegan: (before.deletedAt === undefined && after.deletedAt !== undefined) || undefined,
+    ownersAdded: missingFrom(before, after),
+    ownersRemoved: missingFrom(after, before),
+    finalizersAdded: unlessEmpty(gained(finalizersOf(after), finalizersOf(before))),
+    finalizersRemoved: unlessEmpty(gained(finalizersOf(before), finalizersOf(after))),
+    ...statusTakenIn(before, after),
+  };
+  if (Object.values(effects).every((effect) => effect === undefined)) return undefined;
+  const undone = before.managers.filter(
+    ({ finalizers, owners }) =>
+      effects.finalizersRemoved?.some((finalizer) => finalizers?.includes(finalizer)) === true ||
+      effects.ownersRemoved?.some(({ uid }) => owners?.includes(uid)),
+  );
+  return {
+    object: refOf(after),
+    resourceVersion: after.resourceVersion,
+    at,
+    manager: writerOf(before, after),
+    terminating: before.deletedAt !== undefined || undefined,
+    undone: unlessEmpty(undone.map((manager) => manager.name)),
+    ...effects,
+  };
+}
+
+/** The DELETED event still lists the finalizer whose removal let the object go. */
+export function departureOf(last: ObjectRecord, at: number): Change {
+  return {
+    object: refOf(last),
+    resourceVersion: last.resourceVersion,
+    at,
+    removed: true,
+    terminating: last.deletedAt !== undefined || undefined,
+    ownersRemoved: unlessEmpty([...last.owners]),
+    finalizersRemoved: unlessEmpty([...finalizersOf(last)]),
+    serviceAccount: factsOf(last, 'workload')?.serviceAccount,
+  };
+}

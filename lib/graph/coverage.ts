@@ -1,0 +1,44 @@
+import type { Coverage, KindCoverage } from '@/lib/model/coverage';
+import { compareText, type GroupKind } from '@/lib/model/ref';
+import type { GraphView } from './view';
+
+/** The coverage of the whole cluster, for a header or a report. */
+export function summariseCoverage(graph: GraphView): Coverage {
+  const { broken } = graph.discovery();
+  const scopesByKind = graph
+    .kinds()
+    .filter((info) => info.watched)
+    .map((info): KindCoverage[] => {
+      const scopes = graph.coverages(info.groupKind);
+      return scopes.length > 0 ? scopes : [{ groupKind: info.groupKind, state: 'syncing' }];
+    });
+  const scopes = scopesByKind.flat();
+  const isLimited = graph.kinds().every((info) => !info.namespaced || !graph.coverage(info.groupKind));
+  const namespaces = [...new Set(scopes.flatMap((scope) => scope.namespace ?? []))].sort();
+  return {
+    kinds: scopesByKind.length + broken.length,
+    live: scopesByKind.filter((kind) => kind.every((scope) => scope.state === 'live')).length,
+    syncing: scopesByKind.filter((kind) => kind.some((scope) => scope.state === 'syncing')).length,
+    gaps: [
+      ...broken.map(({ apiVersion, message }): KindCoverage => ({
+        groupKind: apiVersion,
+        state: 'failed',
+        message,
+      })),
+      ...scopes.filter(({ state }) => state !== 'live' && state !== 'syncing'),
+    ].sort((a, b) => compareText(a.groupKind, b.groupKind)),
+    namespaces: isLimited && namespaces.length > 0 ? namespaces : undefined,
+  };
+}
+
+/** The kinds that may hold objects unseen in a namespace or, without one, anywhere. */
+export function unseenKinds(graph: GraphView, namespace?: string): GroupKind[] {
+  return [
+    ...graph
+      .kinds()
+      .filter((info) => info.watched && (namespace === undefined || info.namespaced))
+      .filter((info) => !graph.isLive(info.groupKind, namespace))
+      .map((info) => info.groupKind),
+    ...graph.discovery().broken.map(({ apiVersion }) => apiVersion),
+  ].sort();
+}

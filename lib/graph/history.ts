@@ -1,0 +1,108 @@
+import { LRUCache } from 'lru-cache';
+import type { Change, OwnWrite } from '@/lib/model/change';
+import { type Announce, topic } from './topics';
+
+const CHANGES_PER_OBJECT = 40;
+const LIVING_OBJECTS = 20_000;
+const DEPARTED_OBJECTS = 20_000;
+const DEPARTED_WORKLOADS = 2_000;
+const REMOVALS_PER_FINALIZER = 20;
+const FINALIZERS = 2_000;
+/** Deleted as a matter of course, and never all that there is of an installed controller. */
+const PASSING_WORKLOADS = ['ReplicaSet', 'Job'];
+
+function isSame(a: Change, b: Change): boolean {
+  return a.resourceVersion === b.resourceVersion && a.removed === b.removed;
+}
+
+/** A bounded memory of what happened to owners, finalizers and deletions. The least recently changed goes first. */
+export class History {
+  /** Living objects from which an update took something: where losses and fights are looked for. */
+  readonly contested = new Set<string>();
+  readonly departedWorkloads = this.bounded<Change>(DEPARTED_WORKLOADS, () => topic.departedWorkloads);
+  private readonly living = this.bounded<Change[]>(LIVING_OBJECTS, topic.history);
+  private readonly departed = this.bounded<Change[]>(DEPARTED_OBJECTS, topic.history);
+  private readonly removals = this.bounded<Change[]>(FINALIZERS, topic.removals);
+  private readonly ownWrites = this.bounded<OwnWrite[]>(LIVING_OBJECTS, topic.history);
+  private readonly listeners = new Set<(change: Change) => void>();
+
+  constructor(private readonly announce: Announce) {}
+
+  /** Hears each change as it is observed, but not those given to `restore`. */
+  subscribe(listener: (change: Change) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Oldest first. */
+  of(uid: string): readonly Change[] {
+    return this.living.peek(uid) ?? this.departed.peek(uid) ?? [];
+  }
+
+  removalsOf(finalizer: string): readonly Change[] {
+    return this.removals.peek(finalizer) ?? [];
+  }
+
+  ownWritesTo(uid: string): readonly OwnWrite[] {
+    return this.ownWrites.peek(uid) ?? [];
+  }
+
+  observe(change: Change): void {
+    this.restore(change);
+    for (const listener of this.listeners) listener(change);
+  }
+
+  /** Takes back a stored change. One that is already known is ignored. */
+  restore(change: Change): void {
+    const { uid, kind } = change.object;
+    const earlier = this.of(uid);
+    if (earlier.some((other) => isSame(other, change))) return;
+    const changes = [...earlier, change].sort((a, b) => a.at - b.at).slice(-CHANGES_PER_OBJECT);
+    if (changes.some((other) => other.removed)) {
+      this.living.delete(uid);
+      this.departed.set(uid, changes);
+      this.forgetContest(uid);
+    } else {
+      this.living.set(uid, changes);
+      if (!change.terminating && (change.ownersRemoved ?? change.finalizersRemoved ?? change.statusTaken)) {
+        this.contested.add(uid);
+        this.announce(topic.contested);
+      }
+    }
+    if (change.serviceAccount !== undefined && !PASSING_WORKLOADS.includes(kind)) {
+      this.departedWorkloads.set(uid, change);
+      this.announce(topic.departedWorkloads);
+    }
+    for (const finalizer of change.terminating ? (change.finalizersRemoved ?? []) : []) {
+      this.removals.set(finalizer, [...this.removalsOf(finalizer), change].slice(-REMOVALS_PER_FINALIZER));
+      this.announce(topic.removals(finalizer));
+    }
+    this.announce(topic.history(uid));
+  }
+
+  /** May come before or after the change that it explains. */
+  noteOwnWrite(write: OwnWrite): void {
+    this.ownWrites.set(write.uid, [...this.ownWritesTo(write.uid), write].slice(-CHANGES_PER_OBJECT));
+    this.announce(topic.history(write.uid));
+  }
+
+  private forgetContest(uid: string): void {
+    if (this.contested.delete(uid)) this.announce(topic.contested);
+  }
+
+  private bounded<Value extends object>(
+    max: number,
+    topicOf: (key: string) => string,
+  ): LRUCache<string, Value> {
+    return new LRUCache<string, Value>({
+      // Bounded by size, since `max` would allocate every slot at once.
+      maxSize: max,
+      sizeCalculation: () => 1,
+      disposeAfter: (_, key, reason) => {
+        if (reason !== 'evict') return;
+        if (!this.living.has(key)) this.forgetContest(key);
+        this.announce(topicOf(key));
+      },
+    });
+  }
+}

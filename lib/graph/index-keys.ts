@@ -1,0 +1,56 @@
+import { factsOf } from '@/lib/model/facts';
+import { LEASE } from '@/lib/model/kinds';
+import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
+
+/** What the holders of a finalizer have in common when one verdict serves them all. */
+export interface HolderGroup {
+  finalizer: string;
+  groupKind: string;
+  namespace?: string;
+  managers: string[];
+  /** The CSI driver of a volume, which its provisioner's finalizer does not name. */
+  driver?: string;
+}
+
+export function holderGroupOf(record: ObjectRecord, finalizer: string): HolderGroup {
+  const managers = record.managers.filter((manager) => manager.finalizers?.includes(finalizer));
+  return {
+    finalizer,
+    groupKind: record.groupKind,
+    namespace: record.namespace,
+    managers: managers.map((manager) => manager.name).sort(),
+    driver: record.annotations['pv.kubernetes.io/provisioned-by'],
+  };
+}
+
+export function holderGroupKey({ finalizer, groupKind, namespace, managers, driver }: HolderGroup): string {
+  return JSON.stringify({ finalizer, groupKind, namespace, managers, driver });
+}
+
+const NONE: readonly string[] = [];
+
+/** Each index files a record under some keys. A change to a record touches only its own keys. */
+export const INDEXES = {
+  /** By the UID that a reference names, which is how the collector counts dependents. */
+  dependents: (record) => record.owners.map((owner) => owner.uid),
+  terminating: (record) => (record.deletedAt === undefined ? NONE : ['']),
+  terminatingHolders: (record) => (record.deletedAt === undefined ? NONE : finalizersOf(record)),
+  holders: (record) =>
+    finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
+  /** By kind. Marks of a missing owner matter only where there is no controller. */
+  uncontrolled: (record) => (record.owners.some((owner) => owner.controller) ? NONE : [record.groupKind]),
+  /** Without the Nodes' heartbeats, which are many and change all the time. */
+  leaderLeases: (record) =>
+    record.groupKind === LEASE && record.namespace !== 'kube-node-lease' ? [''] : NONE,
+  attachments: (record) => {
+    const volume = factsOf(record, 'attachment')?.volumeName;
+    return volume ? [volume] : NONE;
+  },
+  applySets: (record) => {
+    const id = record.labels['applyset.kubernetes.io/id'];
+    return id ? [id] : NONE;
+  },
+} satisfies Record<string, (record: ObjectRecord) => readonly string[]>;
+
+/** `unmatched` depends on the owner too, so the store keeps it: by the `apiVersion kind` that is referred to. */
+export type IndexName = keyof typeof INDEXES | 'unmatched';

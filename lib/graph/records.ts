@@ -1,0 +1,144 @@
+import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import type { GroupKind } from '@/lib/model/ref';
+import { INDEXES, type IndexName } from './index-keys';
+import { type Announce, topic } from './topics';
+
+type ByName = Map<string, ObjectRecord>;
+const INDEX_RULES = Object.entries(INDEXES) as [IndexName, (record: ObjectRecord) => readonly string[]][];
+
+/** The records by UID, with their indexes. Cluster-scoped objects are filed under the namespace `''`. */
+export class Records {
+  readonly byUid = new Map<string, ObjectRecord>();
+  readonly byKind = new Map<GroupKind, Map<string, ByName>>();
+  readonly countByNamespace = new Map<string, number>();
+  private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
+
+  constructor(private readonly announce: Announce) {}
+
+  /** UIDs by key. */
+  index(name: IndexName): Map<string, Set<string>> {
+    let index = this.indexes.get(name);
+    if (!index) this.indexes.set(name, (index = new Map<string, Set<string>>()));
+    return index;
+  }
+
+  named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
+    const byName = this.byKind.get(groupKind)?.get(namespace ?? '');
+    return byName?.get(name);
+  }
+
+  *ofKind(groupKind: GroupKind, namespace?: string): Iterable<ObjectRecord> {
+    const byNamespace = this.byKind.get(groupKind);
+    if (namespace !== undefined) yield* byNamespace?.get(namespace)?.values() ?? [];
+    else for (const byName of byNamespace?.values() ?? []) yield* byName.values();
+  }
+
+  put(record: ObjectRecord): void {
+    const before = this.byUid.get(record.uid);
+    const keysBefore = before && this.unmatchedKeys(before);
+    if (before) this.file(record);
+    else this.arriveOrLeave(record, 1, () => this.file(record));
+    for (const [name, keysOf] of INDEX_RULES)
+      this.reindex(name, record.uid, before && keysOf(before), keysOf(record));
+    this.reindex('unmatched', record.uid, keysBefore, this.unmatchedKeys(record));
+    this.announceRecord(record);
+  }
+
+  drop(record: ObjectRecord): void {
+    for (const [name, keysOf] of INDEX_RULES) this.reindex(name, record.uid, keysOf(record), []);
+    this.reindex('unmatched', record.uid, this.unmatchedKeys(record), []);
+    this.arriveOrLeave(record, -1, () => this.unfile(record));
+    this.announceRecord(record);
+  }
+
+  private file(record: ObjectRecord): void {
+    this.byUid.set(record.uid, record);
+    const byNamespace = this.byKind.get(record.groupKind) ?? new Map<string, ByName>();
+    const byName = byNamespace.get(record.namespace ?? '') ?? new Map<string, ObjectRecord>();
+    this.byKind.set(
+      record.groupKind,
+      byNamespace.set(record.namespace ?? '', byName.set(record.name, record)),
+    );
+  }
+
+  private unfile(record: ObjectRecord): void {
+    this.byUid.delete(record.uid);
+    const byNamespace = this.byKind.get(record.groupKind);
+    const byName = byNamespace?.get(record.namespace ?? '');
+    byName?.delete(record.name);
+    if (byName?.size === 0) byNamespace?.delete(record.namespace ?? '');
+    if (byNamespace?.size === 0) this.byKind.delete(record.groupKind);
+  }
+
+  /** An owner's coming or going decides whether the references to it match. */
+  private arriveOrLeave(record: ObjectRecord, step: 1 | -1, apply: () => void): void {
+    const dependents = [...(this.index('dependents').get(record.uid) ?? [])].flatMap((uid) => {
+      const dependent = this.byUid.get(uid);
+      return dependent ? [{ dependent, keys: this.unmatchedKeys(dependent) }] : [];
+    });
+    apply();
+    for (const { dependent, keys } of dependents) {
+      this.reindex('unmatched', dependent.uid, keys, this.unmatchedKeys(dependent));
+    }
+    if (record.namespace === undefined) return;
+    const count = (this.countByNamespace.get(record.namespace) ?? 0) + step;
+    if (count === 0) this.countByNamespace.delete(record.namespace);
+    else this.countByNamespace.set(record.namespace, count);
+    if (count === 0 || count === step) this.announce(topic.occupiedNamespaces);
+  }
+
+  private unmatchedKeys(record: ObjectRecord): string[] {
+    return record.owners
+      .filter((reference) => !matchesExactly(reference, this.byUid.get(reference.uid), record))
+      .map(({ apiVersion, kind }) => `${apiVersion} ${kind}`);
+  }
+
+  private reindex(
+    name: IndexName,
+    uid: string,
+    before: readonly string[] = [],
+    after: readonly string[],
+  ): void {
+    if (before.length === 0 && after.length === 0) return;
+    const index = this.index(name);
+    for (const key of before) {
+      if (after.includes(key)) continue;
+      const uids = index.get(key);
+      uids?.delete(uid);
+      if (uids?.size === 0 && index.delete(key)) this.announce(topic.indexKeys(name));
+      this.announce(topic.index(name, key));
+    }
+    for (const key of after) {
+      const uids = index.get(key);
+      if (uids) uids.add(uid);
+      else {
+        index.set(key, new Set([uid]));
+        this.announce(topic.indexKeys(name));
+      }
+      this.announce(topic.index(name, key));
+    }
+  }
+
+  private announceRecord({ uid, groupKind, namespace, name }: ObjectRecord): void {
+    this.announce(topic.object(uid));
+    this.announce(topic.named(groupKind, namespace, name));
+    this.announce(topic.kind(groupKind));
+    if (namespace === undefined) return;
+    this.announce(topic.kind(groupKind, namespace));
+    this.announce(topic.namespace(namespace));
+  }
+}
+
+/** True of nearly every reference, and enough to call it valid without asking discovery. */
+export function matchesExactly(
+  reference: OwnerReference,
+  owner: ObjectRecord | undefined,
+  dependent: ObjectRecord,
+): boolean {
+  return (
+    owner?.name === reference.name &&
+    owner.kind === reference.kind &&
+    owner.apiVersion === reference.apiVersion &&
+    (owner.namespace === undefined || owner.namespace === dependent.namespace)
+  );
+}

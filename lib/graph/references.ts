@@ -1,0 +1,44 @@
+import type { ReferenceState } from '@/lib/model/detail';
+import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import { matchesExactly } from './records';
+import type { GraphView } from './view';
+
+export interface Resolution {
+  state: ReferenceState;
+  /** The object with the reference's UID, whatever the state. */
+  owner?: ObjectRecord;
+  /** Another object that now bears the reference's name. */
+  namesake?: ObjectRecord;
+}
+
+/** Resolves as the garbage collector does: by version, kind, namespace and name, and only then by UID. */
+export function resolveReference(
+  graph: GraphView,
+  dependent: ObjectRecord,
+  reference: OwnerReference,
+): Resolution {
+  const owner = graph.object(reference.uid);
+  if (matchesExactly(reference, owner, dependent)) return { state: 'valid', owner };
+
+  const info = graph.kindFor(reference);
+  if (!info) return { state: graph.knowsGroupOf(reference.apiVersion) ? 'unresolvable' : 'unknown', owner };
+  if (info.namespaced && dependent.namespace === undefined) return { state: 'wrong-scope', owner };
+
+  const namespace = info.namespaced ? dependent.namespace : undefined;
+  const namesake = graph.named(info.groupKind, namespace, reference.name);
+  if (namesake?.uid === reference.uid) return { state: 'valid', owner };
+  if (!graph.isLive(info.groupKind, namespace)) return { state: 'unknown', owner };
+  if (!owner) return { state: namesake ? 'replaced' : 'gone', namesake };
+  const isElsewhere = owner.namespace !== undefined && owner.namespace !== dependent.namespace;
+  return { state: isElsewhere ? 'wrong-namespace' : 'wrong-name', owner, namesake };
+}
+
+/** The collector takes the owner for absent, and deletes a dependent that has no other. */
+export function countsAsAbsent(state: ReferenceState): boolean {
+  return state === 'gone' || state === 'replaced' || state === 'wrong-name' || state === 'wrong-namespace';
+}
+
+/** The collector gives up on the dependent: it neither deletes it nor prunes its other references. */
+export function defeatsCollector(state: ReferenceState): boolean {
+  return state === 'unresolvable' || state === 'wrong-scope';
+}

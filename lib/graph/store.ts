@@ -1,0 +1,119 @@
+import type { KindCoverage } from '@/lib/model/coverage';
+import type { Facts } from '@/lib/model/facts';
+import type { Discovery, KindInfo } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
+import { type GroupKind, groupOf } from '@/lib/model/ref';
+import {
+  type FactsWant,
+  type ProbeResult,
+  type ProbeWant,
+  type RecordSink,
+  wantKey,
+} from '@/lib/model/source';
+import { changeBetween, departureOf } from './changes';
+import { History } from './history';
+import { Records } from './records';
+import { type Announce, topic } from './topics';
+
+/** All that is known of one cluster. Sources write to it; everything else reads it through a `GraphView`. */
+export class GraphStore implements RecordSink {
+  private readonly listeners = new Set<Announce>();
+  private readonly announce: Announce = (touched) => {
+    for (const listener of this.listeners) listener(touched);
+  };
+
+  readonly records = new Records(this.announce);
+  readonly history = new History(this.announce);
+  readonly kinds = new Map<GroupKind, KindInfo>();
+  /** By kind, then by namespace; `''` is the whole cluster. */
+  readonly coverage = new Map<GroupKind, Map<string, KindCoverage>>();
+  readonly facts = new Map<string, ReadonlyMap<string, Facts>>();
+  readonly probes = new Map<string, ProbeResult>();
+  discovery: Discovery = { kinds: [], broken: [], complete: false };
+
+  /** `now` is the cluster's clock, in milliseconds. */
+  constructor(readonly now: () => number) {}
+
+  /** Hears every topic that a write touches, during the write: so note it and return. */
+  subscribe(listener: Announce): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  setDiscovery(discovery: Discovery): void {
+    const brokenGroups = new Set(discovery.broken.map(({ apiVersion }) => groupOf(apiVersion)));
+    const served = new Set(discovery.kinds.map((info) => info.groupKind));
+    for (const [groupKind, info] of this.kinds) {
+      if (served.has(groupKind) || brokenGroups.has(groupOf(info.apiVersion))) continue;
+      this.retain(groupKind, undefined, new Set());
+      this.kinds.delete(groupKind);
+      this.coverage.delete(groupKind);
+      this.announce(topic.coverage(groupKind));
+    }
+    for (const info of discovery.kinds) this.kinds.set(info.groupKind, info);
+    this.discovery = discovery;
+    this.announce(topic.discovery);
+  }
+
+  setCoverage(coverage: KindCoverage): void {
+    const scopes = this.coverage.get(coverage.groupKind) ?? new Map<string, KindCoverage>();
+    const before = scopes.get(coverage.namespace ?? '');
+    if (before?.state === coverage.state && before.message === coverage.message) return;
+    this.coverage.set(coverage.groupKind, scopes.set(coverage.namespace ?? '', coverage));
+    this.announce(topic.coverage(coverage.groupKind));
+  }
+
+  upsert(record: ObjectRecord): void {
+    const before = this.records.byUid.get(record.uid);
+    // Some servers show one object under two groups; the first to arrive stands for it.
+    if (before && before.groupKind !== record.groupKind) return;
+    if (before) {
+      if (before.resourceVersion === record.resourceVersion && before.apiVersion === record.apiVersion)
+        return;
+      const change = changeBetween(before, record, this.now());
+      if (change) this.history.observe(this.isWatching(record) ? change : { ...change, inferred: true });
+      if (before.apiVersion !== record.apiVersion) this.records.drop(before);
+    } else {
+      const predecessor = this.records.named(record.groupKind, record.namespace, record.name);
+      if (predecessor) this.removeUnseen(predecessor);
+    }
+    this.records.put(record);
+  }
+
+  remove(last: ObjectRecord): void {
+    const held = this.records.byUid.get(last.uid);
+    if (held?.groupKind !== last.groupKind) return;
+    this.history.observe({ ...departureOf(held, this.now()), resourceVersion: last.resourceVersion });
+    this.records.drop(held);
+  }
+
+  retain(groupKind: GroupKind, namespace: string | undefined, listedUids: ReadonlySet<string>): void {
+    for (const record of this.records.ofKind(groupKind, namespace)) {
+      if (!listedUids.has(record.uid)) this.removeUnseen(record);
+    }
+  }
+
+  setFacts(want: FactsWant, facts: ReadonlyMap<string, Facts> | undefined): void {
+    this.setWanted(this.facts, wantKey(want), facts);
+  }
+
+  setProbe(want: ProbeWant, result: ProbeResult | undefined): void {
+    this.setWanted(this.probes, wantKey(want), result);
+  }
+
+  private setWanted<Value>(values: Map<string, Value>, key: string, value: Value | undefined): void {
+    if (value === undefined) values.delete(key);
+    else values.set(key, value);
+    this.announce(key);
+  }
+
+  private isWatching({ groupKind, namespace }: ObjectRecord): boolean {
+    const scopes = this.coverage.get(groupKind);
+    return (scopes?.get(namespace ?? '') ?? scopes?.get(''))?.state === 'live';
+  }
+
+  private removeUnseen(record: ObjectRecord): void {
+    this.history.observe({ ...departureOf(record, this.now()), inferred: true });
+    this.records.drop(record);
+  }
+}

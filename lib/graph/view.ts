@@ -1,0 +1,186 @@
+import type { Change, OwnWrite } from '@/lib/model/change';
+import type { KindCoverage } from '@/lib/model/coverage';
+import type { Facts } from '@/lib/model/facts';
+import type { Discovery, KindInfo } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
+import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
+import { type FactsWant, type ProbeResult, type ProbeWant, type Want, wantKey } from '@/lib/model/source';
+import type { IndexName } from './index-keys';
+import type { GraphStore } from './store';
+import { topic } from './topics';
+
+/** Told what each read depends on. */
+export interface ReadTracker {
+  read(topic: string): void;
+  want(want: Want): void;
+}
+
+/** A read-only view of the graph. Lists come in no promised order. */
+export class GraphView {
+  constructor(
+    private readonly store: GraphStore,
+    private readonly tracker?: ReadTracker,
+  ) {}
+
+  /** Not tracked: it changes with nearly every event. */
+  get objectCount(): number {
+    return this.store.records.byUid.size;
+  }
+
+  /** Not tracked, and costs the size of the cluster. */
+  everything(): Iterable<ObjectRecord> {
+    return this.store.records.byUid.values();
+  }
+
+  object(uid: string): ObjectRecord | undefined {
+    this.tracker?.read(topic.object(uid));
+    return this.store.records.byUid.get(uid);
+  }
+
+  named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
+    this.tracker?.read(topic.named(groupKind, namespace, name));
+    return this.store.records.named(groupKind, namespace, name);
+  }
+
+  ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
+    this.tracker?.read(topic.kind(groupKind, namespace));
+    return [...this.store.records.ofKind(groupKind, namespace)];
+  }
+
+  inNamespace(namespace: string): ObjectRecord[] {
+    this.tracker?.read(topic.namespace(namespace));
+    const { records } = this.store;
+    return [...records.byKind.keys()].flatMap((groupKind) => [...records.ofKind(groupKind, namespace)]);
+  }
+
+  /** How many objects there are of each kind in each namespace, without visiting them. Not tracked. */
+  *census(): Iterable<{ groupKind: GroupKind; namespace?: string; count: number }> {
+    for (const [groupKind, byNamespace] of this.store.records.byKind) {
+      for (const [namespace, byName] of byNamespace) {
+        yield { groupKind, namespace: namespace || undefined, count: byName.size };
+      }
+    }
+  }
+
+  /** The namespaces that hold objects, whether or not they still exist. */
+  occupiedNamespaces(): string[] {
+    this.tracker?.read(topic.occupiedNamespaces);
+    return [...this.store.records.countByNamespace.keys()];
+  }
+
+  indexed(index: IndexName, key = ''): ObjectRecord[] {
+    this.tracker?.read(topic.index(index, key));
+    const { records } = this.store;
+    const found: ObjectRecord[] = [];
+    for (const uid of records.index(index).get(key) ?? []) {
+      const record = records.byUid.get(uid);
+      if (record) found.push(record);
+    }
+    return found;
+  }
+
+  indexedCount(index: IndexName, key = ''): number {
+    this.tracker?.read(topic.index(index, key));
+    return this.store.records.index(index).get(key)?.size ?? 0;
+  }
+
+  indexKeys(index: IndexName): string[] {
+    this.tracker?.read(topic.indexKeys(index));
+    return [...this.store.records.index(index).keys()];
+  }
+
+  /** Whatever names this UID in a reference, valid or not. */
+  dependents(uid: string): ObjectRecord[] {
+    return this.indexed('dependents', uid);
+  }
+
+  discovery(): Discovery {
+    this.tracker?.read(topic.discovery);
+    return this.store.discovery;
+  }
+
+  kinds(): KindInfo[] {
+    this.discovery();
+    return [...this.store.kinds.values()];
+  }
+
+  kind(groupKind: GroupKind): KindInfo | undefined {
+    this.discovery();
+    return this.store.kinds.get(groupKind);
+  }
+
+  /** The kind that the collector takes a reference to mean: a served version, spelt exactly or all in lower case. */
+  kindFor(reference: { apiVersion: string; kind: string }): KindInfo | undefined {
+    const isServed = (info: KindInfo): boolean => info.apiVersions.includes(reference.apiVersion);
+    const exact = this.kind(groupKindOf(reference));
+    if (exact) return isServed(exact) ? exact : undefined;
+    return this.kinds().find((info) => info.kind.toLowerCase() === reference.kind && isServed(info));
+  }
+
+  /** Whether discovery would list a kind of this version's group if it were served. */
+  knowsGroupOf(apiVersion: string): boolean {
+    const { complete, broken } = this.discovery();
+    return complete && !broken.some((other) => groupOf(other.apiVersion) === groupOf(apiVersion));
+  }
+
+  /** How well a kind is seen in a namespace or, without one, across the cluster. Nothing if it is not watched there. */
+  coverage(groupKind: GroupKind, namespace?: string): KindCoverage | undefined {
+    this.tracker?.read(topic.coverage(groupKind));
+    const scopes = this.store.coverage.get(groupKind);
+    return scopes?.get(namespace ?? '') ?? scopes?.get('');
+  }
+
+  /** Every scope in which a kind is watched. */
+  coverages(groupKind: GroupKind): KindCoverage[] {
+    this.tracker?.read(topic.coverage(groupKind));
+    return [...(this.store.coverage.get(groupKind)?.values() ?? [])];
+  }
+
+  /** Only where this holds may an object be called missing. */
+  isLive(groupKind: GroupKind, namespace?: string): boolean {
+    return this.coverage(groupKind, namespace)?.state === 'live';
+  }
+
+  /** Asks for the facts by UID, and has nothing until they have arrived. */
+  facts(want: FactsWant): ReadonlyMap<string, Facts> | undefined {
+    return this.store.facts.get(this.ask(want));
+  }
+
+  probe(want: ProbeWant): ProbeResult | undefined {
+    return this.store.probes.get(this.ask(want));
+  }
+
+  /** Oldest first; it outlives the object. */
+  history(uid: string): readonly Change[] {
+    this.tracker?.read(topic.history(uid));
+    return this.store.history.of(uid);
+  }
+
+  ownWrites(uid: string): readonly OwnWrite[] {
+    this.tracker?.read(topic.history(uid));
+    return this.store.history.ownWritesTo(uid);
+  }
+
+  /** The latest removals of a finalizer from terminating objects. */
+  removals(finalizer: string): readonly Change[] {
+    this.tracker?.read(topic.removals(finalizer));
+    return this.store.history.removalsOf(finalizer);
+  }
+
+  contested(): string[] {
+    this.tracker?.read(topic.contested);
+    return [...this.store.history.contested];
+  }
+
+  departedWorkloads(): Change[] {
+    this.tracker?.read(topic.departedWorkloads);
+    return [...this.store.history.departedWorkloads.values()];
+  }
+
+  private ask(want: Want): string {
+    const key = wantKey(want);
+    this.tracker?.want(want);
+    this.tracker?.read(key);
+    return key;
+  }
+}
