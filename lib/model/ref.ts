@@ -6,6 +6,8 @@ export const refSchema = z.object({
   namespace: z.string().optional(),
   name: z.string(),
   uid: z.string(),
+  /** A placeholder for what the viewer may not see: it has no name, no namespace and a made-up UID. */
+  hidden: z.literal(true).optional(),
 });
 export type Ref = z.infer<typeof refSchema>;
 

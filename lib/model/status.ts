@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const connectionSchema = z.object({
+export const connectionSchema = z.object({
   /** `connected` once discovery has answered; `misconfigured` will not mend by retrying. */
   state: z.enum(['connecting', 'connected', 'unreachable', 'unauthorized', 'misconfigured']),
   /** What went wrong, and what to do about it. */

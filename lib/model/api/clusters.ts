@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { coverageSchema } from '../coverage';
+import { severitySchema } from '../finding';
+import { connectionSchema } from '../status';
+import { endpoint } from './endpoint';
+
+/** Counts are of what the viewer may see. */
+export const clusterItemSchema = z.object({
+  name: z.string(),
+  mode: z.enum(['live', 'dump', 'sample']),
+  /** False for a context that nobody has opened yet. Any request for it starts the watch. */
+  watched: z.boolean(),
+  connection: connectionSchema,
+  /** Every kind is live or a known gap, and diagnosed; or the connection has failed. */
+  ready: z.boolean(),
+  readOnly: z.boolean(),
+  /** The cluster's own clock: the API server's, or the moment of the dump. */
+  now: z.iso.datetime(),
+  objectCount: z.number(),
+  coverage: coverageSchema,
+  findingCounts: z.record(severitySchema, z.number()),
+  /** The viewer's rights hide part of the cluster. */
+  restricted: z.boolean(),
+});
+export type ClusterItem = z.infer<typeof clusterItemSchema>;
+
+export const clustersEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters',
+  summary: 'List the clusters, the one to open first',
+  response: z.object({
+    items: z.array(clusterItemSchema),
+    /** Why there is no live cluster to list, and what to do about it. */
+    setup: connectionSchema.optional(),
+  }),
+});
+
+export const clusterEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}',
+  summary: 'Get one cluster, and watch it if it is not watched yet',
+  response: clusterItemSchema,
+});

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { findingSchema, findingTypeSchema, severitySchema } from '../finding';
+import { endpoint } from './endpoint';
+
+export const findingsEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/findings',
+  summary: 'List findings, worst first',
+  query: z.object({
+    type: z.array(findingTypeSchema).optional(),
+    severity: z.array(severitySchema).optional(),
+    namespace: z.array(z.string()).optional().describe('Findings with an affected object in one of these'),
+    limit: z.number().int().min(1).max(1000).default(200),
+    cursor: z.string().optional().describe('The `next` of the page before'),
+  }),
+  response: z.object({
+    items: z.array(findingSchema),
+    /** How many match the filters, on all pages. */
+    total: z.number(),
+    next: z.string().optional(),
+  }),
+});

@@ -1,0 +1,16 @@
+import { clusterEndpoint, clustersEndpoint } from './clusters';
+import type { Endpoint } from './endpoint';
+import { findingsEndpoint } from './findings';
+import { objectEndpoint } from './objects';
+import { sessionEndpoint } from './session';
+import { streamEndpoint } from './stream';
+
+/** Every endpoint, for the OpenAPI document and for tests that must miss none. */
+export const ENDPOINTS: readonly Endpoint[] = [
+  sessionEndpoint,
+  clustersEndpoint,
+  clusterEndpoint,
+  findingsEndpoint,
+  objectEndpoint,
+  streamEndpoint,
+];

@@ -1,0 +1,35 @@
+import type { GroupKind, Ref } from './ref';
+
+/** A signed-in user as the cluster knows them, prefixes included. Writes impersonate it. */
+export interface Identity {
+  user: string;
+  groups: string[];
+}
+
+/** Who is asking. */
+export interface Caller {
+  /** Absent without sign-in, when the server acts with its own credentials. */
+  identity?: Identity;
+  /** In an admin group, as everyone is without sign-in. It opens incidents and the audit log, never a cluster. */
+  admin: boolean;
+}
+
+/** What may be seen of one cluster. Filter lists and counts with it: mentions are withheld afterwards. */
+export interface Sight {
+  /** False if `sees` is true of everything, so that filtering can be skipped. */
+  restricted: boolean;
+  /** Exact for objects in the graph. For others it may say no until `Viewer.review` has been awaited. */
+  sees(object: Ref): boolean;
+  /** Without a namespace: across the whole cluster. */
+  seesKind(groupKind: GroupKind, namespace?: string): boolean;
+}
+
+export const FULL_SIGHT: Sight = { restricted: false, sees: () => true, seesKind: () => true };
+
+/** A caller, and their sight of one cluster. */
+export interface Viewer extends Caller, Sight {
+  /** Learns the rights to objects that may have left the graph, such as those of an incident. */
+  review(objects: Iterable<Ref>): Promise<void>;
+  /** A copy in which each `Ref` that may not be seen is a nameless placeholder, in sentences too. */
+  withhold<Answer>(answer: Answer): Promise<Answer>;
+}
