@@ -1,0 +1,45 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import { useMemo } from 'react';
+
+const KEYS = ['cluster', 'ns', 'tab', 'kind', 'finalizer', 'finding', 'uid', 'view', 'expand'] as const;
+
+/** What is on the screen. It lives in the URL and nowhere else. */
+export type ViewState = Partial<Record<(typeof KEYS)[number], string>>;
+
+/** A key that is present and undefined is cleared. */
+export type ViewChange = ViewState;
+
+/** What belongs to one selection, and so ends with it. */
+const OF_SELECTION: ViewChange = {
+  finding: undefined,
+  finalizer: undefined,
+  view: undefined,
+  expand: undefined,
+};
+
+function read(params: URLSearchParams): ViewState {
+  return Object.fromEntries(
+    KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])),
+  ) as ViewState;
+}
+
+function searchAfter(state: ViewState, change: ViewChange): string {
+  const next: ViewState = { ...state, ...('uid' in change && OF_SELECTION), ...change };
+  return `?${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : []))).toString()}`;
+}
+
+/** Next.js hears the History API, so this changes the screen without asking the server for a page. */
+function go(change: ViewChange, options?: { replace: boolean }): void {
+  const search = searchAfter(read(new URLSearchParams(location.search)), change);
+  if (search !== location.search) history[options?.replace ? 'replaceState' : 'pushState'](null, '', search);
+}
+
+export function useViewState(): { state: ViewState; hrefOf: (change: ViewChange) => string; go: typeof go } {
+  const params = useSearchParams();
+  return useMemo(() => {
+    const state = read(params);
+    return { state, hrefOf: (change) => searchAfter(state, change), go };
+  }, [params]);
+}

@@ -1,0 +1,39 @@
+'use client';
+
+import { createContext, use } from 'react';
+
+type Painted = readonly { uid: string }[];
+
+/** A forecast to show on the graph. */
+export interface Painting {
+  title: string;
+  gone: Painted;
+  stuck: Painted;
+  uncertain: Painted;
+}
+
+/** What every part of the screen may ask of the whole, live or frozen. */
+export interface Workspace {
+  cluster: string;
+  /** `frozen` is a captured scene, on which nothing can be done. */
+  mode: 'live' | 'dump' | 'sample' | 'frozen';
+  readOnly: boolean;
+  /** The selected object. */
+  uid: string | undefined;
+  /** The cluster's clock, which stands still in a dump or a captured scene. */
+  now: () => number;
+  canOpen: (uid: string) => boolean;
+  select: (uid: string) => void;
+  /** Keeps its identity, so that an effect may depend on it. */
+  paint: (painting: Painting | undefined) => void;
+  /** The whole graph, whatever part of it is in view. */
+  exportPng: () => Promise<Blob>;
+}
+
+export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
+
+export function useWorkspace(): Workspace {
+  const workspace = use(WorkspaceContext);
+  if (!workspace) throw new Error('useWorkspace needs a live or a frozen workspace around it');
+  return workspace;
+}

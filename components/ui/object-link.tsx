@@ -1,0 +1,42 @@
+'use client';
+
+import { clsx } from 'clsx';
+import { type ReactNode, use } from 'react';
+import { WorkspaceContext } from '@/components/data/workspace-context';
+import type { Ref } from '@/lib/model/ref';
+import { ViewLink } from './view-link';
+
+interface ObjectLinkProps {
+  object: Ref;
+  className?: string;
+  children?: ReactNode;
+}
+
+export function qualifiedName({ namespace, name }: Ref): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+/** "Kind **name**", which opens the object if this screen can show it. */
+export function ObjectLink({ object, className, children }: ObjectLinkProps): ReactNode {
+  const workspace = use(WorkspaceContext);
+  const content = children ?? (
+    <>
+      {object.kind} <b className="font-semibold">{object.name}</b>
+    </>
+  );
+  if (!workspace?.canOpen(object.uid) || object.uid === workspace.uid) {
+    return <span className={clsx('wrap-anywhere', className)}>{content}</span>;
+  }
+  return (
+    <ViewLink
+      to={{ uid: object.uid }}
+      title={`${object.kind} ${qualifiedName(object)}`}
+      className={clsx(
+        'wrap-anywhere underline decoration-edge underline-offset-3 hover:decoration-current',
+        className,
+      )}
+    >
+      {content}
+    </ViewLink>
+  );
+}
