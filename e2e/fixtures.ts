@@ -1,0 +1,60 @@
+import { test as base } from '@playwright/test';
+import { ControlPlane, type ControlPlaneOptions } from './cluster/control-plane';
+import { temporaryFolder } from './support/child';
+import { type ServeOptions, Server } from './support/product';
+
+export { expect } from '@playwright/test';
+
+const START_TIMEOUT = 240_000;
+
+interface WorkerFixtures {
+  /** Shared by every spec of a worker: keep to namespaces and API groups of your own, and leave it working. */
+  cluster: ControlPlane;
+}
+
+/** What a test starts is stopped after it. To share across a file, call `ControlPlane.start` or `Server.start` in `beforeAll`. */
+interface TestFixtures {
+  /** A control plane for this test alone, which it may break. */
+  startCluster(options?: ControlPlaneOptions): Promise<ControlPlane>;
+  /** The built dashboard: `serve(['--kubeconfig', cluster.kubeconfig])`. */
+  serve(flags: string[], options?: ServeOptions): Promise<Server>;
+  /** The path of an empty folder. */
+  folder: string;
+}
+
+export const test = base.extend<TestFixtures, WorkerFixtures>({
+  cluster: [
+    async ({}, use) => {
+      const cluster = await ControlPlane.start();
+      await use(cluster);
+      await cluster.stop();
+    },
+    { scope: 'worker', timeout: START_TIMEOUT },
+  ],
+
+  startCluster: async ({}, use) => {
+    const started: ControlPlane[] = [];
+    await use(async (options) => kept(started, await ControlPlane.start(options)));
+    await Promise.all(started.map((cluster) => cluster.stop()));
+  },
+
+  serve: async ({}, use, info) => {
+    const started: Server[] = [];
+    await use(async (flags, options) => kept(started, await Server.start(flags, options)));
+    for (const server of started) {
+      if (info.status !== info.expectedStatus) await info.attach('server log', { body: server.logs() });
+      await server.dispose();
+    }
+  },
+
+  folder: async ({}, use) => {
+    const folder = temporaryFolder('test');
+    await use(folder.path);
+    folder.remove();
+  },
+});
+
+function kept<Item>(items: Item[], item: Item): Item {
+  items.push(item);
+  return item;
+}

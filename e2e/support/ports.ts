@@ -1,0 +1,22 @@
+import { randomInt } from 'node:crypto';
+import { createServer } from 'node:net';
+
+// Below the ephemeral range, so that no outgoing connection takes a port while its program starts or restarts.
+const FIRST = 10_000;
+const LAST = 32_000;
+let next = randomInt(FIRST, LAST);
+
+function isFree(port: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const server = createServer().once('error', () => resolve(false));
+    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+  });
+}
+
+/** A loopback port that nothing listens on, and that this process has not handed out lately. */
+export async function freePort(): Promise<number> {
+  for (;;) {
+    const port = (next = next < LAST ? next + 1 : FIRST);
+    if (await isFree(port)) return port;
+  }
+}
