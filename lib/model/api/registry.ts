@@ -4,6 +4,7 @@ import { findingsEndpoint } from './findings';
 import { objectEndpoint } from './objects';
 import { sessionEndpoint } from './session';
 import { streamEndpoint } from './stream';
+import { VIEW_ENDPOINTS } from './views';
 
 /** Every endpoint, for the OpenAPI document and for tests that must miss none. */
 export const ENDPOINTS: readonly Endpoint[] = [
@@ -13,4 +14,5 @@ export const ENDPOINTS: readonly Endpoint[] = [
   findingsEndpoint,
   objectEndpoint,
   streamEndpoint,
+  ...VIEW_ENDPOINTS,
 ];

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { graphQuerySchema, neighbourhoodSchema } from '../neighbourhood';
+import { refSchema } from '../ref';
+import { judgementSchema, verdictSchema } from '../verdict';
+import { endpoint } from './endpoint';
+
+const namespace = z.string().max(253).optional().describe('Only what is in this namespace');
+
+const listedObjectSchema = z.object({ object: refSchema, terminating: z.boolean() });
+export type ListedObject = z.infer<typeof listedObjectSchema>;
+
+const objectListSchema = z.object({ items: z.array(listedObjectSchema), total: z.number() });
+export type ObjectList = z.infer<typeof objectListSchema>;
+
+const kindCountSchema = z.object({ groupKind: z.string(), kind: z.string(), count: z.number() });
+export type KindCount = z.infer<typeof kindCountSchema>;
+
+export const graphEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/graph',
+  summary: 'Get the owners, dependents, finalizers and waits around one object',
+  query: graphQuerySchema,
+  response: neighbourhoodSchema,
+});
+
+export const searchEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/search',
+  summary: 'Find objects and finalizers, best match first',
+  query: z.object({
+    q: z.string().max(600).describe('Words of a name, kind or namespace, as in `deploy/web`; or a UID'),
+    namespace,
+    limit: z.number().int().min(1).max(200).default(30),
+  }),
+  response: objectListSchema.extend({ finalizers: z.array(z.string()) }),
+});
+
+export const overviewEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/overview',
+  summary: 'Count objects by namespace and kind, and list the largest owner trees',
+  query: z.object({ namespace }),
+  response: z.object({
+    /** All of them, whatever the filter. `object` is absent if the Namespace itself is gone or unseen. */
+    namespaces: z.array(
+      z.object({
+        name: z.string(),
+        object: refSchema.optional(),
+        count: z.number(),
+        terminating: z.boolean(),
+      }),
+    ),
+    kinds: z.array(kindCountSchema),
+    /** Cut; `treeCount` is the full count. */
+    trees: z.array(listedObjectSchema.extend({ dependents: z.array(kindCountSchema) })),
+    treeCount: z.number(),
+  }),
+});
+export type Overview = z.infer<typeof overviewEndpoint.response>;
+
+export const objectsEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/objects',
+  summary: 'List the objects of one kind, terminating ones first and then by name',
+  query: z.object({
+    kind: z.string().max(600).describe('With its group: `Pod`, `Deployment.apps`'),
+    namespace,
+    q: z.string().max(253).optional().describe('Part of the name'),
+    limit: z.number().int().min(1).max(1000).default(100),
+  }),
+  response: objectListSchema,
+});
+
+const finalizerUseSchema = z.object({
+  name: z.string(),
+  holders: z.number(),
+  terminating: z.number(),
+  kinds: z.array(kindCountSchema),
+  /** Worst first. One name can have several, where it has different controllers in different places. */
+  verdicts: z.array(z.object({ verdict: verdictSchema, holders: z.number() })),
+});
+export type FinalizerUse = z.infer<typeof finalizerUseSchema>;
+
+export const finalizersEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/finalizers',
+  summary: 'List the finalizers in use, worst verdict first',
+  query: z.object({ namespace }),
+  response: z.object({ items: z.array(finalizerUseSchema) }),
+});
+
+export const holdersEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/finalizers/holders',
+  summary: 'List the holders of one finalizer by verdict, worst first',
+  query: z.object({ finalizer: z.string().min(1).max(512), namespace }),
+  response: z.object({
+    groups: z.array(
+      objectListSchema.extend({
+        /** As it stands for the first of them. */
+        judgement: judgementSchema,
+        /** As many as one action takes. */
+        uids: z.array(z.string()),
+      }),
+    ),
+  }),
+});
+export type HolderList = z.infer<typeof holdersEndpoint.response>['groups'][number];
+
+export const VIEW_ENDPOINTS = [
+  graphEndpoint,
+  searchEndpoint,
+  overviewEndpoint,
+  objectsEndpoint,
+  finalizersEndpoint,
+  holdersEndpoint,
+];
