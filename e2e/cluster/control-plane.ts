@@ -119,9 +119,11 @@ export class ControlPlane {
     return path;
   }
 
-  /** The garbage collector's own owner graph, as DOT. */
-  async collectorGraph(): Promise<string> {
-    return this.askControllerManager('/debug/controllers/garbage-collector-controller/graph');
+  /** The garbage collector's own owner graph, as DOT: all of it, or what is connected to one object. */
+  async collectorGraph(uid?: string): Promise<string> {
+    const api = new Api(`https://127.0.0.1:${this.ports.controller}`, readFileSync(this.caFile, 'utf8'), '');
+    const path = '/debug/controllers/garbage-collector-controller/graph';
+    return api.request<string>('GET', path, { query: { uid } }).finally(() => api.disconnect());
   }
 
   async startApiServer(): Promise<void> {
@@ -167,10 +169,8 @@ export class ControlPlane {
       ...(this.options.controllerFlags ?? []),
       ...flags,
     ]);
-    // This path is served once every controller has been started.
-    await child.ready(() =>
-      this.askControllerManager('/debug/controllers/garbage-collector-controller/graph?uid=none'),
-    );
+    // The graph is served once the collector has been started.
+    await child.ready(() => this.collectorGraph('none'));
   }
 
   async stopApiServer(): Promise<void> {
@@ -208,11 +208,6 @@ export class ControlPlane {
     // etcd does not sync its writes, so it is let finish where the data is kept.
     await this.children.get('etcd')?.stop(this.options.dataDir ? 'SIGTERM' : 'SIGKILL');
     this.removeDir?.();
-  }
-
-  private async askControllerManager(path: string): Promise<string> {
-    const api = new Api(`https://127.0.0.1:${this.ports.controller}`, readFileSync(this.caFile, 'utf8'), '');
-    return api.request<string>('GET', path).finally(() => api.disconnect());
   }
 
   private writeCredentials(): void {

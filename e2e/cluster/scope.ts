@@ -1,5 +1,6 @@
 import { type Api, ApiError } from './api';
-import type { Fields, KubeObject, Manifest, Reference } from './objects';
+import { until } from '../support/until';
+import { type Fields, hasCondition, type KubeObject, type Manifest, type Reference } from './objects';
 
 /** An object, or its name as kubectl takes it: `deployment/web`, `hosts.example.com/a`. */
 export type Target = string | KubeObject;
@@ -87,6 +88,17 @@ export class Scope {
 
   async setStatus(target: Target, status: Fields, manager?: string): Promise<KubeObject> {
     return this.patch(target, { status }, { subresource: 'status', manager });
+  }
+
+  /** Writes the status of a terminating object in a later second than its deletion, as a working controller would. */
+  async reportProgress(target: Target, status: Fields, manager: string): Promise<KubeObject> {
+    const deletedAt = Date.parse((await this.get(target)).metadata.deletionTimestamp!);
+    await until('the next second', () => Date.now() > deletedAt + 1000);
+    return this.setStatus(target, status, manager);
+  }
+
+  async namespaceHas(condition: string, status = 'True'): Promise<boolean> {
+    return hasCondition(await this.get(`namespace/${this.namespace}`), condition, status);
   }
 
   /** Does not wait for the object to go. */

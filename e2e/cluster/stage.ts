@@ -66,6 +66,13 @@ export class Stage extends Scope {
     }
   }
 
+  /** Returns once the collector knows of this dependent. Until then, deleting its owner would not wait for it. */
+  async collectorSees({ metadata: { name, uid } }: KubeObject): Promise<void> {
+    await until(`the collector to see ${name}`, async () =>
+      (await this.cluster.collectorGraph(uid)).includes(uid),
+    );
+  }
+
   cr(kind: string, name: string, metadata: Metadata = {}, manager?: string): Promise<KubeObject> {
     return this.make(`${this.group}/v1`, kind, name, metadata, { spec: {} }, manager);
   }
