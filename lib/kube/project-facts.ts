@@ -1,0 +1,178 @@
+import type {
+  BindingFacts,
+  Condition,
+  Facts,
+  FactsByKind,
+  OnDemandKind,
+  RoleFacts,
+  WebhookConfigurationFacts,
+} from '@/lib/model/facts';
+import type { GroupKind } from '@/lib/model/ref';
+import { count, fields, isJson, items, type Json, text, time } from './json';
+import { conditionNamed, conditionsOf, selectorOf, serviceNameOf, word, words } from './project-parts';
+import {
+  cronJobFacts,
+  daemonSetFacts,
+  jobFacts,
+  podFacts,
+  replicatedFacts,
+  replicationControllerFacts,
+  statefulSetFacts,
+} from './project-workloads';
+
+function trueConditions(object: Json): Condition[] {
+  return conditionsOf(object).filter(({ status }) => status === 'True');
+}
+
+function distinct(...values: unknown[]): string[] {
+  return [...new Set(values.flatMap((value) => word(value) ?? []))];
+}
+
+function roleFacts({ rules }: Json): RoleFacts {
+  return {
+    type: 'role',
+    rules: items(rules)
+      .filter((rule) => Array.isArray(rule.resources))
+      .map(({ apiGroups, resources, verbs, resourceNames }) => ({
+        apiGroups: words(apiGroups),
+        resources: words(resources),
+        verbs: words(verbs),
+        resourceNames: words(resourceNames).length > 0 ? words(resourceNames) : undefined,
+      })),
+  };
+}
+
+function bindingFacts({ roleRef, subjects, metadata }: Json): BindingFacts {
+  return {
+    type: 'binding',
+    role: { kind: word(fields(roleRef).kind) ?? '', name: word(fields(roleRef).name) ?? '' },
+    subjects: items(subjects).map(({ kind, name, namespace }) => ({
+      kind: word(kind) ?? '',
+      name: word(name) ?? '',
+      // A RoleBinding's ServiceAccount is in the binding's own namespace unless it names another.
+      namespace:
+        kind === 'ServiceAccount' ? (word(namespace) ?? word(fields(metadata).namespace)) : undefined,
+    })),
+  };
+}
+
+function webhookConfigurationFacts({ webhooks }: Json): WebhookConfigurationFacts {
+  return {
+    type: 'webhook-configuration',
+    webhooks: items(webhooks).map((webhook) => ({
+      name: text(webhook.name) ?? '',
+      failsClosed: webhook.failurePolicy !== 'Ignore',
+      service: serviceNameOf(fields(webhook.clientConfig).service),
+      rules: items(webhook.rules).map(({ apiGroups, apiVersions, resources, operations, scope }) => ({
+        apiGroups: words(apiGroups),
+        apiVersions: words(apiVersions),
+        resources: words(resources),
+        operations: words(operations),
+        scope: word(scope),
+      })),
+      matchPolicy: word(webhook.matchPolicy) ?? 'Equivalent',
+      namespaceSelector: selectorOf(webhook.namespaceSelector),
+      objectSelector: selectorOf(webhook.objectSelector),
+      conditional: items(webhook.matchConditions).length > 0,
+    })),
+  };
+}
+
+const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[Kind] } = {
+  Namespace: (object) => ({
+    type: 'namespace',
+    specFinalizers: words(fields(object.spec).finalizers),
+    conditions: trueConditions(object),
+  }),
+  Node: (object) => ({ type: 'node', ready: conditionNamed(object, 'Ready')?.status }),
+  Pod: podFacts,
+  PersistentVolumeClaim: ({ spec, status }) => ({
+    type: 'claim',
+    volumeName: text(fields(spec).volumeName),
+    attributesClasses: distinct(
+      fields(spec).volumeAttributesClassName,
+      fields(status).currentVolumeAttributesClassName,
+      fields(status, 'modifyVolumeStatus').targetVolumeAttributesClassName,
+    ),
+  }),
+  PersistentVolume: ({ spec, status }) => {
+    const { claimRef, persistentVolumeReclaimPolicy, volumeAttributesClassName } = fields(spec);
+    const claim = serviceNameOf(claimRef);
+    return {
+      type: 'volume',
+      phase: word(fields(status).phase),
+      claim: claim && { ...claim, uid: text(fields(claimRef).uid) },
+      reclaimPolicy: word(persistentVolumeReclaimPolicy),
+      attributesClasses: distinct(volumeAttributesClassName),
+    };
+  },
+  Service: ({ spec }) => ({ type: 'service', external: fields(spec).type === 'ExternalName' }),
+  ReplicationController: replicationControllerFacts,
+  'Deployment.apps': replicatedFacts,
+  'StatefulSet.apps': statefulSetFacts,
+  'DaemonSet.apps': daemonSetFacts,
+  'ReplicaSet.apps': replicatedFacts,
+  'Job.batch': jobFacts,
+  'CronJob.batch': cronJobFacts,
+  'VolumeAttachment.storage.k8s.io': ({ spec, status }) => ({
+    type: 'attachment',
+    volumeName: text(fields(spec, 'source').persistentVolumeName),
+    nodeName: word(fields(spec).nodeName) ?? '',
+    detachError: text(fields(status, 'detachError').message),
+  }),
+  'CSINode.storage.k8s.io': ({ spec }) => ({
+    type: 'csi-node',
+    drivers: items(fields(spec).drivers).flatMap(({ name }) => word(name) ?? []),
+  }),
+  'Lease.coordination.k8s.io': ({ spec }) => ({
+    type: 'lease',
+    holder: text(fields(spec).holderIdentity),
+    renewedAt: time(fields(spec).renewTime) ?? time(fields(spec).acquireTime),
+    durationSeconds: count(fields(spec).leaseDurationSeconds),
+  }),
+  'Role.rbac.authorization.k8s.io': roleFacts,
+  'ClusterRole.rbac.authorization.k8s.io': roleFacts,
+  'RoleBinding.rbac.authorization.k8s.io': bindingFacts,
+  'ClusterRoleBinding.rbac.authorization.k8s.io': bindingFacts,
+  'EndpointSlice.discovery.k8s.io': ({ endpoints }) => ({
+    type: 'endpoint-slice',
+    // An endpoint that does not say whether it is ready is taken to be.
+    readyEndpoints: items(endpoints).filter(({ conditions }) => fields(conditions).ready !== false).length,
+  }),
+  'APIService.apiregistration.k8s.io': (object) => ({
+    type: 'api-service',
+    service: serviceNameOf(fields(object.spec).service),
+    available: conditionNamed(object, 'Available'),
+  }),
+  'CustomResourceDefinition.apiextensions.k8s.io': (object) => {
+    const conversion = fields(object.spec, 'conversion');
+    const service = serviceNameOf(fields(conversion, 'webhook', 'clientConfig').service);
+    return {
+      type: 'crd',
+      group: word(fields(object.spec).group) ?? '',
+      kind: word(fields(object.spec, 'names').kind) ?? '',
+      conversion: conversion.strategy === 'Webhook' ? { service } : undefined,
+      conditions: trueConditions(object),
+    };
+  },
+  'ValidatingWebhookConfiguration.admissionregistration.k8s.io': webhookConfigurationFacts,
+  'MutatingWebhookConfiguration.admissionregistration.k8s.io': webhookConfigurationFacts,
+};
+
+const PROJECTION_BY_KIND = new Map<GroupKind, (object: Json) => Facts>(Object.entries(PROJECTIONS));
+const ON_DEMAND: readonly GroupKind[] = ['Pod', 'EndpointSlice.discovery.k8s.io'] satisfies OnDemandKind[];
+/** These have no spec, and may rightly have nothing but metadata: a role without rules. */
+const MAY_BE_BARE = /^(Role|ClusterRole|EndpointSlice|\w+WebhookConfiguration)\./;
+
+/** Whether a kind's facts come with its watch. All other kinds are watched as metadata. */
+export function isWatchedWhole(groupKind: GroupKind): boolean {
+  return PROJECTION_BY_KIND.has(groupKind) && !ON_DEMAND.includes(groupKind);
+}
+
+/** Nothing for an object that came as metadata only, since its spec is unseen and not empty. */
+export function projectFacts(object: Json, groupKind: GroupKind): Facts | undefined {
+  const projection = PROJECTION_BY_KIND.get(groupKind);
+  if (!projection || object.kind === 'PartialObjectMetadata') return undefined;
+  const isWhole = isJson(object.spec ?? object.status ?? object.roleRef) || MAY_BE_BARE.test(groupKind);
+  return isWhole ? projection(object) : undefined;
+}

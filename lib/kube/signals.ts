@@ -1,0 +1,86 @@
+import type { KindInfo } from '@/lib/model/kinds';
+import { messageOf } from '@/lib/model/problem';
+import { compareText, type Ref, refOf } from '@/lib/model/ref';
+import type { Signals } from '@/lib/model/signals';
+import type { KubeClient, KubeRequest } from './client';
+import { eventsPath } from './events';
+import { count, fields, items, type Json, text, time } from './json';
+import { holdsValues, objectPath } from './paths';
+import { conditionOf } from './project-parts';
+
+const MAX_EVENTS = 30;
+const MAX_CONDITIONS = 50;
+const TIMEOUT = 10_000;
+
+type Asker = Pick<KubeRequest, 'as' | 'signal'>;
+
+function firstTime(...candidates: unknown[]): string | undefined {
+  const at = candidates.map(time).find((candidate) => candidate !== undefined);
+  return at === undefined ? undefined : new Date(at).toISOString();
+}
+
+async function readConditions(
+  client: KubeClient,
+  kind: KindInfo,
+  object: Ref,
+  asker: Asker,
+): Promise<Signals['conditions']> {
+  const path = objectPath(kind, object);
+  if (holdsValues(path)) return [];
+  const whole = await client.read({ path, timeout: TIMEOUT, ...asker });
+  if (fields(whole, 'metadata').uid !== object.uid) throw new Error('Another object now bears its name.');
+  return items(fields(whole, 'status').conditions)
+    .slice(0, MAX_CONDITIONS)
+    .map((condition) => ({ ...conditionOf(condition), since: firstTime(condition.lastTransitionTime) }));
+}
+
+function eventOf(event: Json): Signals['events'][number] {
+  const series = fields(event.series);
+  const created = fields(event.metadata).creationTimestamp;
+  return {
+    type: text(event.type) ?? 'Normal',
+    reason: text(event.reason) ?? '',
+    message: text(event.message) ?? '',
+    count: count(series.count) ?? count(event.count) ?? 1,
+    at:
+      firstTime(series.lastObservedTime, event.lastTimestamp, event.eventTime, created) ??
+      new Date(0).toISOString(),
+    source: text(fields(event.source).component) ?? text(event.reportingComponent),
+  };
+}
+
+async function readEvents(client: KubeClient, object: Ref, asker: Asker): Promise<Signals['events']> {
+  // The kubelet gives a Node's name as its UID, so Events are selected by name and sorted out here.
+  const name = object.name.replace(/[\\,=]/g, '\\$&');
+  const query = { fieldSelector: `involvedObject.kind=${object.kind},involvedObject.name=${name}` };
+  const list = await client.read({ path: eventsPath(object), query, timeout: TIMEOUT, ...asker });
+  return items(fields(list).items)
+    .filter((event) => [object.uid, object.name, undefined].includes(text(fields(event.involvedObject).uid)))
+    .map(eventOf)
+    .sort((a, b) => compareText(b.at, a.at));
+}
+
+/** One object's status conditions and Events. Never rejects: what could not be read is a gap. */
+export async function readSignals(
+  client: KubeClient,
+  kind: KindInfo,
+  object: Ref,
+  asker: Asker = {},
+): Promise<Signals> {
+  const gaps: Signals['gaps'] = [];
+  const asGap = (of: 'conditions' | 'events') => (error: unknown) => {
+    gaps.push({ of, message: messageOf(error) });
+    return [];
+  };
+  const [conditions, events] = await Promise.all([
+    readConditions(client, kind, object, asker).catch(asGap('conditions')),
+    readEvents(client, object, asker).catch(asGap('events')),
+  ]);
+  return {
+    object: refOf(object),
+    conditions,
+    events: events.slice(0, MAX_EVENTS),
+    eventCount: events.length,
+    gaps,
+  };
+}
