@@ -6,7 +6,7 @@ const FIRST = 10_000;
 const LAST = 32_000;
 let next = randomInt(FIRST, LAST);
 
-function isFree(port: number): Promise<boolean> {
+export function isFree(port: number): Promise<boolean> {
   return new Promise((resolve) => {
     const server = createServer().once('error', () => resolve(false));
     server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));

@@ -26,6 +26,7 @@ export async function runCli(
 }
 
 export interface ServeOptions {
+  port?: number;
   env?: NodeJS.ProcessEnv;
   /** The path that must answer 200 before it counts as started. `/readyz` by default. */
   waitFor?: string;
@@ -50,7 +51,7 @@ export class Server {
 
   /** A `--data-dir` among the flags wins over the temporary one. */
   static async start(flags: string[], options: ServeOptions = {}): Promise<Server> {
-    const server = new Server(await freePort(), flags, options);
+    const server = new Server(options.port ?? (await freePort()), flags, options);
     await server.start();
     return server;
   }
