@@ -5,6 +5,9 @@ export const MAX_TARGETS = 5000;
 const uid = z.string().min(1).max(128);
 const uids = z.array(uid).min(1).max(MAX_TARGETS);
 
+const propagationSchema = z.enum(['Background', 'Foreground', 'Orphan']);
+export type Propagation = z.infer<typeof propagationSchema>;
+
 export const actionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('remove-finalizer'), uids, finalizer: z.string().min(1).max(512) }),
   z.object({
@@ -17,7 +20,7 @@ export const actionSchema = z.discriminatedUnion('type', [
     replaces: uid.optional(),
   }),
   z.object({ type: z.enum(['release', 'unblock']), uids, ownerUid: uid }),
-  z.object({ type: z.literal('delete'), uids, propagation: z.enum(['Background', 'Foreground', 'Orphan']) }),
+  z.object({ type: z.literal('delete'), uids, propagation: propagationSchema }),
   /** Puts back the references and finalizers that an update stripped. */
   z.object({ type: z.literal('restore'), uids }),
 ]);

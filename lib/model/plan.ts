@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { actionSchema } from './action';
+import { outcomeSchema } from './audit';
 import { forecastSchema } from './forecast';
 import { refSchema } from './ref';
 import { sentenceSchema } from './sentence';
@@ -36,9 +37,6 @@ export const planSchema = z.object({
   }),
 });
 export type Plan = z.infer<typeof planSchema>;
-
-export const outcomeSchema = z.enum(['done', 'refused', 'changed', 'no-effect', 'unknown']);
-export type Outcome = z.infer<typeof outcomeSchema>;
 
 export const resultSchema = z.object({
   uid: z.string(),

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { actionSchema } from '../action';
+import { actionRequestSchema, planSchema, rehearsalSchema, resultSchema } from '../plan';
+import { endpoint } from './endpoint';
+
+/** Ask for this in `Accept` to get each result as a line of its own, as soon as it is known. */
+export const RESULT_LINES = 'application/x-ndjson';
+
+export const planEndpoint = endpoint({
+  method: 'POST',
+  path: '/api/v1/clusters/{name}/plans',
+  summary: 'Check an action and forecast what follows from it, writing nothing',
+  body: z.object({ action: actionSchema }),
+  response: planSchema,
+});
+
+export const actionEndpoint = endpoint({
+  method: 'POST',
+  path: '/api/v1/clusters/{name}/actions',
+  summary: `Perform a planned action. With \`Accept: ${RESULT_LINES}\` results are streamed, and closing the stream cancels the rest`,
+  body: actionRequestSchema,
+  response: z.object({ results: z.array(resultSchema) }),
+});
+
+export const rehearsalEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/rehearsal',
+  summary: 'List the actions that have been rehearsed on a dump',
+  response: rehearsalSchema,
+});
+
+export const resetRehearsalEndpoint = endpoint({
+  method: 'DELETE',
+  path: '/api/v1/clusters/{name}/rehearsal',
+  summary: 'Take back every rehearsed action, to show the dump as it was',
+  response: rehearsalSchema,
+});
