@@ -93,6 +93,12 @@ export class GraphStore implements RecordSink {
     }
   }
 
+  forget(groupKind: GroupKind, namespace: string | undefined, uid?: string): void {
+    for (const record of this.records.ofKind(groupKind, namespace)) {
+      if (uid === undefined || record.uid === uid) this.records.drop(record);
+    }
+  }
+
   setFacts(want: FactsWant, facts: ReadonlyMap<string, Facts> | undefined): void {
     this.setWanted(this.facts, wantKey(want), facts);
   }

@@ -43,6 +43,8 @@ export interface RecordSink {
   remove(last: ObjectRecord): void;
   /** Ends a list: whatever else is held of this kind, in this namespace or all, went while nobody watched. */
   retain(groupKind: GroupKind, namespace: string | undefined, listedUids: ReadonlySet<string>): void;
+  /** Drops what may no longer be read, in this namespace or all, or only one UID. It is not taken for deleted. */
+  forget(groupKind: GroupKind, namespace: string | undefined, uid?: string): void;
   /** Whole-object facts by UID; `undefined` while they are not live. The map is not changed afterwards. */
   setFacts(want: FactsWant, facts: ReadonlyMap<string, NonNullable<ObjectRecord['facts']>> | undefined): void;
   setProbe(want: ProbeWant, result: ProbeResult | undefined): void;

@@ -1,0 +1,77 @@
+import pLimit from 'p-limit';
+import type { KindInfo } from '@/lib/model/kinds';
+import { type GroupKind, groupKindOf } from '@/lib/model/ref';
+import { type Want, wantKey } from '@/lib/model/source';
+import { FactsWatcher } from './facts-watcher';
+import type { WatchContext } from './kind-watcher';
+import { Prober } from './prober';
+
+const CONCURRENT_PROBES = 4;
+/** Facts that were wanted a moment ago are likely to be again, as when a plan is made and then carried out. */
+const FACTS_LINGER = 30_000;
+
+interface Supply {
+  supplier: FactsWatcher | Prober;
+  /** Set while it is no longer wanted. */
+  expiry?: NodeJS.Timeout;
+}
+
+/** Supplies what diagnosis asks for beyond the watches. A want that cannot be supplied stays unknown. */
+export class Wants {
+  private wanted = new Map<string, Want>();
+  private readonly supplies = new Map<string, Supply>();
+  private readonly inTurn = pLimit(CONCURRENT_PROBES);
+
+  /** `watchedKind` has nothing for a kind that is unknown or left out. */
+  constructor(
+    private readonly context: WatchContext,
+    private readonly watchedKind: (groupKind: GroupKind) => KindInfo | undefined,
+    private readonly probes: boolean,
+  ) {}
+
+  set(wants: readonly Want[]): void {
+    this.wanted = new Map(wants.map((want) => [wantKey(want), want]));
+    for (const [key, supply] of this.supplies) {
+      if (this.wanted.has(key)) {
+        clearTimeout(supply.expiry);
+        supply.expiry = undefined;
+      } else if (supply.supplier instanceof Prober) this.drop(key);
+      else supply.expiry ??= setTimeout(() => this.drop(key), FACTS_LINGER);
+    }
+    this.supplyMissing();
+  }
+
+  /** To be called when discovery changes too, since a want may have waited for its kind. */
+  supplyMissing(): void {
+    for (const [key, want] of this.wanted) {
+      const supplier = this.supplies.has(key) ? undefined : this.supplierOf(want);
+      if (supplier) this.supplies.set(key, { supplier });
+    }
+  }
+
+  areAnswered(): boolean {
+    return [...this.wanted.keys()].every((key) => this.supplies.get(key)?.supplier.isAnswered ?? true);
+  }
+
+  stop(): void {
+    this.wanted.clear();
+    for (const key of this.supplies.keys()) this.drop(key);
+  }
+
+  private supplierOf(want: Want): Supply['supplier'] | undefined {
+    const { group, sink, namespaces } = this.context;
+    const kind = this.watchedKind(want.type === 'facts' ? want.groupKind : groupKindOf(want.object));
+    if (!kind) return undefined;
+    if (want.type === 'probe')
+      return this.probes ? new Prober(group.client, sink, kind, want, this.inTurn) : undefined;
+    const isWatched = want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true);
+    return isWatched ? new FactsWatcher(group, sink, kind, want) : undefined;
+  }
+
+  private drop(key: string): void {
+    const supply = this.supplies.get(key);
+    this.supplies.delete(key);
+    clearTimeout(supply?.expiry);
+    supply?.supplier.stop();
+  }
+}
