@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { referenceStateSchema } from './detail';
+import { causeSchema } from './finding';
 import { type Ref, refSchema } from './ref';
 import { verdictSchema } from './verdict';
 
@@ -35,8 +36,8 @@ const nodeSchema = z.discriminatedUnion('type', [
     ownerCount: z.number(),
     /** Dependents that are not drawn. */
     undrawn: z.number().optional(),
-    /** Set if it is drawn as a finalizer's controller. */
-    controller: z.enum(['running', 'down', 'external']).optional(),
+    /** Set if it stands for a finalizer's controller. With `gone`, it is only a trace of one, such as its Lease. */
+    controller: z.enum(['running', 'down', 'gone', 'external']).optional(),
   }),
   /** Like siblings, folded. `members` is cut; `count` is the full count. */
   nodeBase.extend({
@@ -60,13 +61,13 @@ const nodeSchema = z.discriminatedUnion('type', [
     builtIn: z.boolean(),
   }),
   /** The end of a wait that is neither an object nor a finalizer, such as a grace period. */
-  nodeBase.extend({ type: z.literal('cause'), reason: z.string(), permanent: z.boolean() }),
+  nodeBase.extend({ type: z.literal('cause'), reason: causeSchema.shape.reason, permanent: z.boolean() }),
 ]);
 export type GraphNode = z.infer<typeof nodeSchema>;
 
 const edgeSchema = z.object({
-  /** `source` owns, waits for, holds (a finalizer), is handled by (a controller) or contains `target`. */
-  type: z.enum(['owns', 'waits', 'holds', 'handled-by', 'contains']),
+  /** `source` owns, waits for, holds (a finalizer), is handled by (a controller), contains or has lost `target`. */
+  type: z.enum(['owns', 'waits', 'holds', 'handled-by', 'contains', 'lost']),
   source: z.string(),
   target: z.string(),
   /** The rest describe an owner reference. */

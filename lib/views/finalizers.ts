@@ -1,0 +1,84 @@
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { HolderGroup } from '@/lib/graph/index-keys';
+import type { GraphView } from '@/lib/graph/view';
+import { MAX_TARGETS } from '@/lib/model/action';
+import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
+import { compareText } from '@/lib/model/ref';
+import type { Verdict } from '@/lib/model/verdict';
+import type { Sight } from '@/lib/model/viewer';
+import { best, countKinds, objectList, grouped, terminatingFirst } from './lists';
+
+const WORST_FIRST: readonly Verdict[] = ['dead', 'down', 'unknown', 'alive'];
+const LISTED_HOLDERS = 200;
+
+interface Holders {
+  key: string;
+  group: HolderGroup;
+  count: number;
+}
+
+/** The groups that have a holder in sight, counted without visiting them where a whole kind is in sight. */
+export function holderGroups(graph: GraphView, namespace: string | undefined, sight: Sight): Holders[] {
+  return graph.indexKeys('holders').flatMap((key) => {
+    const group = JSON.parse(key) as HolderGroup;
+    if (namespace !== undefined && group.namespace !== namespace) return [];
+    const count = sight.seesKind(group.groupKind, group.namespace)
+      ? graph.indexedCount('holders', key)
+      : graph.indexed('holders', key).filter((record) => sight.sees(record)).length;
+    return count > 0 ? { key, group, count } : [];
+  });
+}
+
+function byVerdict(diagnosis: Diagnosis, groups: Holders[]): [Verdict, Holders[]][] {
+  const judged = Map.groupBy(groups, ({ group }) => diagnosis.judgeGroup(group).verdict);
+  return [...judged].sort(([a], [b]) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b));
+}
+
+function total(groups: Holders[]): number {
+  return groups.reduce((sum, { count }) => sum + count, 0);
+}
+
+export function finalizerUses(
+  diagnosis: Diagnosis,
+  namespace: string | undefined,
+  sight: Sight,
+): FinalizerUse[] {
+  const { graph } = diagnosis;
+  const rank = ({ verdicts }: FinalizerUse): number => WORST_FIRST.indexOf(verdicts[0]?.verdict ?? 'alive');
+  return grouped(holderGroups(graph, namespace, sight), ({ group }) => group.finalizer)
+    .map(([name, groups]) => ({
+      name,
+      holders: total(groups),
+      terminating: graph
+        .indexed('terminatingHolders', name)
+        .filter((record) => (namespace === undefined || record.namespace === namespace) && sight.sees(record))
+        .length,
+      kinds: countKinds(groups.map(({ group, count }) => ({ groupKind: group.groupKind, count }))),
+      verdicts: byVerdict(diagnosis, groups).map(([verdict, alike]) => ({ verdict, holders: total(alike) })),
+    }))
+    .sort(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        Math.sign(b.terminating) - Math.sign(a.terminating) ||
+        compareText(a.name, b.name),
+    );
+}
+
+export function holdersOf(
+  diagnosis: Diagnosis,
+  { finalizer, namespace }: { finalizer: string; namespace?: string },
+  sight: Sight,
+): HolderList[] {
+  const { graph } = diagnosis;
+  const groups = holderGroups(graph, namespace, sight).filter(({ group }) => group.finalizer === finalizer);
+  return byVerdict(diagnosis, groups).flatMap(([, alike]) => {
+    const records = alike
+      .flatMap(({ key }) => graph.indexed('holders', key))
+      .filter((record) => sight.sees(record));
+    const targets = best(records, MAX_TARGETS, terminatingFirst);
+    const [first] = targets;
+    if (!first) return [];
+    const uids = targets.map(({ uid }) => uid);
+    return { ...objectList(records, LISTED_HOLDERS), judgement: diagnosis.judge(first, finalizer), uids };
+  });
+}

@@ -1,0 +1,46 @@
+import type { KindCount, ListedObject, ObjectList } from '@/lib/model/api/views';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareRefs, compareText, type GroupKind, refOf } from '@/lib/model/ref';
+
+/** The first `limit` items in order, without sorting them all. */
+export function best<Item>(
+  items: Iterable<Item>,
+  limit: number,
+  compare: (a: Item, b: Item) => number,
+): Item[] {
+  const kept: Item[] = [];
+  let worst: Item | undefined;
+  for (const item of items) {
+    if (worst !== undefined && compare(item, worst) >= 0) continue;
+    if (kept.push(item) < limit * 2) continue;
+    kept.sort(compare).length = limit;
+    worst = kept.at(-1);
+  }
+  return kept.sort(compare).slice(0, limit);
+}
+
+/** In the order of their keys, so that an answer does not depend on the order of arrival. */
+export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): [string, Item[]][] {
+  return [...Map.groupBy(items, keyOf)].sort(([a], [b]) => compareText(a, b));
+}
+
+export function listedObject(record: ObjectRecord): ListedObject {
+  return { object: refOf(record), terminating: isTerminating(record) };
+}
+
+export function terminatingFirst(a: ObjectRecord, b: ObjectRecord): number {
+  return Number(isTerminating(b)) - Number(isTerminating(a)) || compareRefs(a, b);
+}
+
+export function objectList(records: readonly ObjectRecord[], limit: number): ObjectList {
+  return { items: best(records, limit, terminatingFirst).map(listedObject), total: records.length };
+}
+
+/** Most numerous first. An entry without a count stands for one object. */
+export function countKinds(entries: Iterable<{ groupKind: GroupKind; count?: number }>): KindCount[] {
+  const counts = new Map<GroupKind, number>();
+  for (const { groupKind, count = 1 } of entries) counts.set(groupKind, (counts.get(groupKind) ?? 0) + count);
+  return [...counts]
+    .map(([groupKind, count]) => ({ groupKind, kind: groupKind.replace(/\..*/, ''), count }))
+    .sort((a, b) => b.count - a.count || compareText(a.groupKind, b.groupKind));
+}

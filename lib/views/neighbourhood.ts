@@ -1,0 +1,63 @@
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import type { Sight } from '@/lib/model/viewer';
+import { drawHeldFinalizers } from './draw-finalizers';
+import {
+  drawContents,
+  drawDependents,
+  drawLostOwners,
+  drawOtherOwners,
+  drawReferences,
+  lineageOf,
+} from './draw-owners';
+import { drawWaits } from './draw-waits';
+import { type Card, Sketch } from './sketch';
+import { withhold } from './withhold';
+
+function drawLineage(sketch: Sketch, lineage: readonly ObjectRecord[]): void {
+  lineage.forEach((record, index) => {
+    const parent = lineage[index - 1]?.uid;
+    sketch.card(record, parent);
+    if (parent !== undefined && !record.owners.some(({ uid }) => uid === parent)) {
+      sketch.link({ type: 'contains', source: parent, target: record.uid });
+    }
+  });
+}
+
+/**
+ * What is drawn around one object; nothing if it is not there or may not be seen. It is drawn from the top of
+ * the object's tree, so that selecting another card of the same tree leaves the picture much as it was.
+ */
+export function neighbourhood(
+  diagnosis: Diagnosis,
+  query: GraphQuery,
+  sight: Sight,
+): Neighbourhood | undefined {
+  const focus = diagnosis.graph.object(query.uid);
+  if (!focus || !sight.sees(focus)) return undefined;
+  const sketch = new Sketch(diagnosis, sight, query.expand?.split(',') ?? []);
+  const lineage = lineageOf(diagnosis.graph, focus);
+  const waiting = lineage.filter(isTerminating);
+  const view = waiting.length > 0 ? (query.view ?? 'why') : 'owners';
+  const cards = (wanted: (node: Card) => boolean): ObjectRecord[] =>
+    [...sketch.cards.values()].filter(({ node }) => wanted(node)).map(({ record }) => record);
+
+  drawLineage(sketch, lineage);
+  if (view === 'why') drawWaits(sketch, waiting);
+  const spine = [...new Set([...lineage.toReversed(), ...cards((node) => node.onPath === true)])].filter(
+    (record) => sight.sees(record),
+  );
+  drawDependents(sketch, spine, view === 'owners');
+  if (view === 'owners') drawContents(sketch, focus);
+
+  // Not the controllers: their own owners and finalizers are another story.
+  const family = cards((node) => !node.controller);
+  drawHeldFinalizers(sketch, family, focus);
+  drawOtherOwners(sketch, family);
+  drawLostOwners(sketch, focus);
+  drawReferences(sketch);
+
+  const { nodes, edges, truncated } = sketch;
+  return withhold({ focus: focus.uid, view, nodes: [...nodes.values()], edges, truncated }, sight);
+}
