@@ -74,3 +74,22 @@ export interface AuditLog {
   /** Never rejects. `false` means that the result is not stored yet, and will be when storage recovers. */
   complete(id: string, result: AuditResult): Promise<boolean>;
 }
+
+const exactly = z.string().min(1).max(512).optional();
+
+export const auditFilterSchema = z.object({
+  /** Words that all occur in the object's kind, namespace or name, the finalizer or the user. */
+  q: z.string().max(200).optional(),
+  /** Its name, or the UID of its `kube-system`. */
+  cluster: exactly,
+  namespace: exactly,
+  uid: exactly,
+  user: exactly,
+  batch: exactly,
+  type: auditedActionSchema.shape.type.optional(),
+  /** `pending`: no outcome was recorded. */
+  outcome: z.enum([...outcomeSchema.options, 'pending']).optional(),
+  since: z.iso.datetime({ offset: true }).optional(),
+  until: z.iso.datetime({ offset: true }).optional(),
+});
+export type AuditFilter = z.infer<typeof auditFilterSchema>;

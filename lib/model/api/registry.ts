@@ -1,6 +1,8 @@
+import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
+import { INCIDENT_ENDPOINTS } from './incidents';
 import { objectEndpoint } from './objects';
 import { sessionEndpoint } from './session';
 import { streamEndpoint } from './stream';
@@ -15,4 +17,6 @@ export const ENDPOINTS: readonly Endpoint[] = [
   objectEndpoint,
   streamEndpoint,
   ...VIEW_ENDPOINTS,
+  ...INCIDENT_ENDPOINTS,
+  auditEndpoint,
 ];

@@ -1,0 +1,169 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GraphStore } from '@/lib/graph/store';
+import type { AuditLog, ClusterIdentity } from '@/lib/model/audit';
+import type { Change, OwnWrite } from '@/lib/model/change';
+import { NAMESPACE } from '@/lib/model/kinds';
+import { messageOf, Problem } from '@/lib/model/problem';
+import type { HistoryStore, Tier } from '@/lib/storage/history-store';
+import type { Storage } from '@/lib/storage/storage';
+import { tierOf } from './change-tier';
+
+const ROUND_MS = 1_000;
+/** The least time between two rounds, however much is being stripped. */
+const HURRIED_ROUND_MS = 200;
+const PRUNE_MS = 60_000;
+const IDLE_PRUNE_MS = 3_600_000;
+/** Of each tier, while storage is failing. */
+const MAX_WAITING = 20_000;
+
+export interface RecordedCluster {
+  name: string;
+  store: GraphStore;
+  /** The UID of `kube-system`, or nothing if it may not be read. Rejects while the cluster gives no answer. */
+  readUid: () => Promise<string | undefined>;
+}
+
+/** Where the stored history of one cluster has been read up to. */
+interface Ledger {
+  key: string;
+  stored: HistoryStore;
+  sequence: number;
+  isRestored: boolean;
+}
+
+function keyOf({ name, uid }: ClusterIdentity): string {
+  return uid ?? `context:${name}`;
+}
+
+function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  return sleep(milliseconds, undefined, { signal }).catch(() => undefined);
+}
+
+function isSameWrite(a: OwnWrite, b: OwnWrite): boolean {
+  return a.at === b.at && a.finalizer === b.finalizer && a.ownerUid === b.ownerUid;
+}
+
+/** Keeps a live cluster's history in step with storage, and gives it an audit log. */
+export class Recorder {
+  readonly audit: AuditLog = {
+    begin: async (draft, ownWrites) => {
+      try {
+        const cluster = await this.identify();
+        return await this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), draft, ownWrites });
+      } catch (cause) {
+        const message = `The write was not sent, because the audit log could not record it. ${messageOf(cause)}`;
+        throw new Problem(503, message, { cause });
+      }
+    },
+    complete: (id, result) => this.storage.audit.complete(id, result),
+  };
+
+  /** Stored history has been restored, or the first try at that has failed. */
+  isReady = false;
+  private answer: { uid: string | undefined } | undefined;
+  private ledger: Ledger | undefined;
+  private readonly waiting: Record<Tier, Change[]> = { evidence: [], timeline: [] };
+  private prunedAt = 0;
+  private hasGrown = false;
+  private hurry = new AbortController();
+  private readonly stopping = new AbortController();
+  private unsubscribe: (() => void) | undefined;
+  private running: Promise<void> | undefined;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly cluster: RecordedCluster,
+  ) {}
+
+  /** Nothing until the cluster has answered once. It follows a cluster that is replaced behind its context. */
+  get identity(): ClusterIdentity | undefined {
+    const { name, store } = this.cluster;
+    const known = store.records.named(NAMESPACE, undefined, 'kube-system') ?? this.answer;
+    return known && { name, uid: known.uid };
+  }
+
+  async identify(): Promise<ClusterIdentity> {
+    if (this.identity) return this.identity;
+    this.answer = { uid: await this.cluster.readUid() };
+    return { name: this.cluster.name, ...this.answer };
+  }
+
+  start(): void {
+    this.unsubscribe = this.cluster.store.history.subscribe((change) => this.note(change));
+    this.running = this.run();
+  }
+
+  /** Stores what is still waiting, if it can. */
+  async stop(): Promise<void> {
+    this.unsubscribe?.();
+    this.stopping.abort();
+    this.hurry.abort();
+    // Without a ledger there is nowhere to store, and the round may be waiting for a silent cluster.
+    if (!this.ledger) return;
+    await this.running;
+    await this.flush(this.ledger).catch(() => undefined);
+  }
+
+  private note(change: Change): void {
+    const tier = tierOf(change, this.cluster.store);
+    if (!tier) return;
+    if (this.waiting[tier].length < MAX_WAITING) this.waiting[tier].push(change);
+    // Another replica may have made this write, and a finding must not wait a round to be durable.
+    if (!change.removed && (change.ownersRemoved ?? change.finalizersRemoved)) this.hurry.abort();
+  }
+
+  private async run(): Promise<void> {
+    while (!this.stopping.signal.aborted) {
+      this.hurry = new AbortController();
+      // The next round tries again. The cluster's connection and `Storage.trouble` tell the user why.
+      await this.round().catch(() => undefined);
+      this.isReady = true;
+      await pause(HURRIED_ROUND_MS, this.stopping.signal);
+      await pause(ROUND_MS - HURRIED_ROUND_MS, this.hurry.signal);
+    }
+  }
+
+  private async round(): Promise<void> {
+    const key = keyOf(await this.identify());
+    if (this.ledger?.key !== key) {
+      this.ledger = { key, stored: this.storage.history(key), sequence: 0, isRestored: false };
+    }
+    const { ledger } = this;
+    // Own writes come first, so that no restored change is ever taken for somebody else's.
+    await this.learnOwnWrites(ledger);
+    if (!ledger.isRestored) {
+      for await (const change of ledger.stored.changes()) this.cluster.store.history.restore(change);
+      ledger.isRestored = this.isReady = true;
+    }
+    await this.flush(ledger);
+    await this.prune(ledger);
+  }
+
+  private async learnOwnWrites(ledger: Ledger): Promise<void> {
+    const { history } = this.cluster.store;
+    for await (const { sequence, writes } of ledger.stored.ownWritesAfter(ledger.sequence)) {
+      for (const write of writes) {
+        const isKnown = history.ownWritesTo(write.uid).some((other) => isSameWrite(other, write));
+        if (!isKnown) history.noteOwnWrite(write);
+      }
+      ledger.sequence = sequence;
+    }
+  }
+
+  private async flush({ stored }: Ledger): Promise<void> {
+    for (const tier of ['evidence', 'timeline'] as const) {
+      const changes = [...this.waiting[tier]];
+      await stored.add(tier, changes);
+      this.waiting[tier].splice(0, changes.length);
+      this.hasGrown ||= changes.length > 0;
+    }
+  }
+
+  private async prune({ stored }: Ledger): Promise<void> {
+    if (Date.now() - this.prunedAt < (this.hasGrown ? PRUNE_MS : IDLE_PRUNE_MS)) return;
+    this.prunedAt = Date.now();
+    this.hasGrown = false;
+    // The earlier of two clocks, so that one that runs ahead cannot expire everything.
+    await stored.prune(Math.min(this.cluster.store.now(), Date.now()));
+  }
+}

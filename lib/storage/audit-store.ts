@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import type { AuditDraft, AuditEntry, AuditFilter, AuditResult, ClusterIdentity } from '@/lib/model/audit';
+import type { OwnWrite } from '@/lib/model/change';
+import type { Database } from './database';
+import { GroupCommit } from './group-commit';
+import { appendOwnWrites } from './history-store';
+import { cursorOf, isAfterCursor, type Listed, matchesWords, searchText } from './listing';
+import type { Tables } from './tables';
+
+const RETRY_MS = 2_000;
+
+export interface Beginning {
+  cluster: ClusterIdentity;
+  /** What the cluster's history is filed under. */
+  clusterKey: string;
+  draft: AuditDraft;
+  ownWrites: readonly OwnWrite[];
+}
+
+interface Completion {
+  id: string;
+  at: number;
+  result: AuditResult;
+}
+
+function rowOf(id: string, { cluster, draft }: Beginning): Tables['audit'] {
+  const { action, object, user } = draft;
+  return {
+    id,
+    cluster_name: cluster.name,
+    cluster_uid: cluster.uid ?? null,
+    batch: draft.batch,
+    user_name: user,
+    action_type: action.type,
+    object_uid: object.uid,
+    namespace: object.namespace ?? null,
+    // Only what whoever may see the object may see too, or a search would reveal the rest.
+    search: searchText(object.kind, `${object.namespace ?? ''}/${object.name}`, action.finalizer, user),
+    started_at: Date.now(),
+    draft: JSON.stringify(draft),
+    outcome: null,
+    completed_at: null,
+    result: null,
+  };
+}
+
+function entryOf(row: Tables['audit']): AuditEntry {
+  return {
+    id: row.id,
+    cluster: { name: row.cluster_name, uid: row.cluster_uid ?? undefined },
+    startedAt: new Date(row.started_at).toISOString(),
+    completedAt: row.completed_at === null ? undefined : new Date(row.completed_at).toISOString(),
+    ...(JSON.parse(row.draft) as AuditDraft),
+    ...(row.result === null ? undefined : (JSON.parse(row.result) as AuditResult)),
+  };
+}
+
+/** The audit log of every cluster. Entries are never pruned. */
+export class AuditStore {
+  private readonly beginnings = new GroupCommit<[string, Beginning]>((group) => this.insert(group));
+  private readonly completions = new GroupCommit<Completion>((group) => this.update(group));
+  private readonly unstored: Completion[] = [];
+  private retry: NodeJS.Timeout | undefined;
+
+  constructor(private readonly database: Database) {}
+
+  async begin(beginning: Beginning): Promise<string> {
+    const id = randomUUID();
+    await this.beginnings.add([id, beginning]);
+    return id;
+  }
+
+  /** Resolves to whether the result is stored. One that is not is tried again until it is. */
+  complete(id: string, result: AuditResult): Promise<boolean> {
+    return this.store({ id, result, at: Date.now() });
+  }
+
+  /** `objectUids` narrows it to the writes to some objects. */
+  async list(
+    filter: AuditFilter & { objectUids?: readonly string[] },
+    limit: number,
+    cursor?: string,
+  ): Promise<Listed<AuditEntry>[]> {
+    const { q, cluster, outcome, since, until, objectUids } = filter;
+    const exact = {
+      user_name: filter.user,
+      action_type: filter.type,
+      namespace: filter.namespace,
+      object_uid: filter.uid,
+      batch: filter.batch,
+    };
+    const rows = await this.database.read((db) => {
+      let query = db
+        .selectFrom('audit')
+        .selectAll()
+        .where((where) => where.and(exact));
+      if (q) query = query.where(matchesWords(q));
+      if (cluster) query = query.where((where) => where.or({ cluster_name: cluster, cluster_uid: cluster }));
+      if (outcome === 'pending') query = query.where('outcome', 'is', null);
+      else if (outcome) query = query.where('outcome', '=', outcome);
+      if (since) query = query.where('started_at', '>=', Date.parse(since));
+      if (until) query = query.where('started_at', '<=', Date.parse(until));
+      if (objectUids) query = query.where('object_uid', 'in', objectUids);
+      if (cursor) query = query.where(isAfterCursor('started_at', cursor));
+      return query.orderBy('started_at', 'desc').orderBy('id', 'desc').limit(limit).execute();
+    });
+    return rows.map((row) => ({ item: entryOf(row), cursor: cursorOf(row.started_at, row.id) }));
+  }
+
+  /** Waits for what is queued, and gives results that could not be stored another try. */
+  async flush(): Promise<void> {
+    clearTimeout(this.retry);
+    this.retry = undefined;
+    await Promise.all(this.unstored.splice(0).map((completion) => this.store(completion)));
+    await this.beginnings.idle();
+    await this.completions.idle();
+  }
+
+  private async store(completion: Completion): Promise<boolean> {
+    try {
+      await this.completions.add(completion);
+      return true;
+    } catch {
+      this.unstored.push(completion);
+      this.retry ??= setTimeout(() => void this.flush(), RETRY_MS).unref();
+      return false;
+    }
+  }
+
+  private insert(group: [string, Beginning][]): Promise<void> {
+    const byCluster = Map.groupBy(group, ([, { clusterKey }]) => clusterKey);
+    return this.database.write(async (db) => {
+      await db
+        .insertInto('audit')
+        .values(group.map(([id, beginning]) => rowOf(id, beginning)))
+        .execute();
+      for (const [clusterKey, members] of byCluster) {
+        const writes = members.flatMap(([, { ownWrites }]) => ownWrites);
+        await appendOwnWrites(db, clusterKey, writes);
+      }
+    });
+  }
+
+  private update(group: Completion[]): Promise<void> {
+    return this.database.write(async (db) => {
+      for (const { id, at, result } of group) {
+        await db
+          .updateTable('audit')
+          .set({ outcome: result.outcome, completed_at: at, result: JSON.stringify(result) })
+          .where('id', '=', id)
+          .execute();
+      }
+    });
+  }
+}

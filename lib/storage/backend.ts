@@ -1,0 +1,19 @@
+import type { Dialect } from 'kysely';
+import type { Problem } from '@/lib/model/problem';
+
+/** What differs between SQLite and PostgreSQL. */
+export interface Backend {
+  /** Names the database in a message, without credentials. */
+  place: string;
+  dialect(): Dialect;
+  /** Whether the same work may succeed in a moment, because another process holds a lock. */
+  isBusy(error: unknown): boolean;
+  /** Whether a connection that met this error has to be opened again. */
+  needsReopening(error: unknown): boolean;
+  explain(error: unknown): Problem;
+}
+
+/** PostgreSQL refuses NUL in text, and SQLite's searches stop at it. */
+export function storable<Value>(parameter: Value): Value | string {
+  return typeof parameter === 'string' ? parameter.replaceAll('\0', '\uFFFD') : parameter;
+}

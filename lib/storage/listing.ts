@@ -1,0 +1,31 @@
+import { type Expression, sql, type SqlBool } from 'kysely';
+import { Problem } from '@/lib/model/problem';
+
+/** A record with the cursor that continues after it. Lists run from newest to oldest. */
+export interface Listed<Item> {
+  item: Item;
+  cursor: string;
+}
+
+export function cursorOf(time: number, id: string): string {
+  return `${time}.${id}`;
+}
+
+export function isAfterCursor(timeColumn: string, cursor: string): Expression<SqlBool> {
+  const [, time, id] = /^(-?\d{1,15})\.([\w-]+)$/.exec(cursor) ?? [];
+  if (id === undefined) throw new Problem(400, 'The cursor is not the `next` of an earlier page.');
+  return sql`(${sql.ref(timeColumn)}, id) < (${Number(time)}, ${id})`;
+}
+
+/** What goes in a `search` column. */
+export function searchText(...texts: (string | undefined)[]): string {
+  return texts.join('\n').normalize().toLowerCase();
+}
+
+/** Every word occurs in the `search` column, in any order and any case. */
+export function matchesWords(words: string): Expression<SqlBool> {
+  const tests = searchText(words)
+    .split(/\s+/)
+    .map((word) => sql`search like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+  return sql`(${sql.join(tests, sql` and `)})`;
+}

@@ -1,0 +1,114 @@
+import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { Problem } from '@/lib/model/problem';
+
+const MIGRATION_TABLE = 'schema_migrations';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().primaryKey();
+
+async function createFirstSchema({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('incidents')
+    .addColumn('id', 'text', key)
+    .addColumn('owner', 'text', required)
+    .addColumn('title', 'text', required)
+    .addColumn('notes', 'text', required)
+    .addColumn('captured_at', 'bigint', required)
+    .addColumn('revision', 'integer', required)
+    .addColumn('search', 'text', required)
+    .addColumn('header', 'text', required)
+    .addColumn('evidence', 'text', required)
+    .execute();
+  await schema.createIndex('incidents_by_time').on('incidents').columns(['captured_at', 'id']).execute();
+
+  await schema
+    .createTable('audit')
+    .addColumn('id', 'text', key)
+    .addColumn('cluster_name', 'text', required)
+    .addColumn('cluster_uid', 'text')
+    .addColumn('batch', 'text', required)
+    .addColumn('user_name', 'text', required)
+    .addColumn('action_type', 'text', required)
+    .addColumn('object_uid', 'text', required)
+    .addColumn('namespace', 'text')
+    .addColumn('search', 'text', required)
+    .addColumn('started_at', 'bigint', required)
+    .addColumn('outcome', 'text')
+    .addColumn('completed_at', 'bigint')
+    .addColumn('draft', 'text', required)
+    .addColumn('result', 'text')
+    .execute();
+  await schema.createIndex('audit_by_time').on('audit').columns(['started_at', 'id']).execute();
+  await schema.createIndex('audit_by_object').on('audit').column('object_uid').execute();
+
+  await schema
+    .createTable('changes')
+    .addColumn('cluster_key', 'text', required)
+    .addColumn('object_uid', 'text', required)
+    .addColumn('revision', 'text', required)
+    .addColumn('tier', 'text', required)
+    .addColumn('at', 'bigint', required)
+    .addColumn('change', 'text', required)
+    .addPrimaryKeyConstraint('changes_key', ['cluster_key', 'object_uid', 'revision'])
+    .execute();
+  await schema
+    .createIndex('changes_by_time')
+    .on('changes')
+    .columns(['cluster_key', 'tier', 'at', 'object_uid', 'revision'])
+    .execute();
+
+  await schema
+    .createTable('own_writes')
+    .addColumn('cluster_key', 'text', required)
+    .addColumn('sequence', 'bigint', required)
+    .addColumn('at', 'bigint', required)
+    .addColumn('writes', 'text', required)
+    .addPrimaryKeyConstraint('own_writes_key', ['cluster_key', 'sequence'])
+    .execute();
+  await schema
+    .createTable('own_write_sequences')
+    .addColumn('cluster_key', 'text', key)
+    .addColumn('sequence', 'bigint', required)
+    .execute();
+}
+
+/** A name begins with the schema version that it leads to. Never change one that has been released. */
+const MIGRATIONS: Record<string, Migration> = { '0001-first-schema': { up: createFirstSchema } };
+
+export class NewerSchema extends Problem {
+  constructor(place: string, migration: string) {
+    super(
+      503,
+      `${place} has schema version ${Number.parseInt(migration, 10) || migration}, and this Ownerscope knows only up to version ${Object.keys(MIGRATIONS).length}. ` +
+        'It was left untouched. Upgrade Ownerscope, or use another --data-dir or --database-url.',
+    );
+  }
+}
+
+/** The names of the migrations that have run. It writes nothing, so a read-only database still opens. */
+async function applied<Schema>(db: Kysely<Schema>): Promise<string[]> {
+  try {
+    const { rows } = await sql<{ name: string }>`select name from ${sql.table(MIGRATION_TABLE)}`.execute(db);
+    return rows.map(({ name }) => name).sort();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === '42P01' || message.startsWith('no such table')) return [];
+    throw error;
+  }
+}
+
+/** Migrations run in one transaction under a lock, so replicas may start together. */
+export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promise<void> {
+  const names = await applied(db);
+  const unknown = names.findLast((name) => !Object.hasOwn(MIGRATIONS, name));
+  if (unknown !== undefined) throw new NewerSchema(place, unknown);
+  if (names.length === Object.keys(MIGRATIONS).length) return;
+
+  const { error } = await new Migrator({
+    db,
+    migrationTableName: MIGRATION_TABLE,
+    migrationLockTableName: `${MIGRATION_TABLE}_lock`,
+    provider: { getMigrations: () => Promise.resolve(MIGRATIONS) },
+  }).migrateToLatest();
+  if (error instanceof Error) throw error;
+}

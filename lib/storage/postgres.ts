@@ -1,0 +1,71 @@
+import { PostgresDialect, PostgresQueryCompiler, type QueryCompiler } from 'kysely';
+import pg from 'pg';
+import { messageOf, Problem } from '@/lib/model/problem';
+import { type Backend, storable } from './backend';
+
+const SQLSTATE = { diskFull: '53100', readOnly: '25006', noPrivilege: '42501', deadlock: '40P01' };
+
+class StorableCompiler extends PostgresQueryCompiler {
+  protected override addParameter(parameter: unknown): void {
+    super.addParameter(storable(parameter));
+  }
+}
+
+class StorableDialect extends PostgresDialect {
+  override createQueryCompiler(): QueryCompiler {
+    return new StorableCompiler();
+  }
+}
+
+function createPool(connectionString: string): pg.Pool {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const pool = new pg.Pool({
+    connectionString,
+    types,
+    max: 5,
+    application_name: 'ownerscope',
+    keepAlive: true,
+    connectionTimeoutMillis: 5_000,
+    query_timeout: 15_000,
+  });
+  // A broken connection fails its next query. Unheard, the event would end the process.
+  const leaveToNextQuery = (): void => undefined;
+  return pool.on('error', leaveToNextQuery).on('connect', (client) => client.on('error', leaveToNextQuery));
+}
+
+function codeOf(error: unknown): string | undefined {
+  return error instanceof pg.DatabaseError ? error.code : undefined;
+}
+
+function explain(error: unknown, place: string): Problem {
+  const reason = error instanceof AggregateError ? error.errors.map(messageOf).join('; ') : messageOf(error);
+  const problem = (status: number, trouble: string, advice: string): Problem =>
+    new Problem(status, `${place} ${trouble} (${reason}). ${advice}`, { cause: error });
+  const code = codeOf(error);
+  if (code === SQLSTATE.diskFull) return problem(507, 'has a full disk', 'Free some space and try again.');
+  if (code === SQLSTATE.readOnly) return problem(503, 'is read-only', 'Point --database-url at the primary.');
+  if (code === SQLSTATE.noPrivilege) {
+    return problem(503, 'refused the request', 'Let its user create and write tables.');
+  }
+  return problem(503, 'is not available', 'Check that it is running, and that --database-url is right.');
+}
+
+export function postgresBackend(databaseUrl: string): Backend {
+  const url = URL.parse(databaseUrl);
+  if (!url || !['postgres:', 'postgresql:'].includes(url.protocol)) {
+    throw new Problem(
+      400,
+      '--database-url must look like postgres://USER:PASSWORD@HOST:5432/DATABASE, with special characters percent-encoded.',
+    );
+  }
+  const place = `PostgreSQL at ${url.host}${url.pathname}`;
+  return {
+    place,
+    dialect: () => new StorableDialect({ pool: createPool(databaseUrl) }),
+    isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,
+    // A query that timed out still occupies its connection, and after a failover the pool may lead to a standby.
+    needsReopening: (error) => [undefined, SQLSTATE.readOnly].includes(codeOf(error)),
+    explain: (error) => explain(error, place),
+  };
+}

@@ -1,0 +1,58 @@
+import envPaths from 'env-paths';
+import { isProblem, type Problem } from '@/lib/model/problem';
+import { AuditStore } from './audit-store';
+import { Database } from './database';
+import { HistoryStore } from './history-store';
+import { IncidentStore } from './incident-store';
+import { NewerSchema } from './migrations';
+import { postgresBackend } from './postgres';
+import { sqliteBackend } from './sqlite';
+
+export interface StorageOptions {
+  /** Defaults to the platform's folder for user data. Not used with `databaseUrl`. */
+  dataDir?: string;
+  databaseUrl?: string;
+}
+
+/** Incidents, the audit log and ownership history. Whatever fails rejects with a `Problem` that says what to do. */
+export class Storage {
+  /** The file, or the database without its credentials. */
+  readonly place: string;
+  readonly incidents: IncidentStore;
+  readonly audit: AuditStore;
+  private readonly database: Database;
+
+  /** `onTrouble` hears when writes begin to fail, and with nothing when they work again. */
+  constructor({ dataDir, databaseUrl }: StorageOptions, onTrouble: (trouble: Problem | undefined) => void) {
+    const backend = databaseUrl
+      ? postgresBackend(databaseUrl)
+      : sqliteBackend(dataDir ?? envPaths('ownerscope', { suffix: '' }).data);
+    this.place = backend.place;
+    this.database = new Database(backend, onTrouble);
+    this.incidents = new IncidentStore(this.database);
+    this.audit = new AuditStore(this.database);
+  }
+
+  /** Why the last write failed, until one succeeds. */
+  get trouble(): Problem | undefined {
+    return this.database.trouble;
+  }
+
+  /** Migrates. It rejects only for a newer schema: any other trouble may pass, and the live view needs no storage. */
+  async open(): Promise<void> {
+    try {
+      await this.database.write(() => Promise.resolve());
+    } catch (error) {
+      if (error instanceof NewerSchema || !isProblem(error)) throw error;
+    }
+  }
+
+  history(clusterKey: string): HistoryStore {
+    return new HistoryStore(this.database, clusterKey);
+  }
+
+  async close(): Promise<void> {
+    await this.audit.flush();
+    await this.database.close();
+  }
+}

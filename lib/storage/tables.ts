@@ -1,0 +1,45 @@
+/** Times are milliseconds since the epoch. JSON is kept as text, which both databases return unchanged. */
+export interface Tables {
+  incidents: {
+    id: string;
+    /** Who may always read it, and edit or delete it. */
+    owner: string;
+    title: string;
+    notes: string;
+    captured_at: number;
+    /** Counts edits, so that one cannot overwrite another unseen. */
+    revision: number;
+    /** Lower-cased here, since SQLite folds only ASCII. */
+    search: string;
+    header: string;
+    evidence: string;
+  };
+  audit: {
+    id: string;
+    cluster_name: string;
+    cluster_uid: string | null;
+    batch: string;
+    user_name: string;
+    action_type: string;
+    object_uid: string;
+    namespace: string | null;
+    search: string;
+    started_at: number;
+    draft: string;
+    outcome: string | null;
+    completed_at: number | null;
+    result: string | null;
+  };
+  changes: {
+    cluster_key: string;
+    object_uid: string;
+    /** The resource version, or `removed`: the same whichever replica saw the change. */
+    revision: string;
+    tier: string;
+    at: number;
+    change: string;
+  };
+  own_writes: { cluster_key: string; sequence: number; at: number; writes: string };
+  /** Its row lock makes own writes commit in the order of their sequence, so a reader misses none. */
+  own_write_sequences: { cluster_key: string; sequence: number };
+}
