@@ -19,15 +19,17 @@ export interface Sight {
   /** False if `sees` is true of everything, so that filtering can be skipped. */
   restricted: boolean;
   /** Exact for objects in the graph. For others it may say no until `Viewer.review` has been awaited. */
-  sees(object: Ref): boolean;
+  sees: (object: Ref) => boolean;
   /** Without a namespace: across the whole cluster. */
-  seesKind(groupKind: GroupKind, namespace?: string): boolean;
+  seesKind: (groupKind: GroupKind, namespace?: string) => boolean;
 }
 
 export const FULL_SIGHT: Sight = { restricted: false, sees: () => true, seesKind: () => true };
 
 /** A caller, and their sight of one cluster. */
 export interface Viewer extends Caller, Sight {
+  /** Changes when their rights do. */
+  revision(): string;
   /** Learns the rights to objects that may have left the graph, such as those of an incident. */
   review(objects: Iterable<Ref>): Promise<void>;
   /** A copy in which each `Ref` that may not be seen is a nameless placeholder, in sentences too. */

@@ -38,7 +38,7 @@ export function clusterRoute<E extends Endpoint & { path: `/api/v1/clusters/{nam
   handler: Handler<E, ClusterCall<E>>,
 ): Route {
   return route(endpoint, async (call) => {
-    const cluster = call.runtime.clusters.open((call.params as Record<'name', string>).name);
+    const cluster = call.runtime.clusters.open((call.params as Record<'name', string>).name, call.caller);
     const viewer = await cluster.viewerFor(call.caller);
     const answer = await handler({ ...call, cluster, viewer });
     return answer instanceof Response ? answer : viewer.withhold(answer);

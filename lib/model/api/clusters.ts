@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { coverageSchema } from '../coverage';
-import { severitySchema } from '../finding';
+import { findingTypeSchema, severitySchema } from '../finding';
 import { connectionSchema } from '../status';
 import { endpoint } from './endpoint';
 
@@ -19,6 +19,7 @@ export const clusterItemSchema = z.object({
   objectCount: z.number(),
   coverage: coverageSchema,
   findingCounts: z.record(severitySchema, z.number()),
+  findingCountsByType: z.record(findingTypeSchema, z.number()),
   /** The viewer's rights hide part of the cluster. */
   restricted: z.boolean(),
 });

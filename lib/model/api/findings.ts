@@ -18,5 +18,7 @@ export const findingsEndpoint = endpoint({
     /** How many match the filters, on all pages. */
     total: z.number(),
     next: z.string().optional(),
+    /** False while the cluster is still being read, when a short list proves nothing. */
+    ready: z.boolean(),
   }),
 });

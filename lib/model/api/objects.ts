@@ -1,4 +1,5 @@
 import { detailSchema } from '../detail';
+import { signalsSchema } from '../signals';
 import { endpoint } from './endpoint';
 
 export const objectEndpoint = endpoint({
@@ -6,4 +7,11 @@ export const objectEndpoint = endpoint({
   path: '/api/v1/clusters/{name}/objects/{uid}',
   summary: 'Get the owners, finalizers, deletion and findings of one object',
   response: detailSchema,
+});
+
+export const signalsEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/objects/{uid}/signals',
+  summary: 'Fetch the status conditions and Events of one object',
+  response: signalsSchema,
 });

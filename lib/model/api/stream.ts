@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { graphQuerySchema } from '../neighbourhood';
 import { clusterItemSchema } from './clusters';
 import { endpoint } from './endpoint';
 
@@ -24,8 +25,7 @@ export const streamEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/clusters/{name}/events',
   summary: 'Follow changes as Server-Sent Events',
-  query: z.object({
-    uid: z.string().optional(),
+  query: graphQuerySchema.partial().extend({
     lastEventId: z.string().optional().describe('For a client that cannot set the Last-Event-ID header'),
   }),
   response: streamEventsSchema,

@@ -1,0 +1,16 @@
+import { CommanderError } from 'commander';
+import { isProblem } from '@/lib/model/problem';
+import { commandFirst, createProgram } from './program';
+
+/** 1 is taken: it means that `scan` found something. */
+const EXIT_ERROR = 2;
+
+try {
+  const program = createProgram();
+  await program.parseAsync(commandFirst(program, process.argv.slice(2)), { from: 'user' });
+} catch (error) {
+  // Commander has printed its own message, or the help.
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_ERROR);
+  console.error('error:', isProblem(error) ? error.message : error);
+  process.exit(EXIT_ERROR);
+}

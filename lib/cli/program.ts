@@ -1,0 +1,35 @@
+import { Command } from 'commander';
+import { VERSION } from '@/lib/server/version';
+import { applyEnvironment } from './environment';
+import { serveCommand } from './serve-command';
+
+const FOOTER = `
+Each flag is also a variable: --read-only is OWNERSCOPE_READ_ONLY=true.
+Run \`ownerscope COMMAND --help\` for a command’s flags and examples.`;
+
+/** It throws where Commander would exit, so that the caller chooses the exit code. */
+export function createProgram(): Command {
+  const program = new Command('ownerscope')
+    .description('See what a Kubernetes deletion is waiting for, and fix it safely.')
+    .version(VERSION)
+    .exitOverride()
+    .addHelpText('after', FOOTER)
+    .hook('preAction', (_, command) => applyEnvironment(command, process.env));
+  for (const command of [serveCommand()]) {
+    program.addCommand(command.copyInheritedSettings(program));
+  }
+  return program;
+}
+
+/** As with kubectl, flags may come before the command. Without one it is `serve`; a mistyped one stays an error. */
+export function commandFirst(program: Command, args: string[]): string[] {
+  const options = program.commands.flatMap((command) => command.options);
+  const takesValue = (flag?: string): boolean =>
+    options.some(
+      ({ required, long, short }) => required && flag !== undefined && [long, short].includes(flag),
+    );
+  const index = args.findIndex((arg, at) => !arg.startsWith('-') && !takesValue(args[at - 1]));
+  const command = args[index];
+  if (command !== undefined) return [command, ...args.toSpliced(index, 1)];
+  return /^(-h|--help|-V|--version)$/.test(args[0] ?? '') ? args : ['serve', ...args];
+}

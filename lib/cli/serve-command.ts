@@ -1,0 +1,69 @@
+import { Command, Option } from 'commander';
+import { checkSettings, type Settings } from '@/lib/server/settings';
+import { withSourceOptions } from './options';
+import { cidr, duration, hostName, issuerUrl, origin, several, wholeNumber } from './values';
+
+const EXAMPLES = `
+Examples:
+  ownerscope                                   the current context, on http://127.0.0.1:3000
+  ownerscope --context prod --read-only        look, but write nothing
+  ownerscope -n payments -n billing            with rights in two namespaces only
+  ownerscope --from support-bundle.tar.gz      a dump instead of a cluster`;
+
+export function serveCommand(): Command {
+  return withSourceOptions(new Command('serve'))
+    .description('serve the dashboard (the default)')
+    .optionsGroup('Serving:')
+    .option('--host <address>', 'address to listen on', hostName, '127.0.0.1')
+    .option('--port <number>', 'port to listen on; 0 takes a free one', wholeNumber(0, 65535), 3000)
+    .option('--public-url <url>', 'where users reach it, and the base of shared links', origin)
+    .option('--allowed-host <name>', 'another host name to answer to, repeatable', several(hostName))
+    .option('--read-only', 'refuse every write to a cluster', false)
+    .option('--data-dir <folder>', 'where incidents and the audit log are kept (default: your data folder)')
+    .option('--database-url <url>', 'keep them in PostgreSQL instead')
+    .option(
+      '--rate-limit <number>',
+      'requests a second for each user; 0 for no limit (default: 100, or 0 on loopback without sign-in)',
+      wholeNumber(0, 1_000_000),
+    )
+    .option('--max-streams <number>', 'open event streams for each user', wholeNumber(1, 100_000), 200)
+    .addOption(new Option('--log-format <format>', '(default: text on a terminal)').choices(['json', 'text']))
+    .addOption(
+      new Option('--log-level <level>', 'debug adds a line for each request')
+        .choices(['debug', 'info', 'warn', 'error'])
+        .default('info'),
+    )
+    .optionsGroup('Sign-in:')
+    .addOption(
+      new Option('--auth <mode>', 'how users are known').choices(['none', 'proxy', 'oidc']).default('none'),
+    )
+    .option('--insecure-no-auth', 'listen beyond loopback although nobody signs in', false)
+    .option('--trusted-proxy <cidr>', 'where identity headers are believed from, repeatable', several(cidr))
+    .option('--oidc-issuer <url>', 'the provider’s issuer', issuerUrl)
+    .option('--oidc-client-id <id>', 'the client that is registered there')
+    .option('--oidc-client-secret <secret>', 'its secret, unless it is a public client')
+    .option('--oidc-scopes <scopes>', 'scopes to ask for, with spaces between', 'openid email profile')
+    .option('--oidc-username-claim <claim>', 'the claim that names the user', 'email')
+    .option('--oidc-groups-claim <claim>', 'the claim that lists their groups', 'groups')
+    .option('--session-secret <secret>', 'encrypts cookies; 32 characters or more, the same on every replica')
+    .addOption(
+      new Option('--session-ttl <duration>', 'how long a sign-in lasts')
+        .argParser(duration)
+        .default(duration('8h'), '8h'),
+    )
+    .option('--user-prefix <prefix>', 'put before each user name, as the cluster does')
+    .option('--group-prefix <prefix>', 'put before each group name, as the cluster does')
+    .option(
+      '--admin-group <name>',
+      'may read and delete every incident; with its prefix, repeatable',
+      several(),
+    )
+    .optionsGroup('Options:')
+    .addHelpText('after', EXAMPLES)
+    .action(async (settings: Settings) => {
+      checkSettings(settings);
+      // The other commands do not pay for loading the server.
+      const { serve } = await import('@/lib/server/serve');
+      await serve(settings);
+    });
+}

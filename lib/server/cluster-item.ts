@@ -1,0 +1,79 @@
+import { summariseCoverage } from '@/lib/graph/coverage';
+import type { GraphView } from '@/lib/graph/view';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import type { Coverage } from '@/lib/model/coverage';
+import { findingTypeSchema, severitySchema } from '@/lib/model/finding';
+import { NAMESPACE } from '@/lib/model/kinds';
+import { messageOf } from '@/lib/model/problem';
+import type { Caller, Sight, Viewer } from '@/lib/model/viewer';
+import type { OpenCluster } from './open-cluster';
+import { blindViewer } from './viewers';
+
+function tally<Key extends string>(keys: readonly Key[], items: readonly Key[]): Record<Key, number> {
+  const counts = Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
+  for (const item of items) counts[item] += 1;
+  return counts;
+}
+
+function seenBy(sight: Sight, graph: GraphView): Pick<ClusterItem, 'objectCount' | 'coverage'> {
+  const coverage: Coverage = summariseCoverage(graph);
+  if (!sight.restricted) return { objectCount: graph.objectCount, coverage };
+  const scopes = [...graph.census()].filter(({ groupKind, namespace }) =>
+    sight.seesKind(groupKind, namespace),
+  );
+  const namespaces = new Set(scopes.map(({ namespace }) => namespace));
+  const ownNamespaces = sight.seesKind(NAMESPACE) ? [] : graph.ofKind(NAMESPACE).filter(sight.sees);
+  return {
+    objectCount: scopes.reduce((sum, { count }) => sum + count, ownNamespaces.length),
+    coverage: {
+      ...coverage,
+      // The API server's message may name a Service or an account in any namespace.
+      gaps: coverage.gaps
+        .filter(({ namespace }) => namespace === undefined || namespaces.has(namespace))
+        .map(({ groupKind, namespace, state }) => ({ groupKind, namespace, state })),
+      namespaces: coverage.namespaces?.filter((namespace) => namespaces.has(namespace)),
+    },
+  };
+}
+
+function clusterItem(cluster: OpenCluster, sight: Sight): ClusterItem {
+  const { name, mode, engine, isWatched, readOnly } = cluster;
+  const findings = cluster.reads.diagnosed(sight).map(({ finding }) => finding);
+  return {
+    name,
+    mode,
+    watched: isWatched,
+    connection: engine.connection,
+    ready: isWatched && engine.isReady(),
+    readOnly,
+    now: new Date(engine.diagnosis.now()).toISOString(),
+    ...seenBy(sight, engine.graph),
+    findingCounts: tally(
+      severitySchema.options,
+      findings.map(({ severity }) => severity),
+    ),
+    findingCountsByType: tally(
+      findingTypeSchema.options,
+      findings.map(({ type }) => type),
+    ),
+    restricted: sight.restricted,
+  };
+}
+
+/** Never rejects: where rights cannot be checked, the item says so and counts nothing. */
+export async function statusFor(
+  cluster: OpenCluster,
+  caller: Caller,
+  check: Promise<Viewer> = cluster.viewerFor(caller),
+): Promise<{ item: ClusterItem; viewer: Viewer }> {
+  try {
+    const viewer = await check;
+    return { item: clusterItem(cluster, viewer), viewer };
+  } catch (error) {
+    const viewer = blindViewer(caller);
+    const item = clusterItem(cluster, viewer);
+    if (item.connection.state === 'connected')
+      item.connection = { state: 'unreachable', message: messageOf(error) };
+    return { item, viewer };
+  }
+}

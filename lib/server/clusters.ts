@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ClusterItem, clustersEndpoint } from '@/lib/model/api/clusters';
+import type { ResponseOf } from '@/lib/model/api/endpoint';
+import { Problem } from '@/lib/model/problem';
+import type { Connection } from '@/lib/model/status';
+import type { Caller } from '@/lib/model/viewer';
+import { statusFor } from './cluster-item';
+import { type ClusterSpec, OpenCluster } from './open-cluster';
+import type { Runtime } from './runtime';
+
+/** One silent cluster must not hold up the list of the others. */
+const LIST_PATIENCE = 3000;
+
+/** The clusters and dumps that this server offers, in the order of the switcher. */
+export class Clusters {
+  /** Why no live cluster is offered. */
+  setup?: Connection;
+  private readonly byName = new Map<string, OpenCluster>();
+  private wasReady = false;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** It is watched from its `start`, or from the first request for it. */
+  add(spec: ClusterSpec): OpenCluster {
+    this.remove(spec.name);
+    const cluster = new OpenCluster(spec, this.runtime);
+    this.byName.set(spec.name, cluster);
+    return cluster;
+  }
+
+  remove(name: string): void {
+    this.byName.get(name)?.stop();
+    this.byName.delete(name);
+  }
+
+  find(name: string): OpenCluster | undefined {
+    return this.byName.get(name);
+  }
+
+  all(): OpenCluster[] {
+    return [...this.byName.values()];
+  }
+
+  /** Starts to watch it, if nobody has yet. */
+  open(name: string, caller: Caller): OpenCluster {
+    const cluster = this.byName.get(name);
+    if (!cluster?.admits(caller)) throw new Problem(404, `This server has no cluster named “${name}”.`);
+    cluster.start();
+    return cluster;
+  }
+
+  async item(name: string, caller: Caller): Promise<ClusterItem> {
+    return (await statusFor(this.open(name, caller), caller)).item;
+  }
+
+  async list(caller: Caller): Promise<ResponseOf<typeof clustersEndpoint>> {
+    const giveUp = async (): Promise<never> => {
+      await sleep(LIST_PATIENCE, undefined, { ref: false });
+      throw new Error('The cluster is slow to say what your rights are.');
+    };
+    const statuses = this.all()
+      .filter((cluster) => cluster.admits(caller))
+      .map((cluster) => statusFor(cluster, caller, Promise.race([cluster.viewerFor(caller), giveUp()])));
+    return { items: (await Promise.all(statuses)).map(({ item }) => item), setup: this.setup };
+  }
+
+  /** Once ready it stays so: when a cluster fails, its replicas must go on serving links and saying what is stale. */
+  whyNotReady(): string | undefined {
+    const watched = this.all().filter((cluster) => cluster.isWatched);
+    const isRead = watched.every(({ engine }) => engine.isReady());
+    this.wasReady ||= isRead && watched.some((cluster) => cluster.wasReached);
+    if (this.wasReady) return undefined;
+    return isRead
+      ? 'No cluster has been reached. The page and the log say why.'
+      : 'The cluster is still being read.';
+  }
+}

@@ -1,0 +1,35 @@
+import { readFile } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type next from 'next';
+import { Problem } from '@/lib/model/problem';
+
+/** Next's handler: the pages, their files and the API's routes. */
+export type Screen = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Does what the `server.js` of a standalone build does, short of listening. */
+async function builtFolder(): Promise<string> {
+  // The bundle's files are all in dist/engine.
+  const folder = join(import.meta.dirname, '../screen');
+  const manifest = await readFile(join(folder, '.next/required-server-files.json'), 'utf8').catch(
+    (cause: unknown) => {
+      throw new Problem(500, 'The screen is not built. Run `npm run build`.', { cause });
+    },
+  );
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify((JSON.parse(manifest) as { config: unknown }).config),
+  });
+  return folder;
+}
+
+export async function loadScreen(port: number): Promise<Screen> {
+  const dev = process.env.NODE_ENV !== 'production';
+  const dir = dev ? process.cwd() : await builtFolder();
+  process.env.NEXT_TELEMETRY_DISABLED = '1';
+  const createApp = createRequire(join(dir, 'package.json'))('next') as typeof next;
+  const app = createApp({ dev, dir, port });
+  await app.prepare();
+  return app.getRequestHandler();
+}

@@ -1,0 +1,117 @@
+import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import { summariseCoverage } from '@/lib/graph/coverage';
+import { findingTypeSchema, severitySchema } from '@/lib/model/finding';
+import type { OpenCluster } from './open-cluster';
+import type { Runtime } from './runtime';
+
+type Sample = [value: number, labels?: Record<string, string>];
+
+function findingCounts({ engine }: OpenCluster): Sample[] {
+  const groups = Map.groupBy(
+    engine.diagnosis.findings(),
+    ({ finding }) => `${finding.type} ${finding.severity}`,
+  );
+  // The zeroes are there so that an alert sees a series fall, and not vanish.
+  return findingTypeSchema.options.flatMap((type) =>
+    severitySchema.options.map((severity): Sample => [
+      groups.get(`${type} ${severity}`)?.length ?? 0,
+      { type, severity },
+    ]),
+  );
+}
+
+function oldestStuckDeletion({ engine: { diagnosis } }: OpenCluster): Sample[] {
+  const now = diagnosis.now();
+  const oldest = diagnosis
+    .findings()
+    .filter(({ finding: { type } }) => type === 'stuck-deletion' || type === 'collector-stalled')
+    .reduce((earliest, { finding: { since } }) => Math.min(earliest, since ? Date.parse(since) : now), now);
+  return [[(now - oldest) / 1000]];
+}
+
+function kindsByState({ engine }: OpenCluster): Sample[] {
+  const { live, syncing, gaps } = summariseCoverage(engine.graph);
+  const kindsThatAre = (state: string): Sample => [
+    new Set(gaps.filter((gap) => gap.state === state).map((gap) => gap.groupKind)).size,
+    { state },
+  ];
+  return [
+    [live, { state: 'live' }],
+    [syncing, { state: 'syncing' }],
+    ...['stale', 'forbidden', 'failed'].map(kindsThatAre),
+  ];
+}
+
+/** Served without sign-in, so no label names an object, a namespace or a user. */
+export class Metrics {
+  readonly registry = new Registry();
+  private readonly actions = this.counter('actions_total', 'Writes to objects, by outcome', [
+    'type',
+    'outcome',
+  ]);
+  private readonly restarts = this.counter('watch_restarts_total', 'Watches that had to be started again', [
+    'reason',
+  ]);
+  private hasProcessMetrics = false;
+
+  constructor(private readonly runtime: Runtime) {
+    this.gauge('findings', 'Findings now', ['type', 'severity'], findingCounts);
+    this.gauge(
+      'oldest_stuck_deletion_seconds',
+      'Age of the oldest stuck deletion, or 0',
+      [],
+      oldestStuckDeletion,
+    );
+    this.gauge('kinds', 'Kinds by how well they are seen', ['state'], kindsByState);
+    this.gauge('objects', 'Objects in the graph', [], ({ engine }) => [[engine.graph.objectCount]]);
+    this.gauge('cluster_connected', '1 while the API server answers', [], ({ engine }) => [
+      [Number(engine.connection.state === 'connected')],
+    ]);
+    this.gauge('streams', 'Open event streams', [], (cluster) => [[runtime.streams.countOf(cluster)]]);
+  }
+
+  countAction(cluster: string, type: string, outcome: string): void {
+    this.actions.inc({ cluster, type, outcome });
+  }
+
+  countWatchRestart(cluster: string, reason: string): void {
+    this.restarts.inc({ cluster, reason });
+  }
+
+  text(): Promise<string> {
+    // Sampling the event loop wakes the process a hundred times a second, so it waits for someone to ask.
+    if (!this.hasProcessMetrics) collectDefaultMetrics({ register: this.registry });
+    this.hasProcessMetrics = true;
+    return this.registry.metrics();
+  }
+
+  private counter(name: string, help: string, labels: string[]): Counter {
+    return new Counter({
+      name: `ownerscope_${name}`,
+      help,
+      labelNames: ['cluster', ...labels],
+      registers: [this.registry],
+    });
+  }
+
+  private gauge(
+    name: string,
+    help: string,
+    labels: string[],
+    read: (cluster: OpenCluster) => Sample[],
+  ): void {
+    const gauge: Gauge = new Gauge({
+      name: `ownerscope_${name}`,
+      help,
+      labelNames: ['cluster', ...labels],
+      registers: [this.registry],
+      collect: () => {
+        gauge.reset();
+        for (const cluster of this.runtime.clusters.all()) {
+          if (!cluster.isWatched || cluster.mode !== 'live') continue;
+          for (const [value, own] of read(cluster)) gauge.set({ cluster: cluster.name, ...own }, value);
+        }
+      },
+    });
+  }
+}

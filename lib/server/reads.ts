@@ -1,0 +1,103 @@
+import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
+import { readSignals } from '@/lib/kube/signals';
+import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
+import type { findingsEndpoint } from '@/lib/model/api/findings';
+import type { Detail } from '@/lib/model/detail';
+import { NAMESPACE } from '@/lib/model/kinds';
+import { Problem } from '@/lib/model/problem';
+import type { ObjectRecord } from '@/lib/model/record';
+import { type Ref, refOf } from '@/lib/model/ref';
+import type { Signals } from '@/lib/model/signals';
+import type { Sight, Viewer } from '@/lib/model/viewer';
+import type { OpenCluster } from './open-cluster';
+import { pageOf } from './paging';
+import { byIdentity } from './revision';
+
+type Findings = typeof findingsEndpoint;
+
+const namespacesOf = byIdentity(
+  ({ affected }: Diagnosed) =>
+    new Set(
+      affected.map(({ kind, name, namespace }) => (kind === NAMESPACE ? (namespace ?? name) : namespace)),
+    ),
+);
+
+/** The findings and objects of one cluster, as far as a viewer may see them. */
+export class Reads {
+  constructor(private readonly cluster: OpenCluster) {}
+
+  /** Worst first. */
+  diagnosed(sight: Sight): readonly Diagnosed[] {
+    const all = this.cluster.engine.diagnosis.findings();
+    return sight.restricted ? all.filter(({ affected }) => affected.some(sight.sees)) : all;
+  }
+
+  findings({ type, severity, namespace, ...paging }: QueryOf<Findings>, sight: Sight): ResponseOf<Findings> {
+    this.checkReached();
+    const matches = this.diagnosed(sight)
+      .filter((found) => namespace?.some((name) => namespacesOf(found).has(name)) ?? true)
+      .map(({ finding }) => finding)
+      .filter(
+        (finding) => (type?.includes(finding.type) ?? true) && (severity?.includes(finding.severity) ?? true),
+      );
+    return { ...pageOf(matches, paging), ready: this.cluster.engine.isReady() };
+  }
+
+  /** An object that may not be seen answers exactly as one that is not there. */
+  object(uid: string, sight: Sight): ObjectRecord {
+    const { engine } = this.cluster;
+    const record = engine.graph.object(uid);
+    if (record && sight.sees(record)) return record;
+    this.checkReached();
+    if (!engine.isReady()) throw new Problem(503, 'The cluster is still being read.');
+    const doubt = sight.restricted ? ', or your rights do not let you see it' : '';
+    throw new Problem(404, `No object has this UID. It may have been deleted${doubt}.`);
+  }
+
+  detail(uid: string, sight: Sight): Detail {
+    const { diagnosis, graph } = this.cluster.engine;
+    const detail = diagnosis.detail(this.object(uid, sight).uid);
+    if (!detail) throw new Problem(404, 'The object has just been deleted.');
+    if (!sight.restricted) return detail;
+    return {
+      ...detail,
+      dependents: detail.dependents.filter(sight.sees),
+      dependentCount: graph.dependents(uid).filter(sight.sees).length,
+      likelyOwners: detail.likelyOwners.filter(({ owner }) => sight.sees(owner)),
+    };
+  }
+
+  /** Read with the server's own rights, after the viewer's were checked: a read-only server cannot impersonate. */
+  async signals(uid: string, viewer: Viewer): Promise<Signals> {
+    const { client, engine } = this.cluster;
+    const record = this.object(uid, viewer);
+    const kind = engine.graph.kind(record.groupKind);
+    const none = { object: refOf(record), conditions: [], events: [], eventCount: 0 };
+    if (!client || !kind) {
+      const message = 'They are not kept from a dump.';
+      return {
+        ...none,
+        gaps: [
+          { of: 'conditions', message },
+          { of: 'events', message },
+        ],
+      };
+    }
+    // The Events of a cluster-scoped object may be in any namespace.
+    const event: Ref = { apiVersion: 'v1', kind: 'Event', namespace: record.namespace, name: '', uid: '' };
+    const [signals] = await Promise.all([readSignals(client, kind, record), viewer.review([event])]);
+    if (viewer.sees(event)) return signals;
+    const gaps = signals.gaps.filter(({ of }) => of !== 'events');
+    return {
+      ...none,
+      conditions: signals.conditions,
+      gaps: [...gaps, { of: 'events', message: 'Your rights do not let you list Events here.' }],
+    };
+  }
+
+  private checkReached(): void {
+    const { state, message = '', advice = '' } = this.cluster.engine.connection;
+    if (state !== 'connecting' && !this.cluster.wasReached)
+      throw new Problem(503, `${message} ${advice}`.trim());
+  }
+}

@@ -1,0 +1,57 @@
+import { createServer, type Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Front } from './http/front';
+import { listen } from './http/listen';
+import { loadScreen, type Screen } from './http/screen';
+import { Runtime } from './runtime';
+import type { Settings } from './settings';
+import { shareRuntime } from './shared-runtime';
+import { addSources } from './sources';
+
+/** How long requests in flight get after a signal. A write that is cut off stays in the audit log without an outcome. */
+const GRACE = 5000;
+/** Longer than a load balancer's idle time, so that it never reuses a connection that we are closing. */
+const KEEP_ALIVE = 75_000;
+/** Room for a session cookie with many groups. */
+const MAX_HEADER_BYTES = 64 * 1024;
+
+async function shutDown(server: Server, runtime: Runtime): Promise<never> {
+  const drained = new Promise((resolve) => server.close(resolve));
+  runtime.streams.closeAll();
+  // A connection that is kept alive falls idle only once its answer has ended.
+  setInterval(() => server.closeIdleConnections(), 20);
+  await Promise.race([drained, sleep(GRACE)]);
+  await Promise.race([runtime.stop(), sleep(GRACE)]);
+  process.exit(0);
+}
+
+function stopOnSignals(server: Server, runtime: Runtime): void {
+  let stopping: Promise<never> | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    // Ctrl-C arrives twice: from the terminal, and from the launcher.
+    process.on(signal, () => {
+      if (!stopping) runtime.log.info({ signal }, 'Stopping');
+      stopping ??= shutDown(server, runtime);
+    });
+  }
+}
+
+/** Resolves once it is serving. It then runs until a signal ends the process. */
+export async function serve(settings: Settings): Promise<void> {
+  const runtime = new Runtime(settings);
+  shareRuntime(runtime);
+  const screen = Promise.withResolvers<Screen>();
+  const front = new Front(runtime, screen.promise);
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: MAX_HEADER_BYTES },
+    (request, response) => void front.handle(request, response),
+  );
+  const { port, url } = await listen(server, settings.host, settings.port);
+  stopOnSignals(server, runtime);
+  addSources(runtime);
+  screen.resolve(await loadScreen(port));
+  runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
+  if (settings.insecureNoAuth && settings.auth === 'none') {
+    runtime.log.warn('Nobody signs in: whoever can reach this server acts with its cluster credentials.');
+  }
+}

@@ -1,0 +1,86 @@
+import { isLoopback } from '@/lib/access/addresses';
+import { Problem } from '@/lib/model/problem';
+
+// Each field is the flag of the same name; lib/cli describes them. Durations are in milliseconds.
+
+export interface SourceOptions {
+  kubeconfig?: string;
+  context?: string[];
+  namespace?: string[];
+  excludeKind?: string[];
+  from?: string;
+  stuckAfter: number;
+  config?: string;
+}
+
+export interface Settings extends SourceOptions {
+  host: string;
+  port: number;
+  publicUrl?: string;
+  allowedHost?: string[];
+  readOnly: boolean;
+  dataDir?: string;
+  databaseUrl?: string;
+  rateLimit?: number;
+  maxStreams: number;
+  logFormat?: 'json' | 'text';
+  logLevel: string;
+  auth: 'none' | 'proxy' | 'oidc';
+  insecureNoAuth: boolean;
+  trustedProxy?: string[];
+  oidcIssuer?: string;
+  oidcClientId?: string;
+  oidcClientSecret?: string;
+  oidcScopes: string;
+  oidcUsernameClaim: string;
+  oidcGroupsClaim: string;
+  sessionSecret?: string;
+  sessionTtl: number;
+  userPrefix?: string;
+  groupPrefix?: string;
+  adminGroup?: string[];
+}
+
+function oidcMistake(settings: Settings): string | undefined {
+  const missing = Object.entries({
+    '--oidc-issuer': settings.oidcIssuer,
+    '--oidc-client-id': settings.oidcClientId,
+    '--public-url': settings.publicUrl,
+    '--session-secret': settings.sessionSecret,
+  }).flatMap(([flag, value]) => (value ? [] : flag));
+  if (missing.length > 0) return `--auth oidc also needs ${missing.join(', ')}.`;
+  if ((settings.sessionSecret ?? '').length < 32) {
+    return '--session-secret needs 32 characters or more. Make one with `openssl rand -hex 32`.';
+  }
+  return settings.sessionTtl < 1000 ? '--session-ttl must be at least 1s.' : undefined;
+}
+
+function mistakeIn(settings: Settings): string | undefined {
+  // The value is not repeated, as Commander would: it may hold a password.
+  if (settings.databaseUrl !== undefined && !/^postgres(ql)?:\/\//.test(settings.databaseUrl)) {
+    return '--database-url must begin with postgres:// or postgresql://.';
+  }
+  if (settings.oidcIssuer && settings.auth !== 'oidc')
+    return '--oidc-issuer has no effect without --auth oidc.';
+  switch (settings.auth) {
+    case 'oidc':
+      return oidcMistake(settings);
+    case 'proxy':
+      return settings.trustedProxy
+        ? undefined
+        : '--auth proxy needs --trusted-proxy: the addresses whose identity headers are believed.';
+    case 'none':
+      if (settings.trustedProxy) return '--trusted-proxy has no effect without --auth proxy.';
+      if (isLoopback(settings.host) || settings.insecureNoAuth) return undefined;
+      return (
+        `--host ${settings.host} would let anyone who can reach it act with your cluster credentials. ` +
+        'Use --auth oidc or --auth proxy, or accept that with --insecure-no-auth.'
+      );
+  }
+}
+
+/** Refuses flags that are each valid but do not work together. */
+export function checkSettings(settings: Settings): void {
+  const mistake = mistakeIn(settings);
+  if (mistake) throw new Problem(400, mistake);
+}

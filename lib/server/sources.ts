@@ -1,0 +1,57 @@
+import { KubeClient } from '@/lib/kube/client';
+import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/kubeconfig';
+import { LiveSource } from '@/lib/kube/live-source';
+import { isProblem, Problem } from '@/lib/model/problem';
+import type { Runtime } from './runtime';
+
+const HOW_TO_CONNECT =
+  'Point --kubeconfig or KUBECONFIG at a kubeconfig that kubectl can use, and start again.';
+
+function addContexts({ settings, clusters }: Runtime, kubeconfig: Kubeconfig): void {
+  const { contexts, currentContext } = kubeconfig;
+  const named = settings.context ?? (currentContext === undefined ? [] : [currentContext]);
+  // Signed-in users must not get to use every credential that happens to be in the server's kubeconfig.
+  const offered = new Set(settings.auth === 'none' ? [...named, ...contexts] : named);
+  if (offered.size === 0)
+    throw new Problem(400, `No context is current. Choose with --context: ${contexts.join(', ')}.`);
+  for (const name of offered) {
+    const client = new KubeClient(kubeconfig, name);
+    const source = new LiveSource(client, {
+      namespaces: settings.namespace,
+      excludeKinds: settings.excludeKind,
+      // A probe is a dry run with the server's own credentials, which nobody asked for.
+      probes: !settings.readOnly && settings.auth === 'none',
+    });
+    const cluster = clusters.add({ name, mode: 'live', source, client });
+    if (named.includes(name)) cluster.start();
+  }
+}
+
+function checkContexts(kubeconfig: Kubeconfig, named: string[] = []): void {
+  const unknown = named.find((name) => !kubeconfig.contexts.includes(name));
+  if (unknown === undefined) return;
+  throw new Problem(
+    400,
+    `--context ${unknown} is not in the kubeconfig. It has: ${kubeconfig.contexts.join(', ')}.`,
+  );
+}
+
+function explain({ clusters, log }: Runtime, message: string): void {
+  clusters.setup = { state: 'misconfigured', message, advice: HOW_TO_CONNECT };
+  log.warn(`${message} ${HOW_TO_CONNECT}`);
+}
+
+/** A kubeconfig that is missing or broken leaves the server up, to say so and to open stored incidents. */
+export function addSources(runtime: Runtime): void {
+  const { settings } = runtime;
+  let kubeconfig: Kubeconfig | undefined;
+  try {
+    kubeconfig = loadKubeconfig(settings.kubeconfig);
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    return explain(runtime, error.message);
+  }
+  if (!kubeconfig) return explain(runtime, 'No kubeconfig was found.');
+  checkContexts(kubeconfig, settings.context);
+  addContexts(runtime, kubeconfig);
+}

@@ -1,0 +1,50 @@
+import { type Rights, scopeOf } from '@/lib/access/rights';
+import { type Censor, mentionsIn, withhold } from '@/lib/access/withhold';
+import type { GraphView } from '@/lib/graph/view';
+import { groupKindOf, type Ref } from '@/lib/model/ref';
+import { type Caller, FULL_SIGHT, type Viewer } from '@/lib/model/viewer';
+import { revisionOf } from './revision';
+
+export function fullViewer(caller: Caller): Viewer {
+  return {
+    ...caller,
+    ...FULL_SIGHT,
+    revision: () => '',
+    review: () => Promise.resolve(),
+    withhold: (answer) => Promise.resolve(answer),
+  };
+}
+
+/** For a cluster that cannot be asked, or that is not served here. */
+export function blindViewer(caller: Caller): Viewer {
+  const sees = (): boolean => false;
+  const censor: Censor = { sees, isNamespaced: () => true, find: () => undefined };
+  return {
+    ...fullViewer(caller),
+    restricted: true,
+    sees,
+    seesKind: sees,
+    withhold: (answer) => Promise.resolve(withhold(answer, censor)),
+  };
+}
+
+export function restrictedViewer(caller: Caller, rights: Rights, graph: GraphView): Viewer {
+  const censor: Censor = {
+    sees: rights.sees,
+    isNamespaced: (object) => graph.kind(groupKindOf(object))?.namespaced ?? true,
+    find: (uid) => graph.object(uid),
+  };
+  const review = (objects: Iterable<Ref>): Promise<void> => rights.learn(Array.from(objects, scopeOf));
+  return {
+    ...caller,
+    restricted: true,
+    sees: rights.sees,
+    seesKind: rights.seesKind,
+    revision: () => revisionOf(rights.granted()),
+    review,
+    async withhold(answer) {
+      await review(mentionsIn(answer, censor));
+      return withhold(answer, censor);
+    },
+  };
+}
