@@ -3,18 +3,21 @@ import { clusterEndpoint, clustersEndpoint } from './clusters';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
 import { INCIDENT_ENDPOINTS } from './incidents';
-import { objectEndpoint } from './objects';
+import { objectEndpoint, signalsEndpoint } from './objects';
+import { openApiEndpoint } from './openapi';
 import { sessionEndpoint } from './session';
 import { streamEndpoint } from './stream';
 import { VIEW_ENDPOINTS } from './views';
 
 /** Every endpoint, for the OpenAPI document and for tests that must miss none. */
 export const ENDPOINTS: readonly Endpoint[] = [
+  openApiEndpoint,
   sessionEndpoint,
   clustersEndpoint,
   clusterEndpoint,
   findingsEndpoint,
   objectEndpoint,
+  signalsEndpoint,
   streamEndpoint,
   ...VIEW_ENDPOINTS,
   ...INCIDENT_ENDPOINTS,
