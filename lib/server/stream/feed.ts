@@ -3,10 +3,11 @@ import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
 import type { GraphQuery } from '@/lib/model/neighbourhood';
-import type { Caller, Viewer } from '@/lib/model/viewer';
+import { type Caller, FULL_SIGHT, type Viewer } from '@/lib/model/viewer';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import { byIdentity, revisionOf } from '@/lib/server/revision';
+import { neighbourhood } from '@/lib/views/neighbourhood';
 import { throttled } from './throttle';
 
 const STATUS_INTERVAL = 250;
@@ -43,7 +44,13 @@ export class Feed {
   ) {
     const { engine } = cluster;
     const { uid } = query;
-    if (uid !== undefined) this.focus = engine.diagnosis.observe(() => [engine.diagnosis.detail(uid)]);
+    const { diagnosis } = engine;
+    if (uid !== undefined) {
+      this.focus = diagnosis.observe(() => [
+        diagnosis.detail(uid),
+        neighbourhood(diagnosis, { ...query, uid }, FULL_SIGHT),
+      ]);
+    }
     const status = throttled(STATUS_INTERVAL, () => this.refreshStatus().catch(this.report));
     const objects = throttled(OBJECTS_INTERVAL, () => {
       this.objects = randomUUID().slice(0, 8);
