@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Change, OwnWrite } from '@/lib/model/change';
+import { JOB_TRACKING } from '@/lib/model/finalizers';
 import { type Announce, topic } from './topics';
 
 const CHANGES_PER_OBJECT = 40;
@@ -13,6 +14,13 @@ const PASSING_WORKLOADS = ['ReplicaSet', 'Job'];
 
 function isSame(a: Change, b: Change): boolean {
   return a.resourceVersion === b.resourceVersion && a.removed === b.removed;
+}
+
+/** Leaves out what happens to every Pod: one handover of its status, and the end of its Job's tracking. */
+function isContest(change: Change, changes: Change[]): boolean {
+  if (change.terminating) return false;
+  if (change.ownersRemoved ?? change.finalizersRemoved?.some((name) => name !== JOB_TRACKING)) return true;
+  return changes.filter((other) => other.statusTaken).length > 2;
 }
 
 /** A bounded memory of what happened to owners, finalizers and deletions. The least recently changed goes first. */
@@ -64,7 +72,7 @@ export class History {
       this.forgetContest(uid);
     } else {
       this.living.set(uid, changes);
-      if (!change.terminating && (change.ownersRemoved ?? change.finalizersRemoved ?? change.statusTaken)) {
+      if (isContest(change, changes)) {
         this.contested.add(uid);
         this.announce(topic.contested);
       }

@@ -1,5 +1,7 @@
 import { factsOf } from '@/lib/model/facts';
-import { LEASE } from '@/lib/model/kinds';
+import { LEASE, POD } from '@/lib/model/kinds';
+import { tellingWordsOf } from '@/lib/model/names';
+import { mayLackOwner } from '@/lib/model/owner-marks';
 import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
 
 /** What the holders of a finalizer have in common when one verdict serves them all. */
@@ -23,8 +25,25 @@ export function holderGroupOf(record: ObjectRecord, finalizer: string): HolderGr
   };
 }
 
+export function holderGroupFrom(key: string): HolderGroup {
+  return JSON.parse(key) as HolderGroup;
+}
+
 export function holderGroupKey({ finalizer, groupKind, namespace, managers, driver }: HolderGroup): string {
   return JSON.stringify({ finalizer, groupKind, namespace, managers, driver });
+}
+
+/** What a controller can be installed as: the top of a tree of workloads, or a bare Pod. */
+function isWorkload({ groupKind, owners, facts }: ObjectRecord): boolean {
+  if (groupKind === POD) return owners.length === 0;
+  return (
+    facts?.type === 'workload' && !owners.some(({ kind }) => kind === 'Deployment' || kind === 'CronJob')
+  );
+}
+
+/** A workload's own name, and those of its containers and images. */
+export function namesOf(workload: ObjectRecord): string[] {
+  return [workload.name, ...(factsOf(workload, 'workload')?.programs ?? [])];
 }
 
 const NONE: readonly string[] = [];
@@ -37,8 +56,16 @@ export const INDEXES = {
   terminatingHolders: (record) => (record.deletedAt === undefined ? NONE : finalizersOf(record)),
   holders: (record) =>
     finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
-  /** By kind. Marks of a missing owner matter only where there is no controller. */
-  uncontrolled: (record) => (record.owners.some((owner) => owner.controller) ? NONE : [record.groupKind]),
+  ownerless: (record) => (mayLackOwner(record) ? [''] : NONE),
+  /** By each telling word of their name and programs. */
+  workloadWords: (record) =>
+    isWorkload(record) ? [...new Set(namesOf(record).flatMap(tellingWordsOf))] : NONE,
+  workloadNames: (record) => (isWorkload(record) ? [record.name] : NONE),
+  /** By `namespace/ServiceAccount`. */
+  workloadAccounts: (record) => {
+    const account = isWorkload(record) && factsOf(record, 'workload')?.serviceAccount;
+    return account ? [`${record.namespace ?? ''}/${account}`] : NONE;
+  },
   /** Without the Nodes' heartbeats, which are many and change all the time. */
   leaderLeases: (record) =>
     record.groupKind === LEASE && record.namespace !== 'kube-node-lease' ? [''] : NONE,

@@ -1,6 +1,7 @@
+import type { Change } from '@/lib/model/change';
 import type { KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
-import type { Discovery, KindInfo } from '@/lib/model/kinds';
+import { definitionNameOf, type Discovery, type KindInfo } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupOf } from '@/lib/model/ref';
 import {
@@ -13,6 +14,7 @@ import {
 import { changeBetween, departureOf } from './changes';
 import { History } from './history';
 import { Records } from './records';
+import { Stirrings } from './stirrings';
 import { type Announce, topic } from './topics';
 
 /** All that is known of one cluster. Sources write to it; everything else reads it through a `GraphView`. */
@@ -24,6 +26,10 @@ export class GraphStore implements RecordSink {
 
   readonly records = new Records(this.announce);
   readonly history = new History(this.announce);
+  readonly stirrings = new Stirrings(this.records, this.announce, (groupKind) => {
+    const info = this.kinds.get(groupKind);
+    return info ? definitionNameOf(info) : '';
+  });
   readonly kinds = new Map<GroupKind, KindInfo>();
   /** By kind, then by namespace; `''` is the whole cluster. */
   readonly coverage = new Map<GroupKind, Map<string, KindCoverage>>();
@@ -75,21 +81,21 @@ export class GraphStore implements RecordSink {
       if (before.apiVersion !== record.apiVersion) this.records.drop(before);
     } else {
       const predecessor = this.records.named(record.groupKind, record.namespace, record.name);
-      if (predecessor) this.removeUnseen(predecessor);
+      if (predecessor) this.depart(predecessor, { inferred: true });
     }
     this.records.put(record);
+    if (this.isWatching(record)) this.stirrings.note(before, record, this.now());
   }
 
   remove(last: ObjectRecord): void {
     const held = this.records.byUid.get(last.uid);
     if (held?.groupKind !== last.groupKind) return;
-    this.history.observe({ ...departureOf(held, this.now()), resourceVersion: last.resourceVersion });
-    this.records.drop(held);
+    this.depart(held, { resourceVersion: last.resourceVersion });
   }
 
   retain(groupKind: GroupKind, namespace: string | undefined, listedUids: ReadonlySet<string>): void {
     for (const record of this.records.ofKind(groupKind, namespace)) {
-      if (!listedUids.has(record.uid)) this.removeUnseen(record);
+      if (!listedUids.has(record.uid)) this.depart(record, { inferred: true });
     }
   }
 
@@ -118,8 +124,11 @@ export class GraphStore implements RecordSink {
     return (scopes?.get(namespace ?? '') ?? scopes?.get(''))?.state === 'live';
   }
 
-  private removeUnseen(record: ObjectRecord): void {
-    this.history.observe({ ...departureOf(record, this.now()), inferred: true });
+  private depart(record: ObjectRecord, how: Pick<Partial<Change>, 'resourceVersion' | 'inferred'>): void {
+    const at = this.now();
+    this.history.observe({ ...departureOf(record, at), ...how });
     this.records.drop(record);
+    this.stirrings.note(record, undefined, at);
+    this.stirrings.release(record);
   }
 }

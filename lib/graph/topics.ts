@@ -11,6 +11,7 @@ export const topic = {
   indexKeys: (index: IndexName): string => `keys|${index}`,
   coverage: (groupKind: string): string => `coverage|${groupKind}`,
   history: (uid: string): string => `history|${uid}`,
+  aftermath: (uid: string): string => `aftermath|${uid}`,
   removals: (finalizer: string): string => `removals|${finalizer}`,
   occupiedNamespaces: 'occupied-namespaces',
   discovery: 'discovery',

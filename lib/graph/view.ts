@@ -1,11 +1,12 @@
 import type { Change, OwnWrite } from '@/lib/model/change';
 import type { KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
-import type { Discovery, KindInfo } from '@/lib/model/kinds';
+import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
 import { type FactsWant, type ProbeResult, type ProbeWant, type Want, wantKey } from '@/lib/model/source';
 import type { IndexName } from './index-keys';
+import type { Aftermath } from './stirrings';
 import type { GraphStore } from './store';
 import { topic } from './topics';
 
@@ -165,6 +166,29 @@ export class GraphView {
   removals(finalizer: string): readonly Change[] {
     this.tracker?.read(topic.removals(finalizer));
     return this.store.history.removalsOf(finalizer);
+  }
+
+  aftermath(uid: string): Aftermath | undefined {
+    this.tracker?.read(topic.aftermath(uid));
+    return this.store.stirrings.aftermaths.get(uid);
+  }
+
+  /** When a watch brought this object or changed its owners, if that was in the last few seconds. */
+  arrivedAt(uid: string): number | undefined {
+    this.tracker?.read(topic.object(uid));
+    return this.store.stirrings.recent.get(uid);
+  }
+
+  /** When the Namespace of this name went, if that was in the last few seconds. */
+  namespaceLeftAt(name: string): number | undefined {
+    const named = topic.named(NAMESPACE, undefined, name);
+    this.tracker?.read(named);
+    return this.store.stirrings.recent.get(named);
+  }
+
+  lastRemovalAt(groupKind: GroupKind): number | undefined {
+    this.tracker?.read(topic.kind(groupKind));
+    return this.store.stirrings.lastRemovals.get(groupKind);
   }
 
   contested(): string[] {

@@ -1,4 +1,4 @@
-import type { GroupKind } from './ref';
+import { type GroupKind, groupOf } from './ref';
 
 export const NAMESPACE = 'Namespace';
 export const NODE = 'Node';
@@ -40,6 +40,11 @@ export interface KindInfo {
   namespaced: boolean;
   /** False for kinds that are served but never listed, such as Events and the access reviews. */
   watched: boolean;
+}
+
+/** The name that the kind's CRD has, if it has one. */
+export function definitionNameOf({ plural, apiVersion }: KindInfo): string {
+  return `${plural}.${groupOf(apiVersion)}`;
 }
 
 export interface Discovery {

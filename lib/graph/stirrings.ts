@@ -1,0 +1,101 @@
+import { CRD, NAMESPACE } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { type GroupKind, type Ref, refOf } from '@/lib/model/ref';
+import type { Records } from './records';
+import { type Announce, topic } from './topics';
+
+/** How long an arrival is remembered, which must exceed any wait for other kinds' watches to catch up. */
+const RECENT_MS = 15_000;
+
+/** What has happened under an object since its deletion began. */
+export interface Aftermath {
+  /** When something that it waits for last changed or went. */
+  stirredAt: number;
+  /** Dependents that were created after its deletion began. */
+  newcomers?: { count: number; last: Ref; at: number; manager?: string };
+}
+
+/** When things last moved, which tells slow from stalled, and a watch that lags from an object that is missing. */
+export class Stirrings {
+  /** By the UID of an owner that is terminating or gone, or of a terminating Namespace or CRD. */
+  readonly aftermaths = new Map<string, Aftermath>();
+  /** By UID for an arrival or new owners, and by name topic for a Namespace's departure. Oldest first. */
+  readonly recent = new Map<string, number>();
+  readonly lastRemovals = new Map<GroupKind, number>();
+
+  constructor(
+    private readonly records: Records,
+    private readonly announce: Announce,
+    private readonly definitionName: (groupKind: GroupKind) => string,
+  ) {}
+
+  /** Call after the records have changed. */
+  note(before: ObjectRecord | undefined, after: ObjectRecord | undefined, at: number): void {
+    if (after && (!before || before.owners.length !== after.owners.length)) this.touch(after.uid, at);
+    if (after && !before) this.noteNewcomer(after, at);
+    if (!before || (after && !movedTowardsGone(before, after))) return;
+    for (const uid of this.waitersOn(before)) this.stir(uid, { stirredAt: at });
+    if (after) return;
+    this.lastRemovals.set(before.groupKind, at);
+    if (before.groupKind === NAMESPACE) this.touch(topic.named(NAMESPACE, undefined, before.name), at);
+  }
+
+  /** Call for every removal, observed or inferred. */
+  release(record: ObjectRecord): void {
+    const dependents = this.records.index('dependents');
+    for (const { uid } of [record, ...record.owners]) {
+      if (!this.records.byUid.has(uid) && !dependents.has(uid)) this.aftermaths.delete(uid);
+    }
+  }
+
+  private waitersOn(record: ObjectRecord): string[] {
+    const containers = [
+      record.namespace === undefined ? undefined : this.records.named(NAMESPACE, undefined, record.namespace),
+      this.records.named(CRD, undefined, this.definitionName(record.groupKind)),
+    ];
+    const isLeaving = (uid: string): boolean => {
+      const owner = this.records.byUid.get(uid);
+      return owner ? isTerminating(owner) : this.records.index('dependents').has(uid);
+    };
+    return [
+      ...record.owners.map(({ uid }) => uid).filter(isLeaving),
+      ...containers.flatMap((container) => (container && isTerminating(container) ? [container.uid] : [])),
+    ];
+  }
+
+  private noteNewcomer(record: ObjectRecord, at: number): void {
+    for (const { uid, blockOwnerDeletion } of record.owners) {
+      const deletedAt = this.records.byUid.get(uid)?.deletedAt;
+      if (!blockOwnerDeletion || deletedAt === undefined || record.createdAt <= deletedAt) continue;
+      const count = (this.aftermaths.get(uid)?.newcomers?.count ?? 0) + 1;
+      this.stir(uid, {
+        stirredAt: at,
+        newcomers: { count, last: refOf(record), at, manager: record.managers[0]?.name },
+      });
+    }
+  }
+
+  private stir(uid: string, aftermath: Aftermath): void {
+    this.aftermaths.set(uid, { ...this.aftermaths.get(uid), ...aftermath });
+    this.announce(topic.aftermath(uid));
+  }
+
+  private touch(key: string, at: number): void {
+    this.recent.delete(key);
+    this.recent.set(key, at);
+    for (const [oldest, then] of this.recent) {
+      if (then > at - RECENT_MS) break;
+      this.recent.delete(oldest);
+    }
+  }
+}
+
+function movedTowardsGone(before: ObjectRecord, after: ObjectRecord): boolean {
+  const blocking = ({ owners }: ObjectRecord): number =>
+    owners.filter((owner) => owner.blockOwnerDeletion).length;
+  return (
+    before.deletedAt !== after.deletedAt ||
+    before.owners.length > after.owners.length ||
+    blocking(before) > blocking(after)
+  );
+}
