@@ -1,0 +1,58 @@
+import type { GraphView } from '@/lib/graph/view';
+import type { Catalogue, Known } from './catalogue/catalogue';
+import type { IgnoreRule } from './config';
+import type { Memos } from './memos';
+
+/** All that diagnosis may read. Time is read only through `passed`. */
+export interface Context {
+  graph: GraphView;
+  memos: Memos;
+  catalogue: Catalogue;
+  ignore: IgnoreRule[];
+  stuckAfter: number;
+  passed(moment: number): boolean;
+}
+
+/** Watches of different kinds share no order, so a fresh arrival gets this long for its relatives to show. */
+export const SETTLE_MS = 3_000;
+/** After this, a deletion whose cause cannot clear by itself is stuck. */
+const HOPELESS_AFTER_MS = 10_000;
+/** How far back a controller's act, or a fight, still counts. */
+export const RECENTLY_MS = 10 * 60_000;
+
+export function hopelessAfter({ stuckAfter }: Context): number {
+  return Math.min(stuckAfter, HOPELESS_AFTER_MS);
+}
+
+/** How long Kubernetes' own controllers may do nothing before that is called a stall. */
+export function patience({ stuckAfter }: Context): number {
+  return Math.max(stuckAfter, HOPELESS_AFTER_MS);
+}
+
+export function hasSettled(context: Context, uid: string): boolean {
+  const arrivedAt = context.graph.arrivedAt(uid);
+  return arrivedAt === undefined || context.passed(arrivedAt + SETTLE_MS);
+}
+
+let families = 0;
+
+/** A function of the graph and a key, whose results are kept for as long as what they read is unchanged. */
+export function memoized<Value>(
+  compute: (context: Context, key: string) => Value,
+): (context: Context, key?: string) => Value {
+  const family = ++families;
+  return (context, key = '') => context.memos.get(`${family}|${key}`, () => compute(context, key));
+}
+
+const lookUp = memoized((context, key) => {
+  const split = key.indexOf(' ');
+  return context.catalogue.find(key.slice(split + 1), key.slice(0, split));
+});
+
+export function knownAs(context: Context, finalizer: string, groupKind: string): Known | undefined {
+  return lookUp(context, `${groupKind} ${finalizer}`);
+}
+
+export function isoTime(moment: number): string {
+  return new Date(moment).toISOString();
+}

@@ -1,0 +1,176 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ReadTracker } from '@/lib/graph/view';
+import { type Want, wantKey } from '@/lib/model/source';
+
+/** How long a result that nothing depends on is kept, with the details that it asked for. */
+const UNUSED_MS = 60_000;
+
+interface Memo {
+  readonly key: string;
+  readonly compute: () => unknown;
+  value?: unknown;
+  /** `suspect`: something that it used may have changed. */
+  state: 'fresh' | 'suspect' | 'outdated';
+  topics: Set<string>;
+  sources: Set<Memo>;
+  readonly dependents: Set<Memo>;
+  usedAt: number;
+}
+
+/** A Set or Map is an index, which costs more to compare than its readers cost to run again. */
+function isSame(a: unknown, b: unknown): boolean {
+  return !(a instanceof Set || a instanceof Map) && isDeepStrictEqual(a, b);
+}
+
+/**
+ * Remembers results with the topics, results and deadlines that they read, and recomputes one only when it is asked
+ * for after one of those changed. A result that comes out equal keeps its identity and disturbs nothing above it.
+ */
+export class Memos implements ReadTracker {
+  private readonly memos = new Map<string, Memo>();
+  private readonly readers = new Map<string, Set<Memo>>();
+  private readonly wanted = new Map<string, Want>();
+  private readonly deadlines = new Map<Memo, number>();
+  private readonly pinned = new Set<string>();
+  private nextDeadline = Infinity;
+  private current: Memo | undefined;
+  private instant = 0;
+  private sweptAt = 0;
+
+  constructor(private readonly clock: () => number) {}
+
+  /** `compute` may depend only on `key` and on what it reads through this tracker. */
+  get<Value>(key: string, compute: () => Value): Value {
+    const reader = this.current;
+    if (!reader) this.advance();
+    let memo = this.memos.get(key);
+    if (!memo) {
+      memo = {
+        key,
+        compute,
+        state: 'outdated',
+        topics: new Set(),
+        sources: new Set(),
+        dependents: new Set(),
+        usedAt: 0,
+      };
+      this.memos.set(key, memo);
+    }
+    this.refresh(memo);
+    memo.usedAt = this.instant;
+    if (reader) {
+      reader.sources.add(memo);
+      memo.dependents.add(reader);
+    }
+    return memo.value as Value;
+  }
+
+  /** Keeps a result however long nobody asks for it, until it is forgotten. */
+  pin(key: string): void {
+    this.pinned.add(key);
+  }
+
+  forget(key: string): void {
+    this.pinned.delete(key);
+    const memo = this.memos.get(key);
+    if (memo?.dependents.size !== 0) return;
+    this.unlink(memo);
+    this.memos.delete(key);
+  }
+
+  /** Whether that moment has come. If not, the reader is recomputed when it does. */
+  passed(moment: number): boolean {
+    if (!this.current) return this.clock() >= moment;
+    if (this.instant >= moment) return true;
+    if (moment === Infinity) return false;
+    this.deadlines.set(this.current, Math.min(moment, this.deadlines.get(this.current) ?? Infinity));
+    this.nextDeadline = Math.min(moment, this.nextDeadline);
+    return false;
+  }
+
+  read(topic: string): void {
+    if (!this.current) return;
+    this.current.topics.add(topic);
+    const readers = this.readers.get(topic);
+    if (readers) readers.add(this.current);
+    else this.readers.set(topic, new Set([this.current]));
+  }
+
+  want(want: Want): void {
+    if (this.current) this.wanted.set(wantKey(want), want);
+  }
+
+  invalidate(topic: string): void {
+    const readers = this.readers.get(topic);
+    if (readers) for (const memo of readers) this.mark(memo, 'outdated');
+  }
+
+  wants(): Want[] {
+    return [...this.wanted.values()];
+  }
+
+  /** The earliest moment at which a result can change with no event. */
+  nextChangeAt(): number {
+    return this.nextDeadline;
+  }
+
+  private mark(memo: Memo, state: 'suspect' | 'outdated'): void {
+    const wasFresh = memo.state === 'fresh';
+    if (memo.state !== 'outdated') memo.state = state;
+    if (wasFresh) for (const dependent of memo.dependents) this.mark(dependent, 'suspect');
+  }
+
+  private refresh(memo: Memo): void {
+    for (const source of memo.state === 'suspect' ? memo.sources : []) {
+      this.refresh(source);
+      if (memo.state === 'outdated') break;
+    }
+    if (memo.state === 'outdated') this.recompute(memo);
+    memo.state = 'fresh';
+  }
+
+  private recompute(memo: Memo): void {
+    const reader = this.current;
+    this.unlink(memo);
+    this.current = memo;
+    try {
+      const value = memo.compute();
+      if (isSame(value, memo.value)) return;
+      memo.value = value;
+      for (const dependent of memo.dependents) dependent.state = 'outdated';
+    } finally {
+      this.current = reader;
+    }
+  }
+
+  private unlink(memo: Memo): void {
+    for (const topic of memo.topics) {
+      const readers = this.readers.get(topic);
+      readers?.delete(memo);
+      if (readers?.size !== 0) continue;
+      this.readers.delete(topic);
+      this.wanted.delete(topic);
+    }
+    for (const source of memo.sources) source.dependents.delete(memo);
+    memo.topics = new Set();
+    memo.sources = new Set();
+    this.deadlines.delete(memo);
+  }
+
+  /** Time stands still within one question, so that all its parts agree. */
+  private advance(): void {
+    this.instant = this.clock();
+    if (this.instant >= this.nextDeadline) {
+      this.nextDeadline = Infinity;
+      for (const [memo, deadline] of this.deadlines) {
+        if (deadline <= this.instant) this.mark(memo, 'outdated');
+        else this.nextDeadline = Math.min(deadline, this.nextDeadline);
+      }
+    }
+    if (Math.abs(this.instant - this.sweptAt) < UNUSED_MS / 4) return;
+    this.sweptAt = this.instant;
+    for (const memo of this.memos.values()) {
+      if (this.instant - memo.usedAt > UNUSED_MS && !this.pinned.has(memo.key)) this.forget(memo.key);
+    }
+  }
+}

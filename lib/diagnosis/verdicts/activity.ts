@@ -1,0 +1,78 @@
+import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
+import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareRefs } from '@/lib/model/ref';
+import { code, say } from '@/lib/model/sentence';
+import type { Evidence } from '@/lib/model/verdict';
+import { isCourier } from './managers';
+import { at } from './presence';
+
+export interface Activity {
+  /** The controller's latest act, if it was recent. */
+  act?: { at: number; evidence: Evidence };
+  /** Every manager that has written to a terminating holder. */
+  writers: string[];
+}
+
+function isOwnController(
+  context: Context,
+  record: ObjectRecord,
+  finalizer: string,
+  entry: FieldManager,
+): boolean {
+  if (knownAs(context, finalizer, record.groupKind)?.entry.managers?.includes(entry.name)) return true;
+  if (isCourier(entry.name)) return false;
+  const adders = record.managers.filter(
+    ({ name, finalizers }) => finalizers?.includes(finalizer) && !isCourier(name),
+  );
+  if (adders.length > 0) return adders.some(({ name }) => name === entry.name);
+  // With nobody on record as adding it, whoever reports status and holds no other finalizer is taken for its controller.
+  const holdsAnother = record.managers.some(
+    ({ name, finalizers }) => name === entry.name && finalizers?.length,
+  );
+  return entry.subresource === 'status' && !holdsAnother;
+}
+
+/** Adding the finalizer is not acting: only a write after deletion began, or a removal, is. Keyed `kind finalizer`. */
+export const activityOf = memoized((context, key): Activity => {
+  const { graph } = context;
+  const [groupKind, finalizer] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
+  const writers = new Set<string>();
+  let write: { at: number; record: ObjectRecord; manager: string } | undefined;
+  for (const record of graph.indexed('terminatingHolders', finalizer)) {
+    if (record.groupKind !== groupKind || !isTerminating(record)) continue;
+    for (const entry of record.managers) {
+      writers.add(entry.name);
+      if (entry.at === undefined || entry.at <= deletionBegan(record)) continue;
+      const isLater = !write || (entry.at - write.at || compareRefs(write.record, record)) > 0;
+      if (isLater && isOwnController(context, record, finalizer, entry))
+        write = { at: entry.at, record, manager: entry.name };
+    }
+  }
+  const removal = graph
+    .removals(finalizer)
+    .findLast(
+      ({ object, inferred }) =>
+        !inferred && !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer),
+    );
+  const acts = [
+    write && {
+      at: write.at,
+      evidence: at(
+        write.at,
+        say`${code(write.manager, write.record)} wrote to ${write.record} after its deletion began.`,
+      ),
+    },
+    removal && {
+      at: removal.at,
+      evidence: at(
+        removal.at,
+        say`It was removed from ${removal.object}, though Kubernetes does not record by whom.`,
+      ),
+    },
+  ];
+  const [act] = acts.flatMap((found) => found ?? []).sort((a, b) => b.at - a.at);
+  return {
+    act: act && !context.passed(act.at + RECENTLY_MS) ? act : undefined,
+    writers: [...writers].sort(),
+  };
+});

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import type { Known } from '@/lib/diagnosis/catalogue/catalogue';
+import type { Target } from '@/lib/diagnosis/catalogue/entry';
+import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
+import { factsOf } from '@/lib/model/facts';
+import type { ObjectRecord } from '@/lib/model/record';
+import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
+import { code, say, type Sentence } from '@/lib/model/sentence';
+
+const BASE62 = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
+const KCP_HASH = /^[0-9a-zA-Z]{35,38}$/;
+
+export type TargetSearch = { evidence: Sentence } & (
+  { state: 'present' | 'gone'; object: Ref } | { state: 'unseen' }
+);
+
+export function kcpKey(workspaceAndName: string): string {
+  let rest = BigInt(`0x${createHash('sha224').update(workspaceAndName).digest('hex')}`);
+  let digits = '';
+  for (; rest > 0n; rest /= 62n) digits = BASE62.charAt(Number(rest % 62n)) + digits;
+  return digits;
+}
+
+/** As the CSI sidecars do. It cannot be reversed, so each driver's name is sanitised and compared. */
+export function sanitisedDriver(driver: string): string {
+  return driver.replace(/[^a-zA-Z0-9-]/g, '-').replace(/-$/, '-X');
+}
+
+function workspaceOf({ annotations }: ObjectRecord): string | undefined {
+  return annotations['kcp.io/cluster'] ?? annotations['kcp.dev/cluster'];
+}
+
+function labelOf(record: ObjectRecord, { label }: Target): string | undefined {
+  return label === undefined ? undefined : record.labels[label];
+}
+
+function keysOf(record: ObjectRecord, target: Target): (string | undefined)[] {
+  if (target.key === 'csi-driver')
+    return (factsOf(record, 'csi-node')?.drivers ?? [record.name]).map(sanitisedDriver);
+  const workspace = target.key === 'kcp' ? workspaceOf(record) : undefined;
+  const hashed =
+    workspace === undefined ? [] : [kcpKey(workspace + record.name), kcpKey(`${workspace}:${record.name}`)];
+  return [record.name.slice(0, target.maxLength), labelOf(record, target), ...hashed];
+}
+
+function search({ graph }: Context, { entry, suffix }: Known, target: Target): TargetSearch {
+  const records = target.kinds.flatMap((groupKind) => graph.ofKind(groupKind).sort(compareRefs));
+  const found = records.find((record) => keysOf(record, target).includes(suffix));
+  if (found)
+    return {
+      state: 'present',
+      object: refOf(found),
+      evidence: say`Its name stands for ${found}, which exists.`,
+    };
+
+  const [kind = '', ...group] = target.kinds[0]?.split('.') ?? [];
+  const served = target.kinds.flatMap((groupKind) => graph.kind(groupKind) ?? []);
+  // A kind that is not served has no objects, unless they may live where this API server does not show them.
+  const isAllListed =
+    served.length > 0
+      ? served.every((info) => graph.isLive(info.groupKind))
+      : !entry.elsewhere && graph.knowsGroupOf(`${group.join('.')}/v1`);
+  const isComparable = (record: ObjectRecord): boolean =>
+    target.key !== 'kcp' ||
+    !KCP_HASH.test(suffix) ||
+    (labelOf(record, target) ?? workspaceOf(record)) !== undefined;
+  if (!isAllListed || !records.every(isComparable)) {
+    return {
+      state: 'unseen',
+      evidence: say`Its name stands for a ${kind}, but not every ${kind} could be checked.`,
+    };
+  }
+  return {
+    state: 'gone',
+    object: { apiVersion: served[0]?.apiVersion ?? `${group.join('.')}/v1`, kind, name: suffix, uid: '' },
+    evidence: say`Its name stands for a ${kind}, and none has the key ${code(suffix)}.`,
+  };
+}
+
+/** Looks for the object that a finalizer's name stands for. Keyed `kind finalizer`. */
+export const targetOf = memoized((context, key): TargetSearch | undefined => {
+  const known = knownAs(context, key.slice(key.indexOf(' ') + 1), key.slice(0, key.indexOf(' ')));
+  return known?.entry.target && known.suffix ? search(context, known, known.entry.target) : undefined;
+});
