@@ -1,0 +1,83 @@
+import type { Fix } from '@/lib/model/action';
+import type { Cause, Reason } from '@/lib/model/finding';
+import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
+import type { Sentence } from '@/lib/model/sentence';
+
+const SHOWN_CAUSES = 100;
+
+interface CauseOptions extends Partial<Pick<Cause, 'finalizer' | 'judgement' | 'permanent' | 'fixes'>> {
+  /** What causes of this reason have in common when they are one trouble. By default, the object. */
+  shared?: string;
+  advice: Sentence;
+}
+
+export function causeOf(reason: Reason, object: Ref, summary: Sentence, options: CauseOptions): Cause {
+  const { shared = object.uid, finalizer, judgement, permanent = false, advice, fixes = [] } = options;
+  return {
+    reason,
+    object: refOf(object),
+    finalizer,
+    verdict: judgement?.verdict,
+    ...summary,
+    judgement,
+    key: `${reason}:${shared}`,
+    alike: 1,
+    permanent,
+    advice,
+    fixes,
+  };
+}
+
+export function deleteFix(object: Ref): Fix {
+  return {
+    label: `Delete ${object.kind}`,
+    action: { type: 'delete', uids: [object.uid], propagation: 'Background' },
+  };
+}
+
+export function releaseFix(object: Ref, ownerUid: string): Fix {
+  return { label: 'Drop the reference', action: { type: 'release', uids: [object.uid], ownerUid } };
+}
+
+export function removeFinalizerFix(object: Ref, finalizer: string): Fix {
+  return { label: 'Remove finalizer', action: { type: 'remove-finalizer', uids: [object.uid], finalizer } };
+}
+
+/** Kubernetes is at work, or waiting as it was told to: nothing is stuck on this. */
+export function isOrderly({ reason }: Cause): boolean {
+  return reason === 'grace-period' || reason === 'in-progress';
+}
+
+/** What makes every other fix fail comes first, then what will never clear, then what somebody is working on. */
+function urgency(cause: Cause): number {
+  if (/^(admission-|conversion-|namespace-gone)/.test(cause.reason)) return 0;
+  if (isOrderly(cause)) return 6;
+  if (cause.verdict) return { dead: 1, down: 2, unknown: 4, alive: 5 }[cause.verdict];
+  return cause.permanent ? 1 : 3;
+}
+
+/** Each cause once, the one to deal with first at the top. */
+export function ranked(causes: Iterable<Cause>): Cause[] {
+  const distinct = new Map<string, Cause>();
+  for (const cause of causes) {
+    const identity = `${cause.key} ${cause.object.uid}`;
+    const other = distinct.get(identity);
+    if (!other || compareText(cause.summary, other.summary) < 0) distinct.set(identity, cause);
+  }
+  return [...distinct.values()]
+    .map((cause) => ({ cause, rank: urgency(cause) }))
+    .sort(
+      (a, b) =>
+        a.rank - b.rank ||
+        compareText(a.cause.key, b.cause.key) ||
+        compareRefs(a.cause.object, b.cause.object),
+    )
+    .map(({ cause }) => cause);
+}
+
+/** Cuts a ranked list so that every distinct trouble keeps a place, each with the count of its like. */
+export function cut(causes: readonly Cause[]): Cause[] {
+  const groups = [...Map.groupBy(causes, (cause) => cause.key).values()].slice(0, SHOWN_CAUSES);
+  const each = Math.floor(SHOWN_CAUSES / groups.length);
+  return groups.flatMap((alike) => alike.slice(0, each).map((cause) => ({ ...cause, alike: alike.length })));
+}

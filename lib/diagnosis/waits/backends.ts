@@ -1,0 +1,43 @@
+import { type Context, memoized } from '@/lib/diagnosis/context';
+import { factsOf, type ServiceName } from '@/lib/model/facts';
+import { ENDPOINT_SLICE, SERVICE } from '@/lib/model/kinds';
+import type { Ref } from '@/lib/model/ref';
+import { code, say, type Sentence } from '@/lib/model/sentence';
+
+export type Backend = 'missing' | 'no-endpoints' | 'ready' | 'unknown';
+
+const backendByName = memoized(({ graph }, key): Backend => {
+  const [namespace = '', name = ''] = key.split('/');
+  const service = graph.named(SERVICE, namespace, name);
+  if (!service) return graph.isLive(SERVICE, namespace) ? 'missing' : 'unknown';
+  if (factsOf(service, 'service')?.external === true || !graph.isLive(ENDPOINT_SLICE, namespace))
+    return 'unknown';
+  const ready = graph
+    .ofKind(ENDPOINT_SLICE, namespace)
+    .filter((slice) => slice.labels['kubernetes.io/service-name'] === name)
+    .map((slice) => {
+      const facts =
+        slice.facts ?? graph.facts({ type: 'facts', groupKind: ENDPOINT_SLICE, namespace })?.get(slice.uid);
+      return factsOf({ facts }, 'endpoint-slice')?.readyEndpoints;
+    });
+  if (ready.some(Boolean)) return 'ready';
+  return ready.includes(undefined) ? 'unknown' : 'no-endpoints';
+});
+
+/** Whether anything can answer behind a Service. One that is reached by URL is `unknown`. */
+export function backendOf(context: Context, service: ServiceName | undefined): Backend {
+  return service ? backendByName(context, `${service.namespace}/${service.name}`) : 'unknown';
+}
+
+export function isDead(backend: Backend): boolean {
+  return backend === 'missing' || backend === 'no-endpoints';
+}
+
+/** Why a backend does not answer. `source` is the object that names the Service. */
+export function describeBackend(backend: Backend, service: ServiceName | undefined, source: Ref): Sentence {
+  if (!service || !isDead(backend)) return say`it does not answer`;
+  const name = code(`${service.namespace}/${service.name}`, source);
+  return backend === 'missing'
+    ? say`its Service ${name} is gone`
+    : say`its Service ${name} has no ready endpoint`;
+}

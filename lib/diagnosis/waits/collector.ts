@@ -1,0 +1,74 @@
+import { causeOf } from '@/lib/diagnosis/cause';
+import { type Context, memoized, patience } from '@/lib/diagnosis/context';
+import type { Fix } from '@/lib/model/action';
+import type { Cause } from '@/lib/model/finding';
+import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
+import { groupKindOf, type Ref } from '@/lib/model/ref';
+import { listed, say, type Sentence } from '@/lib/model/sentence';
+import { definitionOf } from './conversion';
+import { inProgress, onCause, type Wait } from './wait';
+
+/** The collector finds a new kind up to 30 s late, and takes a little longer to sync it. */
+const NEW_KIND_MS = 60_000;
+/** After a webhook refused it, the collector backs off, so a correct fix takes a while to show. */
+const BACK_OFF_MS = 120_000;
+
+/** Whether nothing under this owner, Namespace or CRD has moved for as long as Kubernetes is given. */
+export const isQuiet = memoized((context, uid): boolean => {
+  const { graph } = context;
+  const began = graph.object(uid)?.deletedAt ?? graph.history(uid).at(-1)?.at ?? 0;
+  return context.passed(Math.max(began, graph.aftermath(uid)?.stirredAt ?? 0) + patience(context));
+});
+
+const mayBeBackingOff = memoized((context): boolean =>
+  WEBHOOK_CONFIGURATIONS.some(
+    (groupKind) => !context.passed((context.graph.lastRemovalAt(groupKind) ?? 0) + BACK_OFF_MS),
+  ),
+);
+
+const isNewKind = memoized((context, groupKind): boolean => {
+  const crd = definitionOf(context, groupKind);
+  return crd !== undefined && !context.passed(crd.createdAt + NEW_KIND_MS);
+});
+
+/** Whether the collector has had time enough to act on `record` because of what happened to `ownerUid`. */
+export function isOverdue(context: Context, record: ObjectRecord, ownerUid: string): boolean {
+  return (
+    isQuiet(context, ownerUid) &&
+    context.passed(record.createdAt + patience(context)) &&
+    !mayBeBackingOff(context) &&
+    ![record, ...record.owners].some((object) => isNewKind(context, groupKindOf(object)))
+  );
+}
+
+export function stalledCollector(record: ObjectRecord, symptom: Sentence, fixes: Fix[] = []): Cause {
+  return causeOf('collector-stalled', record, say`${symptom}, and the garbage collector has not acted.`, {
+    shared: 'collector',
+    fixes,
+    advice: say`Check that kube-controller-manager is running and read its log: one kind that cannot be listed can stop all collection. Restarting it makes it look at every object again.`,
+  });
+}
+
+/** It is the collector's turn, and nothing that can be seen is in its way. */
+export function awaitCollector(
+  context: Context,
+  record: ObjectRecord,
+  turn: { ownerUid: string; symptom: Sentence; doubts: Ref[]; fixes?: Fix[] },
+): Wait {
+  const { ownerUid, symptom, doubts, fixes } = turn;
+  if (!isOverdue(context, record, ownerUid))
+    return inProgress(record, say`${symptom}; the garbage collector is due to act.`);
+  if (doubts.length === 0) return onCause(stalledCollector(record, symptom, fixes));
+  return onCause(
+    causeOf(
+      'unseen',
+      record,
+      say`${symptom}. ${listed(doubts)} may be refusing the garbage collector; that could not be checked.`,
+      {
+        shared: doubts[0]?.uid,
+        advice: say`Try the same request with a server-side dry run: its error names the webhook, if one is at fault.`,
+      },
+    ),
+  );
+}

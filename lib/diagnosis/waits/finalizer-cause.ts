@@ -1,0 +1,69 @@
+import { causeOf, removeFinalizerFix } from '@/lib/diagnosis/cause';
+import { type Context, memoized } from '@/lib/diagnosis/context';
+import { isPauseAnnotation } from '@/lib/model/annotations';
+import { factsOf } from '@/lib/model/facts';
+import type { Cause } from '@/lib/model/finding';
+import { NAMESPACE } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { code, quote, say, type Sentence } from '@/lib/model/sentence';
+import type { Judgement } from '@/lib/model/verdict';
+
+const WHOSE: Record<Judgement['basis'], string> = {
+  'built-in': 'which Kubernetes has not removed yet',
+  'target-gone': 'whose target is gone',
+  running: 'whose controller is running',
+  acted: 'whose controller was active lately',
+  'not-running': 'whose controller is installed but not running',
+  uninstalled: 'whose controller was uninstalled',
+  'may-run-elsewhere': 'whose controller may run outside this cluster',
+  incomplete: 'whose controller could not be fully searched for',
+  'no-trace': 'whose controller could not be identified',
+};
+
+const ADVICE: Record<Judgement['verdict'], Sentence> = {
+  dead: say`Nothing is left to remove it. Do its clean-up by hand if that matters, then remove this one finalizer.`,
+  down: say`Bring the controller back, and it finishes the clean-up itself.`,
+  alive: say`Wait, and see this object's conditions and Events and the controller's log for what holds it up. An upgraded controller may also have stopped handling this name.`,
+  unknown: say`Find out where its controller runs before you remove it: its clean-up would be skipped.`,
+};
+
+export function pauseOf(record: ObjectRecord): string | undefined {
+  return Object.entries(record.annotations).find(([key, value]) => isPauseAnnotation(key, value))?.[0];
+}
+
+const isNamespaceTerminating = memoized(
+  ({ graph }, name) => graph.named(NAMESPACE, undefined, name)?.deletedAt !== undefined,
+);
+
+function adviceFor(context: Context, record: ObjectRecord, { verdict, controller }: Judgement): Sentence {
+  const pause = pauseOf(record);
+  const detachError = factsOf(record, 'attachment')?.detachError;
+  if (pause && verdict !== 'dead')
+    return say`It is paused by the annotation ${code(pause, record)}, which also stops clean-up. Remove that annotation.`;
+  if (detachError && verdict !== 'dead')
+    return say`Detaching fails with ${quote(detachError, record)}. Fix that first.`;
+  const home = controller?.object.namespace;
+  if (
+    verdict === 'dead' &&
+    home !== undefined &&
+    home === record.namespace &&
+    isNamespaceTerminating(context, home)
+  ) {
+    return say`Its controller was deleted with this namespace, which accepts nothing new. Run it from another namespace, or do its clean-up by hand and remove this one finalizer.`;
+  }
+  return ADVICE[verdict];
+}
+
+/** An object held by a finalizer, or one that will be when it is deleted. */
+export function finalizerCause(context: Context, record: ObjectRecord, judgement: Judgement): Cause {
+  const { name: finalizer, verdict, basis } = judgement;
+  const held = isTerminating(record) ? 'is held by' : 'will be held by';
+  return causeOf('finalizer', record, say`${record} ${held} ${code(finalizer, record)}, ${WHOSE[basis]}.`, {
+    shared: finalizer,
+    finalizer,
+    judgement,
+    permanent: verdict === 'dead',
+    advice: adviceFor(context, record, judgement),
+    fixes: [removeFinalizerFix(record, finalizer)],
+  });
+}

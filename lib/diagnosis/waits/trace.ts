@@ -1,0 +1,128 @@
+import { causeOf, isOrderly } from '@/lib/diagnosis/cause';
+import { type Context, hopelessAfter } from '@/lib/diagnosis/context';
+import { FOREGROUND } from '@/lib/model/finalizers';
+import type { Cause } from '@/lib/model/finding';
+import type { ObjectRecord } from '@/lib/model/record';
+import { compareRefs } from '@/lib/model/ref';
+import { listed, say } from '@/lib/model/sentence';
+import type { Wait } from './wait';
+import { waitsOf } from './waits';
+
+/** One object in a web of waits. */
+export interface Step {
+  record: ObjectRecord;
+  waits: readonly Wait[];
+  next: Step[];
+  /** The causes that it waits for directly, a deadlock included. */
+  causes: Cause[];
+  /** Somewhere below it is a cause that is not just Kubernetes at work. */
+  troubled: boolean;
+  /** Somewhere below it is a cause that cannot clear by itself. */
+  hopeless: boolean;
+}
+
+function deadlockOf(loop: Step[]): Cause | undefined {
+  const members = loop.map((step) => step.record).sort(compareRefs);
+  const uids = new Set(members.map(({ uid }) => uid));
+  const [edge] = loop
+    .toSorted((a, b) => compareRefs(a.record, b.record))
+    .flatMap(({ record, waits }) =>
+      waits.flatMap((wait) =>
+        wait.on === 'object' && wait.finalizer === FOREGROUND && uids.has(wait.object.uid)
+          ? [{ owner: record, dependent: wait.object }]
+          : [],
+      ),
+    );
+  if (!edge) return undefined;
+  const { owner, dependent } = edge;
+  const others = members.filter(({ uid }) => uid !== owner.uid);
+  const summary =
+    others.length === 0
+      ? say`${owner} is its own blocking dependent, so it waits for itself.`
+      : say`${owner} is in a deadlock with ${listed(others)}: each waits for the next to go first.`;
+  return causeOf('deadlock', owner, summary, {
+    permanent: true,
+    advice: say`Break one edge: stop the reference of ${dependent} from blocking. The rest then clears by itself.`,
+    fixes: [
+      { label: 'Unblock one edge', action: { type: 'unblock', uids: [dependent.uid], ownerUid: owner.uid } },
+    ],
+  });
+}
+
+/** `members` wait for each other, or are one object; everything else that they wait for is already closed. */
+function close(members: Step[]): void {
+  const [first] = members;
+  const deadlock = members.length > 1 || first?.next.includes(first) ? deadlockOf(members) : undefined;
+  if (deadlock) members.find(({ record }) => record.uid === deadlock.object.uid)?.causes.push(deadlock);
+  const troubled = members.some(
+    (step) => step.causes.some((cause) => !isOrderly(cause)) || step.next.some((next) => next.troubled),
+  );
+  const hopeless = members.some(
+    (step) => step.causes.some((cause) => cause.permanent) || step.next.some((next) => next.hopeless),
+  );
+  for (const step of members) Object.assign(step, { troubled, hopeless });
+}
+
+/**
+ * Follows waits from `roots` to their ends. Loops are found as Tarjan's strongly connected components, without
+ * recursion, since a chain of owners may be deeper than the stack.
+ */
+export function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
+  const steps = new Map<string, Step>();
+  const open: Step[] = [];
+  const position = new Map<Step, number>();
+  const path: { step: Step; cursor: number; lowest: number }[] = [];
+  const enter = (record: ObjectRecord): Step => {
+    const waits = waitsOf(context, record.uid);
+    const step: Step = { record, waits, next: [], causes: [], troubled: false, hopeless: false };
+    steps.set(record.uid, step);
+    position.set(step, open.length);
+    path.push({ step, cursor: 0, lowest: open.length });
+    open.push(step);
+    return step;
+  };
+
+  for (const root of roots) {
+    if (!steps.has(root.uid)) enter(root);
+    for (let frame = path.at(-1); frame; frame = path.at(-1)) {
+      const wait = frame.step.waits[frame.cursor++];
+      if (wait?.on === 'cause') frame.step.causes.push(wait.cause);
+      else if (wait) {
+        const next = steps.get(wait.object.uid) ?? enter(wait.object);
+        frame.step.next.push(next);
+        frame.lowest = Math.min(frame.lowest, position.get(next) ?? Infinity);
+      } else {
+        path.pop();
+        const parent = path.at(-1);
+        if (parent) parent.lowest = Math.min(parent.lowest, frame.lowest);
+        if (frame.lowest !== position.get(frame.step)) continue;
+        const members = open.splice(frame.lowest);
+        for (const member of members) position.delete(member);
+        close(members);
+      }
+    }
+  }
+  return steps;
+}
+
+export function isStuck(context: Context, { record: { deletedAt }, troubled, hopeless }: Step): boolean {
+  return (
+    deletedAt !== undefined &&
+    troubled &&
+    context.passed(deletedAt + (hopeless ? hopelessAfter(context) : context.stuckAfter))
+  );
+}
+
+/** The shortest chain of steps from `start` to one that waits directly for `cause`. */
+export function pathTo(start: Step, cause: Cause): Step[] {
+  const reachedFrom = new Map<Step, Step | undefined>([[start, undefined]]);
+  for (const [step] of reachedFrom) {
+    if (step.causes.some(({ key, object }) => key === cause.key && object.uid === cause.object.uid)) {
+      const path: Step[] = [];
+      for (let at: Step | undefined = step; at; at = reachedFrom.get(at)) path.push(at);
+      return path.reverse();
+    }
+    for (const next of step.next) if (!reachedFrom.has(next)) reachedFrom.set(next, step);
+  }
+  return [start];
+}

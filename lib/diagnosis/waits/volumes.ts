@@ -1,0 +1,113 @@
+import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
+import type { Context } from '@/lib/diagnosis/context';
+import { podsIn } from '@/lib/diagnosis/pods';
+import { factsOf } from '@/lib/model/facts';
+import type { Cause } from '@/lib/model/finding';
+import { ATTACHMENT, CLAIM, POD, VOLUME } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareRefs } from '@/lib/model/ref';
+import { code, say } from '@/lib/model/sentence';
+import { emptyingSince } from './containers';
+import { uncollectedWaits } from './dependents';
+import { onCause, onObject, unseen, type Wait } from './wait';
+
+/** A user that is on its way out is waited for; one that nobody has deleted is the cause. */
+function onUser(context: Context, user: ObjectRecord, cause: Cause): Wait {
+  const isLeaving =
+    isTerminating(user) ||
+    emptyingSince(context, user.namespace) !== undefined ||
+    uncollectedWaits(context, user).length > 0;
+  return isLeaving ? onObject(user) : onCause(cause);
+}
+
+/** Any scheduled Pod that names the claim holds it, even a finished one. */
+export function claimWaits(context: Context, claim: ObjectRecord): Wait[] {
+  const pods = podsIn(context, claim.namespace);
+  if (!pods) return [unseen(claim, [POD])];
+  return pods
+    .filter(({ pod, facts }) => {
+      const isShutDown = isTerminating(pod) && !pod.gracePeriodSeconds;
+      const isEphemeral = facts.ephemeralClaims.includes(claim.name);
+      return facts.nodeName && (isEphemeral ? !isShutDown : facts.claims.includes(claim.name));
+    })
+    .map(({ pod, facts }) => {
+      const finished =
+        facts.phase === 'Succeeded' || facts.phase === 'Failed'
+          ? ', which counts although it has finished'
+          : '';
+      return onUser(
+        context,
+        pod,
+        causeOf(
+          'claim-in-use',
+          pod,
+          say`${pod} uses ${claim}${finished}. The claim is protected for as long as that Pod exists.`,
+          {
+            permanent: true,
+            advice: say`Delete the Pod, if the data really is to go.`,
+            fixes: [deleteFix(pod)],
+          },
+        ),
+      );
+    });
+}
+
+export function boundVolumeWaits(context: Context, volume: ObjectRecord): Wait[] {
+  const { phase, claim: claimed } = factsOf(volume, 'volume') ?? {};
+  if (phase !== 'Bound' || !claimed) return [];
+  const claim = context.graph.named(CLAIM, claimed.namespace, claimed.name);
+  if (!claim) return context.graph.isLive(CLAIM, claimed.namespace) ? [] : [unseen(volume, [CLAIM])];
+  return [
+    onUser(
+      context,
+      claim,
+      causeOf(
+        'volume-bound',
+        claim,
+        say`${claim} is bound to ${volume}, which is protected until the claim is deleted.`,
+        {
+          permanent: true,
+          advice: say`Delete the claim, if the data really is to go.`,
+          fixes: [deleteFix(claim)],
+        },
+      ),
+    ),
+  ];
+}
+
+/** If the volume went first, its attachment could never detach. */
+export function attachmentWaits({ graph }: Context, volume: ObjectRecord): Wait[] {
+  if (volume.groupKind !== VOLUME) return [];
+  if (!graph.isLive(ATTACHMENT)) return [unseen(volume, [ATTACHMENT])];
+  return graph
+    .indexed('attachments', volume.name)
+    .sort(compareRefs)
+    .map((attachment) => {
+      if (isTerminating(attachment)) return onObject(attachment);
+      const node = code(factsOf(attachment, 'attachment')?.nodeName ?? '', attachment);
+      return onCause(
+        causeOf('volume-attached', attachment, say`${attachment} still attaches ${volume} to Node ${node}.`, {
+          advice: say`Stop whatever uses the volume on that Node, and Kubernetes detaches it. The attachment must go before the volume.`,
+        }),
+      );
+    });
+}
+
+export function attributesClassWaits(context: Context, attributesClass: ObjectRecord): Wait[] {
+  return [VOLUME, CLAIM]
+    .flatMap((groupKind) => context.graph.ofKind(groupKind).sort(compareRefs))
+    .filter((user) =>
+      (factsOf(user, 'volume') ?? factsOf(user, 'claim'))?.attributesClasses.includes(attributesClass.name),
+    )
+    .map((user) =>
+      onUser(
+        context,
+        user,
+        causeOf('class-in-use', user, say`${user} uses ${attributesClass}.`, {
+          shared: attributesClass.uid,
+          permanent: true,
+          advice: say`Move it to another class, or delete it.`,
+        }),
+      ),
+    );
+}

@@ -1,0 +1,97 @@
+import type { Entry } from '@/lib/diagnosis/catalogue/entry';
+import { causeOf } from '@/lib/diagnosis/cause';
+import { type Context, knownAs, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
+import { judge } from '@/lib/diagnosis/verdicts/judge';
+import { NAMESPACE } from '@/lib/model/kinds';
+import type { Cause } from '@/lib/model/finding';
+import { JOB_TRACKING } from '@/lib/model/finalizers';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { say } from '@/lib/model/sentence';
+import { admissionOf } from './admission';
+import { emptyingSince, instanceWaits, namespaceWaits } from './containers';
+import { foregroundWaits, releaseWaits, uncollectedWaits } from './dependents';
+import { finalizerCause } from './finalizer-cause';
+import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from './kubelet';
+import { attachmentWaits, attributesClassWaits, boundVolumeWaits, claimWaits } from './volumes';
+import { inProgress, onCause, type Wait } from './wait';
+
+type Terminating = ObjectRecord & { deletedAt: number };
+type Guard = (context: Context, record: Terminating, finalizer: string) => Wait[];
+
+const GUARDS: Record<NonNullable<Entry['waitsFor']>, Guard> = {
+  'blocking-dependents': foregroundWaits,
+  release: releaseWaits,
+  contents: (context, record) => (record.groupKind === NAMESPACE ? namespaceWaits(context, record) : []),
+  instances: instanceWaits,
+  pods: claimWaits,
+  claim: boundVolumeWaits,
+  attachments: attachmentWaits,
+  'class-users': attributesClassWaits,
+};
+
+/** What the finalizer's controller is known to wait for, whether or not that controller is there. */
+export function guardWaits(context: Context, record: Terminating, finalizer: string): Wait[] {
+  const waitsFor = knownAs(context, finalizer, record.groupKind)?.entry.waitsFor;
+  return waitsFor ? GUARDS[waitsFor](context, record, finalizer) : [];
+}
+
+function finalizerWaits(context: Context, record: Terminating, finalizer: string): Wait[] {
+  const judgement = judge(context, record, finalizer);
+  // The Job controller lets go of a Pod once the kubelet has reported its end.
+  if (finalizer === JOB_TRACKING && judgement.basis === 'built-in' && awaitsKubelet(record)) return [];
+  const guards = guardWaits(context, record, finalizer);
+  const isExplained = guards.length > 0 && judgement.verdict !== 'dead' && judgement.verdict !== 'down';
+  const waits = isExplained ? guards : [...guards, onCause(finalizerCause(context, record, judgement))];
+  return waits.map((wait) => ({ ...wait, finalizer }));
+}
+
+/** A namespace that was forced through `/finalize` leaves its contents stored and unwritable. */
+export const isNamespaceGone = memoized((context, name): boolean => {
+  const { graph } = context;
+  if (!name || graph.named(NAMESPACE, undefined, name) || !graph.isLive(NAMESPACE, name)) return false;
+  return context.passed((graph.namespaceLeftAt(name) ?? 0) + SETTLE_MS);
+});
+
+export function namespaceGoneCause(record: ObjectRecord): Cause {
+  return causeOf(
+    'namespace-gone',
+    record,
+    say`${record} is still stored although its namespace no longer exists, so every update to it fails.`,
+    {
+      shared: record.namespace,
+      permanent: true,
+      advice: say`Create the namespace again, clear what blocks its objects, and delete it normally. Otherwise they return, Secrets included, for whoever next uses that name.`,
+    },
+  );
+}
+
+function terminatingWaits(context: Context, record: Terminating): Wait[] {
+  if (isInGrace(context, record)) return [graceWait(record)];
+  const waits = [...new Set(finalizersOf(record))].flatMap((finalizer) =>
+    finalizerWaits(context, record, finalizer),
+  );
+  if (awaitsKubelet(record)) waits.push(kubeletWait(context, record));
+  if (record.finalizers.length > 0) {
+    waits.push(...admissionOf(context, record, 'UPDATE', record.deletedAt).refusals.map(onCause));
+    if (isNamespaceGone(context, record.namespace)) waits.push(onCause(namespaceGoneCause(record)));
+  }
+  return waits.length > 0 ? waits : [inProgress(record, say`${record} has nothing left to wait for.`)];
+}
+
+/** For an object that something is waiting to see deleted, although it has no deletion timestamp. */
+function undeletedWaits(context: Context, record: ObjectRecord): Wait[] {
+  const uncollected = uncollectedWaits(context, record);
+  const since = emptyingSince(context, record.namespace);
+  if (uncollected.length > 0 || since === undefined) return uncollected;
+  const { refusals } = admissionOf(context, record, 'DELETE', since);
+  return refusals.length > 0
+    ? refusals.map(onCause)
+    : [inProgress(record, say`${record} is due to be deleted with its namespace.`)];
+}
+
+/** The direct waits of one object, by UID. */
+export const waitsOf = memoized((context, uid): Wait[] => {
+  const record = context.graph.object(uid);
+  if (!record) return [];
+  return isTerminating(record) ? terminatingWaits(context, record) : undeletedWaits(context, record);
+});
