@@ -1,0 +1,136 @@
+import type { DiagnosisSettings } from '@/lib/diagnosis/config';
+import { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import { summariseCoverage } from '@/lib/graph/coverage';
+import { GraphStore } from '@/lib/graph/store';
+import { GraphView } from '@/lib/graph/view';
+import { type Source, type Want, wantKey } from '@/lib/model/source';
+import type { Connection } from '@/lib/model/status';
+
+const BATCH_MS = 25;
+/** Diagnosis rests this many times as long as it ran, so that a storm of changes cannot starve requests. */
+const REST_FACTOR = 3;
+/** While kinds are still being listed, most of what diagnosis would work out is about to change. */
+const SYNCING_BATCH_MS = 500;
+const POLL_MS = 20;
+/** Lets results that nobody asks for any more expire, with the watches that they wanted. */
+const LONGEST_SLEEP_MS = 30_000;
+const MAX_PROBES = 24;
+
+/** A few dry runs for each kind and namespace tell as much as one for every object. */
+function withFewProbes(wants: Want[]): Want[] {
+  const probes = wants
+    .filter((want) => want.type === 'probe')
+    .sort((a, b) => (wantKey(a) < wantKey(b) ? -1 : 1));
+  const alike = Map.groupBy(
+    probes,
+    ({ object, operation }) => `${object.kind} ${object.namespace ?? ''} ${operation}`,
+  );
+  const spread = [...alike.values()]
+    .flatMap((group) => group.slice(0, MAX_PROBES).map((probe, rank) => ({ probe, rank })))
+    .sort((a, b) => a.rank - b.rank);
+  return [
+    ...wants.filter((want) => want.type !== 'probe'),
+    ...spread.slice(0, MAX_PROBES).map(({ probe }) => probe),
+  ];
+}
+
+/** One source, wired to its graph and its diagnosis. */
+export class Cluster {
+  readonly store: GraphStore;
+  readonly graph: GraphView;
+  readonly diagnosis: Diagnosis;
+  connection: Connection = { state: 'connecting' };
+  private readonly listeners = new Set<() => void>();
+  private batch: NodeJS.Timeout | undefined;
+  private alarm: NodeJS.Timeout | undefined;
+  private restMs = BATCH_MS;
+  private hasBeenReady = false;
+  private stopped = false;
+
+  constructor(
+    private readonly source: Source,
+    settings: DiagnosisSettings,
+  ) {
+    this.store = new GraphStore(() => source.now());
+    this.graph = new GraphView(this.store);
+    this.diagnosis = new Diagnosis(this.store, settings);
+    this.store.subscribe(() => this.schedule());
+  }
+
+  start(): void {
+    this.source.start(this.store, (connection) => {
+      this.connection = connection;
+      this.schedule();
+    });
+  }
+
+  stop(): void {
+    this.stopped = true;
+    clearTimeout(this.batch);
+    clearTimeout(this.alarm);
+    this.source.stop();
+  }
+
+  /** Every kind has been live or a known gap, and diagnosed. It stays so while a later kind syncs. */
+  isReady(): boolean {
+    this.hasBeenReady ||= this.hasListed() && this.isSettled();
+    return this.hasBeenReady;
+  }
+
+  /** Also resolves when the connection has failed: `connection` says which. */
+  ready(): Promise<void> {
+    return this.until(() => this.isReady() || !['connecting', 'connected'].includes(this.connection.state));
+  }
+
+  /** Resolves when every detail that has been asked for so far has come, or has failed to. */
+  settled(): Promise<void> {
+    return this.until(() => this.isSettled());
+  }
+
+  /** Hears after each batch of changes has been diagnosed. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private hasListed(): boolean {
+    return this.connection.state === 'connected' && summariseCoverage(this.graph).syncing === 0;
+  }
+
+  private isSettled(): boolean {
+    this.diagnosis.findings();
+    this.passOnWants();
+    return this.source.wantsAnswered();
+  }
+
+  private passOnWants(): void {
+    if (!this.stopped) this.source.want(withFewProbes(this.diagnosis.wants()));
+  }
+
+  private async until(holds: () => boolean): Promise<void> {
+    while (!this.stopped && !holds()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+
+  private schedule(): void {
+    if (this.batch || this.stopped) return;
+    this.batch = setTimeout(
+      () => this.diagnose(),
+      this.hasBeenReady ? this.restMs : Math.max(this.restMs, SYNCING_BATCH_MS),
+    );
+  }
+
+  private diagnose(): void {
+    this.batch = undefined;
+    const began = performance.now();
+    this.diagnosis.findings();
+    this.isReady();
+    for (const listener of this.listeners) listener();
+    this.passOnWants();
+    this.restMs = Math.max(BATCH_MS, (performance.now() - began) * REST_FACTOR);
+
+    const untilChange = this.diagnosis.nextChangeAt() - this.source.now();
+    const sleep = this.hasBeenReady ? Math.min(untilChange, LONGEST_SLEEP_MS) : SYNCING_BATCH_MS;
+    clearTimeout(this.alarm);
+    this.alarm = setTimeout(() => this.schedule(), sleep).unref();
+  }
+}

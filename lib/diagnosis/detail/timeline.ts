@@ -1,0 +1,77 @@
+import { type Context, isoTime } from '@/lib/diagnosis/context';
+import { isOwnChange } from '@/lib/diagnosis/findings/losses';
+import type { Change } from '@/lib/model/change';
+import type { Detail } from '@/lib/model/detail';
+import { FOREGROUND, ORPHAN } from '@/lib/model/finalizers';
+import { deletionBegan, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
+import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+
+const SHOWN_ENTRIES = 50;
+
+function deletionEntry({
+  object,
+  finalizersAdded = [],
+}: Pick<Change, 'object' | 'finalizersAdded'>): Sentence {
+  if (finalizersAdded.includes(FOREGROUND)) return say`${object} deleted in the foreground`;
+  return finalizersAdded.includes(ORPHAN)
+    ? say`${object} deleted, orphaning its dependents`
+    : say`${object} began terminating`;
+}
+
+function entriesOf(context: Context, change: Change): Sentence[] {
+  const { object, manager, statusTaken } = change;
+  if (change.removed) return [say`${object} left the cluster`];
+  if (change.deletionBegan) return [deletionEntry(change)];
+  const by = (item: string): Sentence | string =>
+    isOwnChange(context, change, item)
+      ? ' through Ownerscope'
+      : manager
+        ? say` by ${code(manager, object)}`
+        : '';
+  const owner = ({ kind, name }: OwnerReference): Sentence => say`Owner ${code(`${kind} ${name}`, object)}`;
+  const fields = listed(statusTaken?.fields.map((field) => code(`status.${field}`, object)) ?? []);
+  return [
+    ...(change.ownersAdded ?? []).map(
+      (reference) => say`${owner(reference)} added to ${object}${by(reference.uid)}`,
+    ),
+    ...(change.ownersRemoved ?? []).map(
+      (reference) => say`${owner(reference)} removed from ${object}${by(reference.uid)}`,
+    ),
+    ...(change.finalizersAdded ?? []).map((name) => say`${code(name, object)} added to ${object}${by(name)}`),
+    ...(change.finalizersRemoved ?? []).map(
+      (name) => say`${code(name, object)} removed from ${object}${by(name)}`,
+    ),
+    ...(statusTaken ? [say`${fields} of ${code(statusTaken.from, object)} overwritten${by('')}`] : []),
+  ];
+}
+
+/** What was observed, with what the objects' own timestamps add. */
+export function timelineOf(
+  context: Context,
+  subject: ObjectRecord,
+  related: ObjectRecord[],
+): Detail['timeline'] {
+  const entries = [subject, ...related].flatMap((record) => {
+    const changes = context.graph
+      .history(record.uid)
+      .filter((change) => record === subject || !change.statusTaken);
+    const observed = changes
+      .filter((change) => !(change.deletionBegan && change.inferred))
+      .flatMap((change) => entriesOf(context, change).map((sentence) => ({ at: change.at, sentence })));
+    if (!isTerminating(record) || changes.some((change) => change.deletionBegan && !change.inferred))
+      return observed;
+    return [
+      ...observed,
+      {
+        at: deletionBegan(record),
+        sentence: deletionEntry({ object: record, finalizersAdded: [...record.finalizers] }),
+      },
+    ];
+  });
+  return [
+    { at: subject.createdAt, sentence: say`${subject} created` },
+    ...entries.sort((a, b) => a.at - b.at),
+  ]
+    .slice(-SHOWN_ENTRIES)
+    .map(({ at, sentence }) => ({ ...sentence, at: isoTime(at) }));
+}

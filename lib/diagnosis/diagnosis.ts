@@ -1,0 +1,146 @@
+import type { HolderGroup } from '@/lib/graph/index-keys';
+import type { GraphStore } from '@/lib/graph/store';
+import { GraphView } from '@/lib/graph/view';
+import type { Detail } from '@/lib/model/detail';
+import type { PodFacts } from '@/lib/model/facts';
+import type { Cause } from '@/lib/model/finding';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import type { Sentence } from '@/lib/model/sentence';
+import type { ProbeWant, Want } from '@/lib/model/source';
+import type { Judgement } from '@/lib/model/verdict';
+import { Catalogue } from './catalogue/catalogue';
+import type { DiagnosisSettings } from './config';
+import type { Context } from './context';
+import { detailOf } from './detail/detail';
+import { allFindings, type Diagnosed } from './findings/findings';
+import { type Loss, lossOf } from './findings/losses';
+import { keepIds } from './findings/stable-ids';
+import { stuckUids } from './findings/stuck';
+import { Memos } from './memos';
+import { podFactsOf } from './pods';
+import { judge, judgeGroup } from './verdicts/judge';
+import { admissionOf } from './waits/admission';
+import { blockerOf } from './waits/blocker';
+import type { Wait } from './waits/wait';
+import { waitsOf } from './waits/waits';
+
+export type { Diagnosed, Wait };
+
+const FINDINGS = 'findings';
+
+/**
+ * The answers about one graph. It does no I/O: what it lacks, it lists in `wants`. Every answer is worked out when it
+ * is asked for, from whatever changed since it was last asked for, and is shared: never change one.
+ */
+export class Diagnosis {
+  /** Reads through it count as dependencies inside `observe`. */
+  readonly graph: GraphView;
+  private readonly memos: Memos;
+  private readonly context: Context;
+  private lastFindings: Diagnosed[] = [];
+  private observers = 0;
+
+  constructor(
+    private readonly store: GraphStore,
+    { stuckAfter, config }: DiagnosisSettings,
+  ) {
+    const memos = new Memos(store.now);
+    this.memos = memos;
+    this.graph = new GraphView(store, memos);
+    this.context = {
+      graph: this.graph,
+      memos,
+      catalogue: new Catalogue(config?.finalizers),
+      ignore: config?.ignore ?? [],
+      stuckAfter,
+      passed: (moment) => memos.passed(moment),
+    };
+    memos.pin(FINDINGS);
+    store.subscribe((topic) => memos.invalidate(topic));
+  }
+
+  now(): number {
+    return this.store.now();
+  }
+
+  /** Worst first. */
+  findings(): readonly Diagnosed[] {
+    return this.memos.get(
+      FINDINGS,
+      () => (this.lastFindings = keepIds(this.lastFindings, allFindings(this.context))),
+    );
+  }
+
+  /** The findings that an object is affected by. */
+  findingsOf(uid: string): readonly Diagnosed[] {
+    const byUid = this.memos.get('findings-by-uid', () => {
+      const pairs = this.findings().flatMap((diagnosed) =>
+        diagnosed.affected.map((object) => ({ object, diagnosed })),
+      );
+      return Map.groupBy(pairs, ({ object }) => object.uid);
+    });
+    return byUid.get(uid)?.map(({ diagnosed }) => diagnosed) ?? [];
+  }
+
+  detail(uid: string): Detail | undefined {
+    return this.memos.get(`detail|${uid}`, () => {
+      const record = this.graph.object(uid);
+      return record && detailOf(this.context, record, this.findingsOf(uid));
+    });
+  }
+
+  deletionState(uid: string): 'deleting' | 'stuck' | undefined {
+    const record = this.graph.object(uid);
+    if (!record || !isTerminating(record)) return undefined;
+    return stuckUids(this.context).has(uid) ? 'stuck' : 'deleting';
+  }
+
+  judge(record: ObjectRecord, finalizer: string): Judgement {
+    return judge(this.context, record, finalizer);
+  }
+
+  judgeGroup(group: HolderGroup): Judgement {
+    return judgeGroup(this.context, group);
+  }
+
+  /** The direct waits of a terminating object, or of one that should be terminating and is not. */
+  waits({ uid }: ObjectRecord): readonly Wait[] {
+    return waitsOf(this.context, uid);
+  }
+
+  /** For a guarding finalizer whose real blocker still exists: the right fix. */
+  blockerOf(record: ObjectRecord, finalizer: string): Sentence | undefined {
+    return blockerOf(this.context, record, finalizer);
+  }
+
+  /** The dead webhooks that would refuse an operation. Asking sends no dry run. */
+  admission(record: ObjectRecord, operation: ProbeWant['operation']): readonly Cause[] {
+    return admissionOf(this.context, record, operation, Infinity).refusals;
+  }
+
+  /** Nothing until they have been fetched; asking makes them wanted. */
+  podFacts({ uid }: ObjectRecord): PodFacts | undefined {
+    return podFactsOf(this.context, uid);
+  }
+
+  /** What an update stripped and nobody has put back. */
+  loss(uid: string): Loss | undefined {
+    return lossOf(this.context, uid);
+  }
+
+  /** `read` gives the very same value until what `compute` makes of the graph and the diagnosis really changes. */
+  observe<Value>(compute: () => Value): { read(): Value; dispose(): void } {
+    const key = `observer|${++this.observers}`;
+    this.memos.pin(key);
+    return { read: () => this.memos.get(key, compute), dispose: () => this.memos.forget(key) };
+  }
+
+  wants(): Want[] {
+    return this.memos.wants();
+  }
+
+  /** The earliest moment at which an answer can change with no event; `Infinity` if none can. */
+  nextChangeAt(): number {
+    return this.memos.nextChangeAt();
+  }
+}

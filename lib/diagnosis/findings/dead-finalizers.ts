@@ -1,0 +1,29 @@
+import { memoized } from '@/lib/diagnosis/context';
+import { judgeGroup } from '@/lib/diagnosis/verdicts/judge';
+import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
+import { holderGroupFrom } from '@/lib/graph/index-keys';
+import type { Cause } from '@/lib/model/finding';
+import { isTerminating } from '@/lib/model/record';
+import { code, say } from '@/lib/model/sentence';
+import { type Draft, draftsByKey } from './draft';
+
+const atRiskIn = memoized((context, key): Cause[] => {
+  const judgement = judgeGroup(context, holderGroupFrom(key));
+  if (judgement.verdict !== 'dead') return [];
+  return context.graph
+    .indexed('holders', key)
+    .filter((record) => !isTerminating(record))
+    .map((record) => finalizerCause(context, record, judgement));
+});
+
+/** Objects that nobody has deleted yet, and that will hang when somebody does. */
+export const deadFinalizers = memoized((context): Draft[] =>
+  draftsByKey(
+    context.graph.indexKeys('holders').flatMap((key) => atRiskIn(context, key)),
+    ({ finalizer = '', object }) => ({
+      type: 'dead-finalizer',
+      severity: 'warning',
+      brief: say`Would hang on the dead finalizer ${code(finalizer, object)}`,
+    }),
+  ),
+);

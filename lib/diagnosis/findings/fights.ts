@@ -1,0 +1,91 @@
+import { causeOf } from '@/lib/diagnosis/cause';
+import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
+import type { Change } from '@/lib/model/change';
+import type { Cause } from '@/lib/model/finding';
+import type { ObjectRecord } from '@/lib/model/record';
+import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import { isOwnChange } from './losses';
+
+const UNDOINGS = 3;
+/** Every writer refreshes these, which undoes nobody. */
+const BOOKKEEPING = /(time|timestamp|observedGeneration)$/i;
+
+interface Fight {
+  over: Sentence;
+  managers: string[];
+  advice: Sentence;
+}
+
+function statusFight(record: ObjectRecord, changes: Change[]): Fight | undefined {
+  const takings = changes.flatMap(({ manager = '', statusTaken }) =>
+    (statusTaken?.fields ?? [])
+      .filter((field) => !BOOKKEEPING.test(field))
+      .map((field) => ({ field, manager, from: statusTaken?.from })),
+  );
+  const fought = [...Map.groupBy(takings, ({ field }) => field)].filter(
+    ([, moves]) =>
+      moves.length >= UNDOINGS && moves.some(({ from }) => moves.some(({ manager }) => manager === from)),
+  );
+  if (fought.length === 0) return undefined;
+  return {
+    over: listed(fought.map(([field]) => code(`status.${field}`, record))),
+    managers: fought.flatMap(([, moves]) => moves.map(({ manager }) => manager)),
+    advice: say`Only one of them should write that status. Make the other skip its status updates; restarting either will not help.`,
+  };
+}
+
+/** Whoever only removes an entry leaves no name, so a fight may show just one side. */
+function entryFight(context: Context, record: ObjectRecord, changes: Change[]): Fight | undefined {
+  const moves = changes.flatMap((change) => {
+    const finalizers = [...(change.finalizersAdded ?? []), ...(change.finalizersRemoved ?? [])];
+    const owners = [...(change.ownersAdded ?? []), ...(change.ownersRemoved ?? [])];
+    const isOwnRemoval =
+      change.manager !== undefined && change.undone?.every((name) => name === change.manager);
+    return [
+      // A guard comes and goes with what it guards.
+      ...finalizers
+        .filter((name) => !knownAs(context, name, record.groupKind)?.entry.cleansUp?.startsWith('Guard only'))
+        .map((name) => ({ item: name, over: say`its finalizer ${code(name, record)}` })),
+      ...owners.map(({ uid, kind, name }) => ({
+        item: uid,
+        over: say`its owner ${code(`${kind} ${name}`, record)}`,
+      })),
+    ]
+      .filter(({ item }) => !isOwnRemoval && !isOwnChange(context, change, item))
+      .map((move) => ({ ...move, change }));
+  });
+  const fought = [...Map.groupBy(moves, ({ item }) => item).values()].filter((alike) => {
+    const removals = alike.filter(
+      ({ change }) => change.undone ?? change.ownersRemoved ?? change.finalizersRemoved,
+    );
+    // The first addition undoes nobody.
+    return removals.length > 1 && alike.length - (alike[0] === removals[0] ? 0 : 1) >= UNDOINGS;
+  });
+  if (fought.length === 0) return undefined;
+  return {
+    over: listed(fought.flatMap((alike) => alike[0]?.over ?? [])),
+    managers: fought.flat().flatMap(({ change }) => change.manager ?? []),
+    advice: say`One client keeps taking out what another puts back. Make it patch the object instead of replacing it.`,
+  };
+}
+
+export const fightOver = memoized((context, uid): Cause | undefined => {
+  const record = context.graph.object(uid);
+  const changes = context.graph.history(uid).filter(({ at }) => !context.passed(at + RECENTLY_MS));
+  const fight = record && (statusFight(record, changes) ?? entryFight(context, record, changes));
+  if (!fight) return undefined;
+  const managers = [...new Set(fight.managers)].sort();
+  const sides = [
+    ...managers.map((name) => code(name, record)),
+    ...(managers.length < 2 ? ['another client'] : []),
+  ];
+  return causeOf(
+    'fight',
+    record,
+    say`${record} is fought over: ${listed(sides)} keep undoing each other on ${fight.over}.`,
+    {
+      shared: `${record.groupKind} ${managers.join(' ')}`,
+      advice: fight.advice,
+    },
+  );
+});

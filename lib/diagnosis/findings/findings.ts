@@ -1,0 +1,136 @@
+import { createHash } from 'node:crypto';
+import { cut, ranked } from '@/lib/diagnosis/cause';
+import { type Context, isoTime, memoized } from '@/lib/diagnosis/context';
+import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/finding';
+import { compareText, type Ref } from '@/lib/model/ref';
+import { counted, say } from '@/lib/model/sentence';
+import { deadFinalizers } from './dead-finalizers';
+import { type Draft, draftsByKey, titleOf } from './draft';
+import { fightOver } from './fights';
+import { withoutIgnored } from './ignore';
+import { allReferenceCauses } from './invalid-references';
+import { lossCause, lossOf } from './losses';
+import { orphans } from './orphans';
+import { strandedObjects } from './stranded';
+import { stuckDeletions } from './stuck';
+
+const SHOWN_OBJECTS = 100;
+
+/** A finding, with the lists that it shows only the start of. */
+export interface Diagnosed {
+  finding: Finding;
+  affected: readonly Ref[];
+  causes: readonly Cause[];
+}
+
+const invalidOwners = memoized((context): Draft[] =>
+  draftsByKey(
+    allReferenceCauses(context).filter(({ reason }) => reason === 'invalid-reference'),
+    ({ key }) => ({
+      type: 'invalid-owner',
+      severity: 'warning',
+      brief: /:(unresolvable|wrong-scope):/.test(key)
+        ? say`An owner reference that the collector cannot follow`
+        : say`An owner reference that the collector takes for dangling`,
+    }),
+  ),
+);
+
+const contests = memoized((context): Draft[] => {
+  const records = context.graph.contested().flatMap((uid) => context.graph.object(uid) ?? []);
+  const losses = records.flatMap((record) => {
+    const loss = lossOf(context, record.uid);
+    return loss ? [lossCause(context, record, loss)] : [];
+  });
+  return [
+    ...draftsByKey(losses, () => ({
+      type: 'ownership-lost',
+      severity: 'warning',
+      brief: say`An update stripped owners or finalizers`,
+    })),
+    ...draftsByKey(
+      records.flatMap(({ uid }) => fightOver(context, uid) ?? []),
+      () => ({
+        type: 'controller-fight',
+        severity: 'warning',
+        brief: say`Controllers keep undoing each other`,
+      }),
+    ),
+  ];
+});
+
+/** However many objects a stalled collector leaves behind, terminating or not, that is one trouble. */
+const deletions = memoized((context): Draft[] => {
+  const { stalled = [], stuck = [] } = Object.groupBy(stuckDeletions(context), ({ type }) =>
+    type === 'collector-stalled' ? 'stalled' : 'stuck',
+  );
+  const uncollected = ranked(
+    allReferenceCauses(context).filter(({ reason }) => reason === 'collector-stalled'),
+  );
+  const affected = [
+    ...stalled.flatMap((draft) => draft.affected),
+    ...uncollected.map(({ object }) => object),
+  ];
+  if (affected.length === 0) return stuck;
+  const collector: Draft = {
+    type: 'collector-stalled',
+    severity: affected.length > 1 ? 'critical' : 'warning',
+    affected,
+    causes: ranked([...stalled.flatMap((draft) => draft.causes), ...uncollected]),
+    title: say`Garbage collector`,
+    summary: say`The garbage collector has left ${counted(affected.length, 'object')} untouched that it should have dealt with. It is stalled or far behind.`,
+    brief: say`Stalled or far behind`,
+    since: stalled[0]?.since,
+  };
+  return [collector, ...stuck];
+});
+
+export function finish(draft: Draft): Diagnosed[] {
+  const { type, severity, affected, causes, brief, since } = draft;
+  const [first] = causes;
+  if (!first) return [];
+  const { summary, parts } = draft.summary ?? first;
+  const key = causes.reduce((least, cause) => (cause.key < least ? cause.key : least), first.key);
+  const finding: Finding = {
+    id: createHash('sha256').update(`${type} ${key}`).digest('hex').slice(0, 16),
+    type,
+    severity,
+    summary,
+    parts,
+    title: draft.title ?? titleOf(affected),
+    brief,
+    since: since === undefined ? undefined : isoTime(since),
+    objects: affected.slice(0, SHOWN_OBJECTS),
+    objectCount: affected.length,
+    namespaceCount: new Set(affected.flatMap(({ namespace }) => namespace ?? [])).size,
+    causes: cut(causes),
+    causeCount: causes.length,
+  };
+  return [{ finding, affected, causes }];
+}
+
+function worstFirst({ finding: a }: Diagnosed, { finding: b }: Diagnosed): number {
+  const types = findingTypeSchema.options;
+  const hopeless = (finding: Finding): number => Number(finding.causes.some((cause) => cause.permanent));
+  return (
+    severitySchema.options.indexOf(a.severity) - severitySchema.options.indexOf(b.severity) ||
+    types.indexOf(a.type) - types.indexOf(b.type) ||
+    b.objectCount - a.objectCount ||
+    hopeless(b) - hopeless(a) ||
+    compareText(a.since ?? '', b.since ?? '') ||
+    compareText(a.id, b.id)
+  );
+}
+
+const DETECTORS = [deletions, deadFinalizers, invalidOwners, strandedObjects, contests, orphans].map(
+  (detect) =>
+    memoized((context) =>
+      detect(context)
+        .flatMap((draft) => withoutIgnored(draft, context.ignore))
+        .flatMap(finish),
+    ),
+);
+
+export function allFindings(context: Context): Diagnosed[] {
+  return DETECTORS.flatMap((detect) => detect(context)).sort(worstFirst);
+}

@@ -1,0 +1,104 @@
+import type { Context } from '@/lib/diagnosis/context';
+import { podFactsOf } from '@/lib/diagnosis/pods';
+import type { Detail } from '@/lib/model/detail';
+import { factsOf } from '@/lib/model/facts';
+import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/kinds';
+import { markValue, type OwnerMark, ownerMarkOf } from '@/lib/model/owner-marks';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareRefs, type GroupKind, refOf } from '@/lib/model/ref';
+import { selects } from '@/lib/model/selector';
+import { code, say, type Sentence } from '@/lib/model/sentence';
+
+export type LikelyOwner = Detail['likelyOwners'][number];
+
+/** The positive sign that an object should have an owner. */
+export interface Expectation {
+  ownerKinds: GroupKind[];
+  ownerName?: string;
+  sign: Sentence;
+  /** Best first. */
+  likely: LikelyOwner[];
+}
+
+function scopeOf({ graph }: Context, groupKind: GroupKind, record: ObjectRecord): string | undefined {
+  return graph.kind(groupKind)?.namespaced === false ? undefined : record.namespace;
+}
+
+function rate(
+  record: ObjectRecord,
+  mark: OwnerMark,
+  name: string | undefined,
+  candidate: ObjectRecord,
+): [number, string] | undefined {
+  if (isTerminating(candidate)) return undefined;
+  const ownerUid = mark.uidLabel === undefined ? undefined : record.labels[mark.uidLabel];
+  if (ownerUid !== undefined)
+    return ownerUid === candidate.uid ? [3, 'Its UID is in the labels.'] : undefined;
+  const selector = factsOf(candidate, 'workload')?.selector;
+  const isNamed = candidate.name === name;
+  if (selector && !selects(selector, record.labels)) return undefined;
+  if (selector)
+    return isNamed
+      ? [3, 'Its name fits and its selector matches.']
+      : [1, 'Its selector matches, but its name does not fit.'];
+  if (isNamed) return [2, 'It has the name that the object points to.'];
+  return record.name.startsWith(`${candidate.name}-`)
+    ? [1, "The object's name begins with its name."]
+    : undefined;
+}
+
+function byMark(context: Context, record: ObjectRecord, mark: OwnerMark): Expectation {
+  const ownerName = mark.ownerName?.(markValue(record, mark) ?? '', record.name);
+  const likely = mark.ownerKinds
+    .flatMap((groupKind) =>
+      context.graph.ofKind(groupKind, scopeOf(context, groupKind, record)).sort(compareRefs),
+    )
+    .flatMap((candidate) => {
+      const [score, reason] = rate(record, mark, ownerName, candidate) ?? [];
+      return score && reason ? [{ score, owner: { owner: refOf(candidate), ...say`${reason}` } }] : [];
+    })
+    .sort((a, b) => b.score - a.score)
+    .map(({ owner }) => owner);
+  const sign = mark.key
+    ? say`it carries ${code(mark.key, record)}`
+    : say`a controller makes every ${record.kind}`;
+  return { ownerKinds: mark.ownerKinds, ownerName, sign, likely };
+}
+
+/** A claim should be owned only if its StatefulSet deletes claims, or a Pod made it as an ephemeral volume. */
+function byClaimName(context: Context, claim: ObjectRecord): Expectation | undefined {
+  const segments = claim.name.split('-');
+  for (let split = 1; split < segments.length; split++) {
+    const [head, tail] = [segments.slice(0, split).join('-'), segments.slice(split).join('-')];
+    const set = context.graph.named(STATEFUL_SET, claim.namespace, /^(.+)-\d+$/.exec(tail)?.[1] ?? '');
+    const pod = context.graph.named(POD, claim.namespace, head);
+    const [owner, reason] = factsOf(set, 'workload')?.ownedClaimTemplates?.includes(head)
+      ? [set, 'it is set to delete its claims with it']
+      : [
+          pod && podFactsOf(context, pod.uid)?.ephemeralClaims.includes(claim.name) ? pod : undefined,
+          'it is an ephemeral volume',
+        ];
+    if (!owner || isTerminating(owner)) continue;
+    return {
+      ownerKinds: [owner.groupKind],
+      ownerName: owner.name,
+      sign: say`it was made for ${owner}, and ${reason}`,
+      likely: [{ owner: refOf(owner), ...say`The claim is named after it.` }],
+    };
+  }
+  return undefined;
+}
+
+/** Nothing for an object that is normal without an owner, or whose owner's kind is not fully seen. */
+export function expectationOf(context: Context, record: ObjectRecord): Expectation | undefined {
+  const mark = ownerMarkOf(record);
+  const expectation = mark
+    ? byMark(context, record, mark)
+    : record.groupKind === CLAIM
+      ? byClaimName(context, record)
+      : undefined;
+  const isSeen = expectation?.ownerKinds.every((groupKind) =>
+    context.graph.isLive(groupKind, scopeOf(context, groupKind, record)),
+  );
+  return isSeen ? expectation : undefined;
+}

@@ -1,0 +1,133 @@
+import { isOrderly, ranked } from '@/lib/diagnosis/cause';
+import { memoized } from '@/lib/diagnosis/context';
+import { storyOf } from '@/lib/diagnosis/waits/story';
+import { isStuck, pathTo, type Step, trace } from '@/lib/diagnosis/waits/trace';
+import type { Cause, Reason } from '@/lib/model/finding';
+import { compareRefs, refOf } from '@/lib/model/ref';
+import { counted, say, type Sentence } from '@/lib/model/sentence';
+import { type Draft, titleOf } from './draft';
+
+/** So many objects held up make a finding critical. */
+const MANY = 10;
+
+const BRIEFS: Partial<Record<Reason, string>> = {
+  deadlock: 'Deadlock: owners and dependents wait for each other',
+  'uncollectable-dependent': 'Waits for a dependent that will never be collected',
+  'recreated-dependents': 'A controller keeps recreating its dependents',
+  'claim-in-use': 'A Pod still uses the claim',
+  'volume-bound': 'A claim is still bound to the volume',
+  'volume-attached': 'The volume is still attached',
+  'class-in-use': 'Volumes still use the class',
+  'node-unreachable': 'A Node that is not Ready cannot confirm it',
+  kubelet: 'No kubelet has confirmed it',
+  'admission-webhook': 'A dead admission webhook refuses the write',
+  'admission-denied': 'A webhook or policy denies the write',
+  'conversion-webhook': 'A conversion webhook is down',
+  'api-service': 'An APIService is unavailable',
+  'namespace-gone': 'Its namespace no longer exists',
+  'namespace-controller': 'The namespace controller is not finishing',
+  'collector-stalled': 'The garbage collector has not acted',
+};
+
+export function briefOf(causes: Cause[]): Sentence {
+  const [first] = causes;
+  if (first?.reason !== 'finalizer')
+    return say`${BRIEFS[first?.reason ?? 'unseen'] ?? 'May wait for something that cannot be seen'}`;
+  const held = causes.filter(({ verdict }) => verdict === first.verdict);
+  const finalizers = new Set(held.map(({ finalizer }) => finalizer)).size;
+  const holders = new Map(held.map(({ object }) => [object.uid, object]));
+  const noun = first.verdict === 'dead' ? 'dead finalizer' : 'finalizer';
+  return say`Held by ${counted(finalizers, noun)} on ${titleOf([...holders.values()])}`;
+}
+
+/** Steps that are joined by a wait or by a cause that they share, starting from the stuck ones. */
+function troublesAmong(stuck: Step[]): Step[][] {
+  const reached = new Set(stuck);
+  const neighbours = new Map<Step, Step[]>();
+  const firstWithKey = new Map<string, Step>();
+  const join = (a: Step, b: Step): void => {
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ] as const) {
+      const known = neighbours.get(from);
+      if (known) known.push(to);
+      else neighbours.set(from, [to]);
+    }
+  };
+  for (const step of reached) {
+    for (const next of step.next.filter(({ troubled }) => troubled)) {
+      reached.add(next);
+      join(step, next);
+    }
+    for (const { key } of step.causes.filter((cause) => !isOrderly(cause))) {
+      const first = firstWithKey.get(key);
+      if (first) join(first, step);
+      else firstWithKey.set(key, step);
+    }
+  }
+  const troubles: Step[][] = [];
+  for (const seed of reached) {
+    const trouble = new Set([seed]);
+    for (const step of trouble) {
+      reached.delete(step);
+      for (const neighbour of neighbours.get(step) ?? []) trouble.add(neighbour);
+    }
+    troubles.push([...trouble]);
+  }
+  return troubles;
+}
+
+function oldestFirst(a: Step, b: Step): number {
+  return (a.record.deletedAt ?? 0) - (b.record.deletedAt ?? 0) || compareRefs(a.record, b.record);
+}
+
+function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
+  const members = trouble.filter((step) => stuck.has(step)).sort(oldestFirst);
+  const awaited = new Set(members.flatMap((step) => step.next));
+  const heads = members.filter((step) => !awaited.has(step));
+  const causes = ranked(trouble.flatMap((step) => step.causes).filter((cause) => !isOrderly(cause)));
+  const lead = heads[0] ?? members[0];
+  const [first] = causes;
+  if (!lead || !first) return [];
+
+  const below = new Set([lead]);
+  for (const step of below) for (const next of step.next) below.add(next);
+  const ownKeys = new Set(
+    [...below].flatMap((step) => step.causes.map(({ key, object }) => `${key} ${object.uid}`)),
+  );
+  const told = causes.find(({ key, object }) => ownKeys.has(`${key} ${object.uid}`)) ?? first;
+  const path = pathTo(lead, told).map(({ record }) => record);
+  return [
+    {
+      type: causes.every(({ reason }) => reason === 'collector-stalled')
+        ? 'collector-stalled'
+        : 'stuck-deletion',
+      severity:
+        members.length >= MANY || causes.some(({ reason }) => reason === 'api-service')
+          ? 'critical'
+          : 'warning',
+      affected: [...new Set([lead, ...heads, ...members])].map(({ record }) => refOf(record)),
+      causes,
+      title: titleOf((heads.length > 0 ? heads : members).map(({ record }) => record)),
+      summary: storyOf(say`${lead.record}`, path, told),
+      brief: briefOf(causes),
+      since: members[0]?.record.deletedAt,
+    },
+  ];
+}
+
+const stuckSteps = memoized((context): Set<Step> => {
+  const steps = trace(context, context.graph.indexed('terminating'));
+  return new Set([...steps.values()].filter((step) => isStuck(context, step)));
+});
+
+export const stuckUids = memoized(
+  (context) => new Set([...stuckSteps(context)].map(({ record }) => record.uid)),
+);
+
+/** Every stuck object is in exactly one draft, with all those that share a cause with it. */
+export const stuckDeletions = memoized((context): Draft[] => {
+  const stuck = stuckSteps(context);
+  return troublesAmong([...stuck]).flatMap((trouble) => draftOf(trouble, stuck));
+});
