@@ -38,7 +38,10 @@ function importRule(folder, allowed) {
   if (folder.startsWith('lib/')) {
     patterns.push(
       { regex: '^@/(app|components)/', message: 'lib/ does not import the screen.' },
-      { regex: '^\\.\\./', message: 'Import another folder as @/lib/…, so that its direction is checked.' },
+      {
+        regex: `^(\\.\\./)+(${LAYERS.join('|')})/`,
+        message: 'Import another folder as @/lib/…, so that its direction is checked.',
+      },
     );
   }
   if (folder !== 'lib/kube') {

@@ -23,7 +23,7 @@ export const diagnosisConfigSchema = z.strictObject({
     .array(
       userEntrySchema.refine((entry) => !entry.target || entry.name.includes('*'), {
         path: ['name'],
-        message: 'An entry with a target needs a * in its name, to stand for that target',
+        error: 'An entry with a target needs a * in its name, to stand for that target',
       }),
     )
     .optional(),
