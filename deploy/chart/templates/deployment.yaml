@@ -1,0 +1,126 @@
+{{- include "ownerscope.validate" . }}
+{{- $auth := .Values.auth }}
+{{- $onVolume := and .Values.persistence.enabled (not .Values.database.existingSecret) }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "ownerscope.metadata" . | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  strategy:
+    type: {{ ternary "Recreate" "RollingUpdate" $onVolume }}
+  selector:
+    matchLabels:
+      {{- include "ownerscope.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- include "ownerscope.labels" . | nindent 8 }}
+      annotations:
+        checksum/config: {{ toJson .Values.config | sha256sum | quote }}
+        {{- with .Values.podAnnotations }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+    spec:
+      serviceAccountName: {{ include "ownerscope.name" . }}
+      # Service links would set OWNERSCOPE_ variables of their own.
+      enableServiceLinks: false
+      securityContext: {{ toJson .Values.podSecurityContext }}
+      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+      nodeSelector: {{ toJson .Values.nodeSelector }}
+      tolerations: {{ toJson .Values.tolerations }}
+      affinity: {{ toJson .Values.affinity }}
+      containers:
+        - name: ownerscope
+          image: {{ printf "%s:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - serve
+            - --host={{ ternary "127.0.0.1" "0.0.0.0" (eq $auth.mode "none") }}
+            - --data-dir=/data
+            - --auth={{ $auth.mode }}
+            - {{ printf "--stuck-after=%v" .Values.stuckAfter | quote }}
+            {{- if not .Values.writes.enabled }}
+            - --read-only
+            {{- end }}
+            {{- if .Values.config }}
+            - --config=/etc/ownerscope/config.yaml
+            {{- end }}
+            {{- $single := dict "public-url" .Values.publicUrl "user-prefix" $auth.userPrefix "group-prefix" $auth.groupPrefix }}
+            {{- $repeated := dict "exclude-kind" .Values.excludeKinds "admin-group" $auth.adminGroups }}
+            {{- if eq $auth.mode "proxy" }}
+            {{- $_ := set $repeated "trusted-proxy" $auth.trustedProxies }}
+            {{- else if eq $auth.mode "oidc" }}
+            {{- $_ := set $single "oidc-issuer" (required "auth.oidc.issuer is needed." $auth.oidc.issuer) }}
+            {{- $_ = set $single "oidc-client-id" (required "auth.oidc.clientId is needed." $auth.oidc.clientId) }}
+            {{- $_ = set $single "oidc-scopes" $auth.oidc.scopes }}
+            {{- $_ = set $single "oidc-username-claim" $auth.oidc.usernameClaim }}
+            {{- $_ = set $single "oidc-groups-claim" $auth.oidc.groupsClaim }}
+            {{- end }}
+            {{- range $flag, $value := $single }}
+            {{- if $value }}
+            - {{ printf "--%s=%v" $flag $value | quote }}
+            {{- end }}
+            {{- end }}
+            {{- range $flag, $values := $repeated }}
+            {{- range $values }}
+            - {{ printf "--%s=%v" $flag . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            {{- if eq $auth.mode "oidc" }}
+            {{- $secret := required "auth.oidc.existingSecret is needed." $auth.oidc.existingSecret | quote }}
+            - name: OWNERSCOPE_SESSION_SECRET
+              valueFrom:
+                secretKeyRef: { name: {{ $secret }}, key: session-secret }
+            - name: OWNERSCOPE_OIDC_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef: { name: {{ $secret }}, key: client-secret, optional: true }
+            {{- end }}
+            {{- with .Values.database.existingSecret }}
+            - name: OWNERSCOPE_DATABASE_URL
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: url }
+            {{- end }}
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - name: http
+              containerPort: 3000
+          readinessProbe:
+            {{- include "ownerscope.probe" (dict "mode" $auth.mode "path" "/readyz") | nindent 12 }}
+          livenessProbe:
+            {{- include "ownerscope.probe" (dict "mode" $auth.mode "path" "/healthz") | nindent 12 }}
+            periodSeconds: 20
+            failureThreshold: 6
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - { name: data, mountPath: /data }
+            {{- if .Values.config }}
+            - { name: config, mountPath: /etc/ownerscope, readOnly: true }
+            {{- end }}
+        {{- with .Values.extraContainers }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
+      volumes:
+        - name: data
+          {{- if $onVolume }}
+          persistentVolumeClaim:
+            claimName: {{ include "ownerscope.name" . }}
+          {{- else }}
+          emptyDir: {}
+          {{- end }}
+        {{- if .Values.config }}
+        - name: config
+          configMap:
+            name: {{ include "ownerscope.name" . }}
+        {{- end }}

@@ -1,0 +1,106 @@
+image:
+  # Build it from deploy/Dockerfile and push it to a registry that your nodes can pull from.
+  repository: ownerscope
+  # The chart's appVersion, if empty.
+  tag: ''
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# More than one needs `database`.
+replicas: 1
+
+# Where users reach it: https://ownerscope.example.com. Needed for sign-in and the Ingress.
+publicUrl: ''
+
+writes:
+  # With sign-in this grants the right to impersonate; without it, the right to patch and delete anything.
+  enabled: false
+  # Limits whom the server may impersonate. Empty means anyone, which is as strong as cluster-admin.
+  # A user's write fails unless their name and all their groups are allowed.
+  users: []
+  groups: []
+
+auth:
+  # none: listens on the Pod's loopback only, for `kubectl port-forward`. Or oidc, or proxy.
+  mode: none
+  userPrefix: ''
+  groupPrefix: ''
+  # With their prefix.
+  adminGroups: []
+  # For proxy: the addresses of the proxy alone. Whoever connects from one can name any user.
+  trustedProxies: []
+  oidc:
+    issuer: ''
+    clientId: ''
+    # A Secret with the keys `session-secret` and, unless the client is public, `client-secret`.
+    existingSecret: ''
+    scopes: openid email profile
+    usernameClaim: email
+    groupsClaim: groups
+
+# Listing Secrets' metadata takes the right to list Secrets, which is also the right to read their values.
+# Ownerscope never fetches those, but its token could. Name Secret here to withhold that right: the role then
+# lists the API groups that exist at install time, and a group that comes later is a gap until the next upgrade.
+excludeKinds: []
+
+rbac:
+  create: true
+  # With excludeKinds: further API groups to read, for `helm template`, which cannot ask the cluster.
+  extraApiGroups: []
+
+stuckAfter: 5m
+# The contents of the --config file.
+config: {}
+extraArgs: []
+extraEnv: []
+# Such as a sign-in proxy beside it.
+extraContainers: []
+
+database:
+  # A Secret whose key `url` is a PostgreSQL URL. Without it, SQLite is kept on the volume below.
+  existingSecret: ''
+
+persistence:
+  # If false, incidents and the audit log go with the Pod.
+  enabled: true
+  size: 1Gi
+  storageClass: ''
+
+ingress:
+  enabled: false
+  className: ''
+  tlsSecret: ''
+  # The event stream must be neither buffered nor timed out, and dumps are large.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-buffering: 'off'
+    nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
+    nginx.ingress.kubernetes.io/proxy-buffer-size: 32k
+    nginx.ingress.kubernetes.io/proxy-body-size: 256m
+
+# Both need the Prometheus Operator's CRDs, and a mode of sign-in.
+serviceMonitor:
+  enabled: false
+  labels: {}
+alerts:
+  enabled: false
+  labels: {}
+  stuckSeconds: 1800
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 512Mi
+  limits:
+    memory: 2Gi
+
+podAnnotations: {}
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
+  seccompProfile:
+    type: RuntimeDefault
+nodeSelector: {}
+tolerations: []
+affinity: {}
