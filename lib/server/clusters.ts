@@ -67,8 +67,10 @@ export class Clusters {
   /** Once ready it stays so: when a cluster fails, its replicas must go on serving links and saying what is stale. */
   whyNotReady(): string | undefined {
     const watched = this.all().filter((cluster) => cluster.isWatched);
-    const isRead = watched.every(({ engine }) => engine.isReady());
-    this.wasReady ||= isRead && watched.some((cluster) => cluster.wasReached);
+    const isRead = watched.every(
+      ({ engine }) => engine.isReady() || !['connecting', 'connected'].includes(engine.connection.state),
+    );
+    this.wasReady ||= isRead && watched.some(({ engine }) => engine.isReady());
     if (this.wasReady) return undefined;
     return isRead
       ? 'No cluster has been reached. The page and the log say why.'

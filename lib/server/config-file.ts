@@ -1,14 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { type DiagnosisConfig, diagnosisConfigSchema } from '@/lib/diagnosis/config';
+import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/diagnosis/config';
 import { messageOf, Problem } from '@/lib/model/problem';
 import type { SourceOptions } from './settings';
-
-export interface DiagnosisSettings {
-  stuckAfter: number;
-  config?: DiagnosisConfig;
-}
 
 /** Where a mistake is: at an unknown key, at a wrong value, or at the nearest thing around a missing one. */
 function offsetOf(document: Document, issue: z.core.$ZodIssue): number {

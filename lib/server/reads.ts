@@ -1,4 +1,5 @@
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
+import { narrow } from '@/lib/diagnosis/findings/narrow';
 import { readSignals } from '@/lib/kube/signals';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint } from '@/lib/model/api/findings';
@@ -29,7 +30,7 @@ export class Reads {
   /** Worst first. */
   diagnosed(sight: Sight): readonly Diagnosed[] {
     const all = this.cluster.engine.diagnosis.findings();
-    return sight.restricted ? all.filter(({ affected }) => affected.some(sight.sees)) : all;
+    return sight.restricted ? all.flatMap((found) => narrow(found, sight.sees) ?? []) : all;
   }
 
   findings({ type, severity, namespace, ...paging }: QueryOf<Findings>, sight: Sight): ResponseOf<Findings> {

@@ -1,9 +1,10 @@
 import { isLoopback } from '@/lib/access/addresses';
+import type { DiagnosisSettings } from '@/lib/diagnosis/config';
 import type { Endpoint, ResponseOf } from '@/lib/model/api/endpoint';
 import type { sessionEndpoint } from '@/lib/model/api/session';
 import type { Caller, Viewer } from '@/lib/model/viewer';
 import { Clusters } from './clusters';
-import { type DiagnosisSettings, diagnosisSettingsOf } from './config-file';
+import { diagnosisSettingsOf } from './config-file';
 import { bodyOf, queryOf } from './http/input';
 import { detailsOf, problemHeaders } from './http/problems';
 import { paramsOf } from './http/routing';
@@ -47,7 +48,7 @@ export class Runtime {
         params: paramsOf(endpoint, url.pathname),
         query: queryOf(endpoint, url.searchParams),
         body: await bodyOf(endpoint, request),
-      } as Call<E>);
+      } as unknown as Call<E>);
       if (answer instanceof Response) return answer;
       const init = { status: endpoint.status, headers: { 'cache-control': 'no-store' } };
       return endpoint.status === 204 ? new Response(null, init) : Response.json(answer, init);

@@ -11,7 +11,7 @@ export const clusterItemSchema = z.object({
   /** False for a context that nobody has opened yet. Any request for it starts the watch. */
   watched: z.boolean(),
   connection: connectionSchema,
-  /** Every kind is live or a known gap, and diagnosed; or the connection has failed. */
+  /** Every kind has been live or a known gap, and diagnosed. Never so for a cluster that was never reached. */
   ready: z.boolean(),
   readOnly: z.boolean(),
   /** The cluster's own clock: the API server's, or the moment of the dump. */
