@@ -1,0 +1,157 @@
+import { inspect } from 'node:util';
+import { readSignals } from '@/lib/kube/signals';
+import { createEvent } from '@/lib/kube/events';
+import { POD } from '@/lib/model/kinds';
+import type { Want } from '@/lib/model/source';
+import { BLOCKING, NO_SUCH_UID, ownedBy, ref } from '../cluster/objects';
+import { expect } from '../fixtures';
+import { test } from './watcher';
+
+/** `dependent → owner`, by UID, from the DOT that the controller manager serves. */
+function collectorEdges(dot: string): string[] {
+  const nodes = dot.matchAll(/^\s*("[^"]+"|\S+) \[\s*label="(?:\\")?uid=([0-9a-f-]{36})/gm);
+  const uids = new Map([...nodes].map(([, id, uid]) => [id, uid]));
+  const edges = dot.matchAll(/^\s*("[^"]+"|\S+) -> ("[^"]+"|[^\s;]+)/gm);
+  return [...edges].map(([, from, to]) => `${uids.get(from)} → ${uids.get(to)}`).sort();
+}
+
+test("the owner edges equal the garbage collector's own graph", async ({ cluster, watch }) => {
+  const watcher = await watch(cluster.kubeconfig).synced();
+  const s = await cluster.namespace('watch-edges');
+  await Promise.all([s.crd('Host'), s.workload('Deployment', 'web', 2), s.workload('StatefulSet', 'db', 1)]);
+  const [a, b] = await Promise.all([
+    s.cr('Host', 'a', ownedBy(await s.node('watch-edges'), BLOCKING)),
+    s.cr('Host', 'b'),
+  ]);
+  await s.collectorWatches('Host');
+  const shared = await s.secret('shared', { ownerReferences: [ref(a), ref(b)] });
+  const unknownOwner = { apiVersion: 'nowhere.example.com/v1', kind: 'Gone', name: 'x', uid: NO_SUCH_UID };
+  await s.configMap('unresolvable', { ownerReferences: [unknownOwner] });
+  await s.collectorSees(shared);
+
+  const ours = () =>
+    [...watcher.graph.everything()]
+      .flatMap(({ uid, owners }) => owners.map((owner) => `${uid} → ${owner.uid}`))
+      .sort();
+  await expect(async () => expect(collectorEdges(await cluster.collectorGraph())).toEqual(ours())).toPass();
+  expect(ours()).toContain(`${shared.metadata.uid} → ${b.metadata.uid}`);
+  expect(ours().length).toBeGreaterThanOrEqual(9);
+  await watcher.equals(cluster);
+});
+
+test("a Secret's or ConfigMap's values are never asked for or kept", async ({
+  cluster,
+  watch,
+  startRelay,
+}) => {
+  const s = await cluster.namespace('watch-secrets');
+  const listed = await s.appliedSecret('listed', 'planted-value');
+  const relay = await startRelay(cluster);
+  const watcher = await watch(relay.kubeconfig()).synced();
+  const watched = await s.appliedSecret('watched', 'planted-value');
+  await expect.poll(() => watcher.holds(watched)).toBe(true);
+  const record = watcher.graph.object(listed.metadata.uid)!;
+  const signals = await readSignals(watcher.client, watcher.graph.kind('Secret')!, record);
+  const whole = await watcher.client.request({ method: 'GET', path: await s.path(listed) });
+
+  expect(whole.body).not.toHaveProperty('data');
+  expect(
+    inspect([[...watcher.graph.everything()], signals], { depth: null, maxArrayLength: null }),
+  ).not.toContain('planted-value');
+  const accepted = relay.requests
+    .filter(({ path }) => /\/(secrets|configmaps)/.test(path))
+    .map(({ headers }) => headers.accept);
+  expect(accepted.length).toBeGreaterThanOrEqual(5);
+  for (const accept of accepted) expect(accept).toMatch(/^application\/json;as=PartialObjectMetadata[^,]*$/);
+});
+
+test("Pods' facts are watched only where they are wanted", async ({ cluster, watch }) => {
+  const s = await cluster.namespace('watch-facts');
+  const pod = await s.pod(
+    'db',
+    {},
+    { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] },
+  );
+  const watcher = await watch(cluster.kubeconfig).synced();
+  const want = { type: 'facts', groupKind: POD, namespace: s.namespace } as const;
+  const facts = () => watcher.graph.facts(want)?.get(pod.metadata.uid);
+  expect(watcher.graph.object(pod.metadata.uid)).toMatchObject({ name: 'db', facts: undefined });
+
+  watcher.source.want([want]);
+  expect(watcher.source.wantsAnswered()).toBe(false);
+  await expect.poll(() => watcher.source.wantsAnswered()).toBe(true);
+  expect(facts()).toMatchObject({ claims: ['data'], ready: false, serviceAccount: 'default' });
+  await s.reportPod(pod, 'crashloop');
+  await expect.poll(facts).toMatchObject({ trouble: 'CrashLoopBackOff' });
+  await s.delete(pod);
+  await expect.poll(() => watcher.graph.facts(want)?.size).toBe(0);
+});
+
+test('probes name the webhook or policy that would refuse, and change nothing', async ({
+  cluster,
+  watch,
+  startRelay,
+}) => {
+  const s = await cluster.namespace('watch-probes');
+  const [hooked, guarded] = await Promise.all([s.configMap('hooked'), s.secret('guarded')]);
+  const admission = 'admissionregistration.k8s.io/v1';
+  const matchConstraints = {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': s.namespace } },
+    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['secrets'], operations: ['DELETE'] }],
+  };
+  const policy = { spec: { matchConstraints, validations: [{ expression: 'false' }] } };
+  await s.make(admission, 'ValidatingAdmissionPolicy', 'keep-secrets', {}, policy);
+  const binding = { spec: { policyName: 'keep-secrets', validationActions: ['Deny'] } };
+  await s.make(admission, 'ValidatingAdmissionPolicyBinding', 'keep-secrets', {}, binding);
+  await s.deadWebhook('', 'configmaps', 'UPDATE');
+  await expect.poll(() => s.webhookRefuses(hooked)).toBe(true);
+  const dryDelete = async () => s.api.request('DELETE', await s.path(guarded), { body: { dryRun: ['All'] } });
+  await expect(() => expect(dryDelete()).rejects.toThrow('keep-secrets')).toPass();
+
+  const relay = await startRelay(cluster);
+  const [watcher, readOnly] = await Promise.all([
+    watch(cluster.kubeconfig).synced(),
+    watch(relay.kubeconfig(), { probes: false }).synced(),
+  ]);
+  const wants = [hooked, guarded].flatMap(({ metadata }) =>
+    (['UPDATE', 'DELETE'] as const).map(
+      (operation) =>
+        ({ type: 'probe', object: watcher.graph.object(metadata.uid)!, operation }) satisfies Want,
+    ),
+  );
+  for (const { source } of [watcher, readOnly]) source.want(wants);
+  await expect.poll(() => watcher.source.wantsAnswered()).toBe(true);
+
+  expect(wants.map((want) => watcher.graph.probe(want))).toMatchObject([
+    { outcome: 'unreachable', by: 'validate.watch-probes.example.com' },
+    { outcome: 'accepted' },
+    { outcome: 'accepted' },
+    { outcome: 'denied', by: 'keep-secrets' },
+  ]);
+  expect([await s.get(hooked), await s.get(guarded)]).toEqual([hooked, guarded]);
+  expect(readOnly.source.wantsAnswered()).toBe(true);
+  expect(relay.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+});
+
+test("an object's conditions and Events are read on demand, and what is forbidden is a gap", async ({
+  cluster,
+  watch,
+}) => {
+  const s = await cluster.namespace('watch-signals');
+  const [pod, other] = await Promise.all([s.pod('api'), s.pod('other')]);
+  await s.reportPod(pod, 'crashloop');
+  const { client, graph } = await watch(cluster.kubeconfig).synced();
+  const [kind, object] = [graph.kind(POD)!, graph.object(pod.metadata.uid)!];
+  expect(
+    await createEvent(client, object, { type: 'Warning', reason: 'CleanupFailed', message: 'no route' }),
+  ).toBe(true);
+  await createEvent(client, graph.object(other.metadata.uid)!, { reason: 'Unrelated', message: '' });
+
+  expect(await readSignals(client, kind, object)).toMatchObject({
+    conditions: [{ type: 'Ready', status: 'False' }],
+    events: [{ type: 'Warning', reason: 'CleanupFailed', message: 'no route', source: 'ownerscope' }],
+    gaps: [],
+  });
+  const { gaps } = await readSignals(client, kind, object, { as: { user: 'zoë', groups: [] } });
+  expect(gaps.map(({ message }) => message.includes('User "zoë" cannot'))).toEqual([true, true]);
+});
