@@ -5,6 +5,7 @@ import { detailSchema } from './detail';
 import { findingSchema, severitySchema } from './finding';
 import { neighbourhoodSchema } from './neighbourhood';
 import { refSchema } from './ref';
+import { signalsSchema } from './signals';
 
 export const MAX_TITLE_LENGTH = 400;
 export const MAX_NOTES_LENGTH = 20_000;
@@ -22,6 +23,8 @@ const sceneSchema = z.object({
   neighbourhood: neighbourhoodSchema,
   details: z.array(detailSchema),
   coverage: coverageSchema,
+  /** Of the shared object, if the cluster gave them in time. */
+  signals: signalsSchema.optional(),
 });
 export type Scene = z.infer<typeof sceneSchema>;
 

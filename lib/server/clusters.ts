@@ -68,7 +68,9 @@ export class Clusters {
   whyNotReady(): string | undefined {
     const watched = this.all().filter((cluster) => cluster.isWatched);
     const isRead = watched.every(
-      ({ engine }) => engine.isReady() || !['connecting', 'connected'].includes(engine.connection.state),
+      ({ engine, recorder }) =>
+        (engine.isReady() && recorder?.isReady !== false) ||
+        !['connecting', 'connected'].includes(engine.connection.state),
     );
     this.wasReady ||= isRead && watched.some(({ engine }) => engine.isReady());
     if (this.wasReady) return undefined;

@@ -1,6 +1,7 @@
 import { Gate } from '@/lib/access/gate';
 import { subjectAccessReviews } from '@/lib/access/reviews';
 import { Cluster } from '@/lib/cluster/cluster';
+import type { Recorder } from '@/lib/incidents/recorder';
 import type { KubeClient } from '@/lib/kube/client';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/problem';
@@ -30,6 +31,8 @@ export class OpenCluster {
   readonly log: Logger;
   readonly engine: Cluster;
   readonly reads: Reads;
+  /** Its stored history and its audit log. A dump has none. */
+  readonly recorder?: Recorder;
   isWatched = false;
   private readonly gate?: Gate;
 
@@ -42,6 +45,7 @@ export class OpenCluster {
     this.log = runtime.log.child({ cluster: this.name });
     this.engine = new Cluster(spec.source, runtime.diagnosisSettings);
     this.reads = new Reads(this);
+    this.recorder = spec.client && runtime.records.recorderFor(this, spec.client);
     this.gate = spec.client && new Gate(subjectAccessReviews(spec.client), this.engine.graph);
   }
 
@@ -54,6 +58,7 @@ export class OpenCluster {
     if (this.isWatched) return;
     this.isWatched = true;
     this.logProgress();
+    this.recorder?.start();
     this.engine.start();
   }
 

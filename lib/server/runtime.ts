@@ -14,6 +14,7 @@ import { Metrics } from './metrics';
 import { openApiDocument } from './openapi';
 import type { Call, Handler } from './route';
 import type { Settings } from './settings';
+import { StoredRecords } from './stored-records';
 import { Streams } from './stream/streams';
 import { VERSION } from './version';
 import { blindViewer, fullViewer } from './viewers';
@@ -22,6 +23,7 @@ import { blindViewer, fullViewer } from './viewers';
 export class Runtime {
   readonly log: Logger;
   readonly diagnosisSettings: DiagnosisSettings;
+  readonly records: StoredRecords;
   readonly clusters = new Clusters(this);
   readonly streams = new Streams(this);
   readonly metrics = new Metrics(this);
@@ -30,11 +32,13 @@ export class Runtime {
   constructor(readonly settings: Settings) {
     this.log = createLog(settings);
     this.diagnosisSettings = diagnosisSettingsOf(settings);
+    this.records = new StoredRecords(this);
   }
 
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
     for (const cluster of this.clusters.all()) cluster.stop();
-    return Promise.resolve();
+    for (const cluster of this.clusters.all()) await cluster.recorder?.stop();
+    await this.records.storage.close();
   }
 
   /** Parses a request as its endpoint says, and turns what the handler returns or throws into a response. */

@@ -39,6 +39,7 @@ function stopOnSignals(server: Server, runtime: Runtime): void {
 /** Resolves once it is serving. It then runs until a signal ends the process. */
 export async function serve(settings: Settings): Promise<void> {
   const runtime = new Runtime(settings);
+  await runtime.records.storage.open();
   shareRuntime(runtime);
   const screen = Promise.withResolvers<Screen>();
   const front = new Front(runtime, screen.promise);

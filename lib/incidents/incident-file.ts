@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import {
+  INCIDENT_FORMAT,
+  INCIDENT_VERSION,
+  type IncidentFile,
+  incidentFileSchema,
+} from '@/lib/model/incident';
+import { messageOf, Problem } from '@/lib/model/problem';
+
+const MAX_NODES = 2_000;
+const SHOWN_MISTAKES = 3;
+
+const envelopeSchema = z.object({ format: z.literal(INCIDENT_FORMAT), version: z.number().int().min(1) });
+
+/** A file that went through an editor or a shell on Windows may be UTF-16, with or without a byte-order mark. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff || (first !== 0 && second === 0)) return 'utf-16le';
+  return first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+}
+
+function parse(bytes: Uint8Array): unknown {
+  let text: string;
+  try {
+    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Problem(400, 'The file is not UTF-8 or UTF-16 text. Use it as it was exported.', { cause });
+  }
+  if (text.trim() === '') throw new Problem(400, 'The file is empty.');
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new Problem(400, `The file is not JSON, or was cut short: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** What the schema cannot say, and the screen relies on. */
+function flawIn({ object, scene }: IncidentFile): string | undefined {
+  const { nodes, edges, focus } = scene.neighbourhood;
+  if (nodes.length > MAX_NODES) return `its graph has more than ${MAX_NODES} nodes`;
+  const ids = new Set<string>();
+  for (const { id, parent } of nodes) {
+    if (id === '' || ids.has(id)) return `the node id "${id}" is empty or used twice`;
+    if (parent !== undefined && !ids.has(parent)) return `node "${id}" has no parent before it`;
+    ids.add(id);
+  }
+  const loose = edges.find(({ source, target }) => !ids.has(source) || !ids.has(target));
+  if (loose) return `the edge from "${loose.source}" to "${loose.target}" lacks a node`;
+  const hasObject =
+    scene.uid === object.uid &&
+    ids.has(focus) &&
+    scene.details.some((detail) => detail.object.uid === object.uid);
+  return hasObject ? undefined : 'its scene lacks the object that it is about';
+}
+
+export function readIncidentFile(bytes: Uint8Array): IncidentFile {
+  const value = parse(bytes);
+  const envelope = envelopeSchema.safeParse(value);
+  if (!envelope.success) {
+    throw new Problem(
+      400,
+      `This is not an incident file: those have "format": "${INCIDENT_FORMAT}" and a whole number as "version". To open a dump, drop it on the main page.`,
+    );
+  }
+  if (envelope.data.version > INCIDENT_VERSION) {
+    throw new Problem(
+      400,
+      `The file has format version ${envelope.data.version}, and this Ownerscope reads only up to version ${INCIDENT_VERSION}. Upgrade Ownerscope to open it.`,
+    );
+  }
+  const { data, error } = incidentFileSchema.safeParse(value);
+  const flaw = data
+    ? flawIn(data)
+    : error.issues
+        .slice(0, SHOWN_MISTAKES)
+        .map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`)
+        .join('; ');
+  if (!data || flaw !== undefined) throw new Problem(400, `The incident file is damaged: ${flaw ?? ''}.`);
+  return data;
+}

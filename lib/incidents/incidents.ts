@@ -1,0 +1,227 @@
+import type { auditEndpoint } from '@/lib/model/api/audit';
+import type { BodyOf, QueryOf } from '@/lib/model/api/endpoint';
+import type {
+  editIncidentEndpoint,
+  IncidentLink,
+  incidentsEndpoint,
+  shareIncidentEndpoint,
+} from '@/lib/model/api/incidents';
+import type { AuditEntry } from '@/lib/model/audit';
+import {
+  type Aftermath,
+  type Incident,
+  INCIDENT_FORMAT,
+  INCIDENT_VERSION,
+  type IncidentFile,
+  incidentHeaderSchema,
+  type IncidentSummary,
+  MAX_TITLE_LENGTH,
+} from '@/lib/model/incident';
+import { Problem } from '@/lib/model/problem';
+import { compareText, refOf } from '@/lib/model/ref';
+import type { Caller } from '@/lib/model/viewer';
+import type { IncidentCard, StoredIncident } from '@/lib/storage/incident-store';
+import type { Storage } from '@/lib/storage/storage';
+import { compareWithNow } from './aftermath';
+import { readIncidentFile } from './incident-file';
+import type { Observatory } from './observed';
+import { postmortemOf } from './postmortem';
+import { Reader } from './reader';
+import { captureScene, objectsOf, sceneFor } from './scene';
+import { type Page, visiblePage } from './visible-page';
+
+const MAX_ACTIONS = 200;
+/** Within what one statement may bind. */
+const MAX_WATCHED_OBJECTS = 10_000;
+
+export interface Visit {
+  caller: Caller;
+  /** What the caller is recorded as. */
+  name: string;
+  /** The base of links, without a closing slash. */
+  baseUrl: string;
+  /** Such links work on this machine only. */
+  loopback: boolean;
+}
+
+/** Incidents as one caller may use them, for the length of one request. */
+export class Incidents {
+  private readonly reader: Reader;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly observatory: Observatory,
+    private readonly visit: Visit,
+  ) {
+    this.reader = new Reader(visit.caller, observatory);
+  }
+
+  /** Resolves once the incident is durable. */
+  async share({
+    cluster,
+    title,
+    notes = '',
+    ...query
+  }: BodyOf<typeof shareIncidentEndpoint>): Promise<IncidentLink> {
+    const observed = await this.observatory.named(this.visit.caller, cluster);
+    const capturedAt = new Date().toISOString();
+    const { scene, focus } = await captureScene(observed, query);
+    const object = refOf(focus.object);
+    return this.add({
+      title: title || `${object.kind} ${object.name}`.slice(0, MAX_TITLE_LENGTH),
+      notes,
+      header: {
+        cluster: observed.identity,
+        source: observed.source,
+        object,
+        severity: focus.findings[0]?.severity,
+        capturedAt,
+        capturedBy: this.visit.name,
+      },
+      scene,
+      importedActions: [],
+    });
+  }
+
+  async import(bytes: Uint8Array): Promise<IncidentLink> {
+    const { title, notes, scene, actions, ...rest } = readIncidentFile(bytes);
+    const imported = { at: new Date().toISOString(), by: this.visit.name };
+    const header = incidentHeaderSchema.parse({ ...rest, imported });
+    return this.add({ title, notes, header, scene, importedActions: actions });
+  }
+
+  list({ q, ...paging }: QueryOf<typeof incidentsEndpoint>): Promise<Page<IncidentSummary>> {
+    return visiblePage(
+      paging,
+      (limit, cursor) => this.storage.incidents.list(q, limit, cursor),
+      async (card) => {
+        const mayRead =
+          this.reader.isKeeperOf(card) || (await this.reader.viewerOf(card.header, card.header.object));
+        return mayRead ? this.summaryOf(card) : undefined;
+      },
+    );
+  }
+
+  async get(id: string): Promise<Incident> {
+    return this.incidentOf(await this.read(id));
+  }
+
+  async edit(id: string, { revision, title, notes }: BodyOf<typeof editIncidentEndpoint>): Promise<Incident> {
+    const stored = await this.keep(id);
+    const edited = { ...stored, title: title ?? stored.title, notes: notes ?? stored.notes };
+    if (!(await this.storage.incidents.update({ ...edited, revision: revision ?? stored.revision }))) {
+      throw new Problem(409, 'Somebody else has edited this incident meanwhile. Your change was not saved.');
+    }
+    return this.incidentOf({ ...edited, revision: stored.revision + 1 });
+  }
+
+  async remove(id: string): Promise<{ id: string }> {
+    await this.keep(id);
+    await this.storage.incidents.remove(id);
+    return { id };
+  }
+
+  async aftermath(id: string): Promise<Aftermath> {
+    return this.aftermathOf(await this.read(id));
+  }
+
+  async file(id: string): Promise<IncidentFile> {
+    const stored = await this.read(id);
+    const { title, notes, scene, header } = stored;
+    const { actions } = await this.actionsSince(stored);
+    return { format: INCIDENT_FORMAT, version: INCIDENT_VERSION, title, notes, ...header, scene, actions };
+  }
+
+  async markdown(id: string): Promise<string> {
+    const stored = await this.read(id);
+    return postmortemOf(this.incidentOf(stored), await this.aftermathOf(stored));
+  }
+
+  audit({ limit, cursor, ...filter }: QueryOf<typeof auditEndpoint>): Promise<Page<AuditEntry>> {
+    return this.auditPage(filter, { limit, cursor });
+  }
+
+  private get owner(): string {
+    return this.visit.caller.identity?.user ?? '';
+  }
+
+  private urlOf(id: string): string {
+    return `${this.visit.baseUrl}/incidents/${id}`;
+  }
+
+  private async add(incident: Omit<StoredIncident, 'id' | 'revision' | 'owner'>): Promise<IncidentLink> {
+    const id = await this.storage.incidents.add({ ...incident, owner: this.owner });
+    return { id, url: this.urlOf(id), loopback: this.visit.loopback };
+  }
+
+  /** As much of it as the caller may see. */
+  private async read(id: string): Promise<StoredIncident> {
+    const stored = await this.storage.incidents.get(id);
+    if (this.reader.isKeeperOf(stored)) return stored;
+    const viewer = await this.reader.viewerOf(stored.header, stored.header.object);
+    if (!viewer) {
+      throw new Problem(
+        403,
+        'You may not see the object that this incident is about, or your rights cannot be checked because its cluster cannot be reached. Its author or an admin can open it.',
+      );
+    }
+    const scene = await sceneFor(viewer, stored.scene);
+    const importedActions = await viewer.withhold(
+      stored.importedActions.filter(({ object }) => viewer.sees(object)),
+    );
+    return { ...stored, scene, importedActions };
+  }
+
+  private async keep(id: string): Promise<StoredIncident> {
+    const stored = await this.storage.incidents.get(id);
+    if (this.reader.isKeeperOf(stored)) return stored;
+    throw new Problem(403, 'Only its author or an admin may change or delete an incident.');
+  }
+
+  private summaryOf(card: IncidentCard): IncidentSummary {
+    const { id, title, header } = card;
+    return { id, url: this.urlOf(id), title, ...header, editable: this.reader.isKeeperOf(card) };
+  }
+
+  private incidentOf(stored: StoredIncident): Incident {
+    const { notes, revision, scene } = stored;
+    return { ...this.summaryOf(stored), notes, revision, scene };
+  }
+
+  private async aftermathOf(stored: StoredIncident): Promise<Aftermath> {
+    const { header, scene, owner } = stored;
+    const wasSeenHere = owner === this.owner && !header.imported;
+    const comparison = await compareWithNow(header, scene, await this.reader.observe(header), wasSeenHere);
+    return { ...comparison, ...(await this.actionsSince(stored)) };
+  }
+
+  private async actionsSince({
+    header,
+    scene,
+    importedActions,
+  }: StoredIncident): Promise<Pick<Aftermath, 'actions' | 'moreActions'>> {
+    const objectUids = [header.object, ...objectsOf(scene)]
+      .slice(0, MAX_WATCHED_OBJECTS)
+      .map(({ uid }) => uid);
+    const { items, next } = await this.auditPage(
+      { objectUids, since: header.capturedAt },
+      { limit: MAX_ACTIONS },
+    );
+    const actions = [...new Map([...importedActions, ...items].map((entry) => [entry.id, entry])).values()];
+    return {
+      actions: actions.sort((a, b) => compareText(b.startedAt, a.startedAt)).slice(0, MAX_ACTIONS),
+      moreActions: next !== undefined || actions.length > MAX_ACTIONS,
+    };
+  }
+
+  private auditPage(
+    filter: Parameters<Storage['audit']['list']>[0],
+    paging: { limit: number; cursor?: string },
+  ): Promise<Page<AuditEntry>> {
+    return visiblePage(
+      paging,
+      (limit, cursor) => this.storage.audit.list(filter, limit, cursor),
+      (entry) => this.reader.entry(entry),
+    );
+  }
+}

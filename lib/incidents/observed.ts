@@ -1,0 +1,29 @@
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { ClusterIdentity } from '@/lib/model/audit';
+import type { Coverage } from '@/lib/model/coverage';
+import type { Detail } from '@/lib/model/detail';
+import type { IncidentHeader } from '@/lib/model/incident';
+import type { Signals } from '@/lib/model/signals';
+import type { Caller, Viewer } from '@/lib/model/viewer';
+
+/** One cluster, as one caller may see it now. */
+export interface Observed {
+  identity: ClusterIdentity;
+  source: IncidentHeader['source'];
+  diagnosis: Diagnosis;
+  viewer: Viewer;
+  /** Connected, read and diagnosed, so that what is not in the graph is not in the cluster. */
+  isCurrent: boolean;
+  /** These answer as the API does for this viewer, and throw its errors. */
+  detail(uid: string): Detail;
+  coverage(): Promise<Coverage>;
+  signals(uid: string): Promise<Signals | undefined>;
+}
+
+/** What stored records need of the server's clusters. */
+export interface Observatory {
+  /** By the name in the API's paths. Rejects if there is none. */
+  named(caller: Caller, name: string): Promise<Observed>;
+  /** The cluster that a stored record is about, if this server has it. A shared name alone does not make it so. */
+  matching(caller: Caller, record: Pick<IncidentHeader, 'cluster' | 'source'>): Promise<Observed | undefined>;
+}

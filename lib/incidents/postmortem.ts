@@ -1,0 +1,125 @@
+import type { AuditEntry } from '@/lib/model/audit';
+import type { Detail } from '@/lib/model/detail';
+import type { Cause } from '@/lib/model/finding';
+import { type Aftermath, AFTERMATH_LABELS, type Incident } from '@/lib/model/incident';
+import { markdownCode, markdownSentence, markdownText } from '@/lib/model/markdown';
+import type { Ref } from '@/lib/model/ref';
+import type { Judgement } from '@/lib/model/verdict';
+import { focusOf } from './scene';
+
+function moment(at: string): string {
+  return `${at.slice(0, 10)} ${at.slice(11, 19)} UTC`;
+}
+
+function named({ kind, namespace, name }: Ref): string {
+  return markdownText(`${kind} ${namespace ? `${namespace}/` : ''}${name}`.trim());
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [`## ${title}\n\n${lines.join('\n').trim()}`] : [];
+}
+
+function table(head: string[], rows: string[][]): string[] {
+  if (rows.length === 0) return [];
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+}
+
+function factLines({ object, cluster, source, capturedAt, capturedBy, imported, url }: Incident): string[] {
+  const uid = cluster.uid ? `, whose kube-system has the UID ${markdownCode(cluster.uid)}` : '';
+  return [
+    `- **Object:** ${named(object)}, UID ${markdownCode(object.uid)}`,
+    `- **${source === 'live' ? 'Cluster' : 'Dump'}:** ${markdownText(cluster.name)}${uid}`,
+    `- **Captured:** ${moment(capturedAt)} by ${markdownText(capturedBy)}`,
+    ...(imported
+      ? [`- **Imported from a file:** ${moment(imported.at)} by ${markdownText(imported.by)}`]
+      : []),
+    `- **Link:** <${new URL(url).href}>`,
+  ];
+}
+
+function judgementLines({ name, verdict, evidence }: Judgement): string[] {
+  return [
+    `- Finalizer ${markdownCode(name)}: **${verdict}**`,
+    ...evidence.map((item) => `  - ${markdownSentence(item)}${item.at ? ` (${moment(item.at)})` : ''}`),
+  ];
+}
+
+function causeLines(cause: Cause): string[] {
+  return [
+    `- ${markdownSentence(cause)}`,
+    ...(cause.judgement ? judgementLines(cause.judgement).map((line) => `  ${line}`) : []),
+    ...(cause.advice.summary ? [`  - Advice: ${markdownSentence(cause.advice)}`] : []),
+  ];
+}
+
+function objectRow({ object, owners, finalizers, deletion }: Detail, { objects }: Aftermath): string[] {
+  return [
+    named(object),
+    owners.map((owner) => `${named({ ...owner, namespace: undefined })} (${owner.state})`).join(', '),
+    finalizers.map(({ name, verdict }) => `${markdownCode(name)} (${verdict})`).join(', '),
+    deletion ? `${deletion.state} since ${moment(deletion.since)}` : 'present',
+    objects.find((fate) => fate.object.uid === object.uid)?.state ?? 'unknown',
+  ];
+}
+
+function actionRow({ startedAt, user, description, judgement, outcome, message = '' }: AuditEntry): string[] {
+  return [
+    moment(startedAt),
+    markdownText(user),
+    markdownSentence(description),
+    judgement?.verdict ?? '',
+    outcome ? `${outcome}: ${markdownText(message)}` : 'not recorded',
+  ];
+}
+
+/** Text from the cluster or from a user is escaped, so it renders as it was written. */
+export function postmortemOf(incident: Incident, aftermath: Aftermath): string {
+  const { scene, notes } = incident;
+  const focus = focusOf(scene);
+  const deletion = focus?.deletion;
+  const causes = deletion?.causes ?? focus?.findings.flatMap((finding) => finding.causes) ?? [];
+  const state = `- **At export:** ${AFTERMATH_LABELS[aftermath.state]}. ${markdownText(aftermath.message)}`;
+  const noteLines = notes.trim() === '' ? [] : notes.trim().split(/\r\n?|\n/);
+  const blocks = [
+    `# ${markdownText(incident.title)}`,
+    [...factLines(incident), state].join('\n'),
+    ...section(
+      'Notes',
+      noteLines.map((line) => (line.trim() ? `${markdownText(line)}  ` : '')),
+    ),
+    ...section('What it waited for', deletion ? [markdownSentence(deletion.story)] : []),
+    ...section('Causes', causes.flatMap(causeLines)),
+    ...section(
+      'Findings',
+      scene.findings.map(
+        (finding) => `- **${finding.severity}** ${finding.type}: ${markdownSentence(finding)}`,
+      ),
+    ),
+    ...section(
+      'Objects',
+      table(
+        ['Object', 'Owners', 'Finalizers', 'At capture', 'At export'],
+        scene.details.map((detail) => objectRow(detail, aftermath)),
+      ),
+    ),
+    ...section(
+      'Timeline',
+      table(
+        ['Time', 'Event'],
+        (focus?.timeline ?? []).map((event) => [moment(event.at), markdownSentence(event)]),
+      ),
+    ),
+    ...section('Actions since', [
+      ...table(
+        ['Time', 'User', 'Action', 'Verdict', 'Outcome'],
+        aftermath.actions.toReversed().map(actionRow),
+      ),
+      ...(aftermath.moreActions ? ['', 'These are the latest. The audit log has the rest.'] : []),
+    ]),
+    ...section(
+      'Not seen at capture',
+      scene.coverage.gaps.map(({ groupKind, state }) => `- ${markdownCode(groupKind)}: ${state}`),
+    ),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

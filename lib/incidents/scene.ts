@@ -1,0 +1,103 @@
+import type { Detail } from '@/lib/model/detail';
+import type { Scene } from '@/lib/model/incident';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
+import { Problem } from '@/lib/model/problem';
+import { type Ref, refOf } from '@/lib/model/ref';
+import type { Viewer } from '@/lib/model/viewer';
+import { neighbourhood } from '@/lib/views/neighbourhood';
+import { withhold } from '@/lib/views/withhold';
+import type { Observed } from './observed';
+
+const MAX_FINDINGS = 50;
+/** Of JSON. It keeps an exported file well inside the limit on an import. */
+const DETAILS_BUDGET = 3_000_000;
+
+/** A frozen scene offers no actions, and a fix may list thousands of UIDs. */
+function withoutFixes<Value>(value: Value): Value {
+  const emptied = (key: string, field: unknown): unknown =>
+    key === 'fixes' && Array.isArray(field) ? [] : field;
+  return JSON.parse(JSON.stringify(value, emptied)) as Value;
+}
+
+/** Those on the way to a cause come first, in case the budget runs out. */
+function detailsOf(observed: Observed, drawn: Neighbourhood): Detail[] {
+  const nodes = drawn.nodes.filter((node) => node.type === 'object');
+  const first = [nodes.filter(({ id }) => id === drawn.focus), nodes.filter(({ onPath }) => onPath)];
+  const details: Detail[] = [];
+  let size = 0;
+  for (const { object } of new Set([...first.flat(), ...nodes])) {
+    if (size > DETAILS_BUDGET) break;
+    const detail = withoutFixes(observed.detail(object.uid));
+    details.push(detail);
+    size += JSON.stringify(detail).length;
+  }
+  return details;
+}
+
+/** Freezes what the viewer has on the screen for an object, and nothing that they may not see. */
+export async function captureScene(
+  observed: Observed,
+  query: GraphQuery,
+): Promise<{ scene: Scene; focus: Detail }> {
+  const { diagnosis, viewer } = observed;
+  // No await until the graph has been read, so that all of it is of one moment.
+  const focus = observed.detail(query.uid);
+  const drawn = neighbourhood(diagnosis, query, viewer);
+  if (!drawn) throw new Problem(404, 'The object has just been deleted.');
+  const details = detailsOf(observed, drawn);
+  const diagnosed = new Set(details.flatMap(({ object }) => diagnosis.findingsOf(object.uid)));
+  const findings = withoutFixes([...diagnosed].slice(0, MAX_FINDINGS).map(({ finding }) => finding));
+  const capturedAt = new Date(diagnosis.now()).toISOString();
+
+  const [coverage, signals] = await Promise.all([observed.coverage(), observed.signals(query.uid)]);
+  const scene = { uid: query.uid, capturedAt, findings, neighbourhood: drawn, details, coverage, signals };
+  return { scene: await viewer.withhold(scene), focus };
+}
+
+/** As much of a stored scene as a reader with other rights than its author's may see. */
+export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
+  const { coverage, signals } = scene;
+  const event: Ref = {
+    apiVersion: 'v1',
+    kind: 'Event',
+    namespace: signals?.object.namespace,
+    name: '',
+    uid: '',
+  };
+  await viewer.review([event, ...objectsOf(scene)]);
+  if (!viewer.restricted) return scene;
+  return viewer.withhold({
+    ...scene,
+    neighbourhood: withhold(scene.neighbourhood, viewer),
+    details: scene.details.filter(({ object }) => viewer.sees(object)),
+    findings: scene.findings.filter(({ objects }) => objects.some((object) => viewer.sees(object))),
+    signals: viewer.sees(event) ? signals : undefined,
+    coverage: {
+      ...coverage,
+      namespaces: undefined,
+      // The API server's message may name an object in any namespace.
+      gaps: coverage.gaps
+        .filter(
+          ({ groupKind, namespace }) => namespace === undefined || viewer.seesKind(groupKind, namespace),
+        )
+        .map((gap) => ({ ...gap, message: undefined })),
+    },
+  });
+}
+
+/** Whatever an action on this scene might have written to, each once. */
+export function objectsOf({ neighbourhood: { nodes }, findings, details }: Scene): Ref[] {
+  const causes = [...findings, ...details.flatMap(({ deletion }) => deletion ?? [])].flatMap(
+    (holder) => holder.causes,
+  );
+  const refs = [
+    ...nodes.flatMap((node) => ('object' in node ? node.object : 'members' in node ? node.members : [])),
+    ...findings.flatMap(({ objects }) => objects),
+    ...causes.map(({ object }) => object),
+  ];
+  return [...new Map(refs.filter(({ uid }) => uid).map((ref) => [ref.uid, refOf(ref)])).values()];
+}
+
+export function focusOf({ details, uid }: Scene): Detail | undefined {
+  return details.find(({ object }) => object.uid === uid);
+}
