@@ -1,5 +1,6 @@
 import type { CoverageState } from '@/lib/model/coverage';
 import { API_SERVICE, CRD, type KindInfo, NAMESPACE, NODE } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
 import type { RecordSink } from '@/lib/model/source';
 import type { DiscoveryLoop } from './discovery-loop';
 import type { Json } from './json';
@@ -23,6 +24,8 @@ export interface WatchContext {
   discovery: Pick<DiscoveryLoop, 'hint' | 'findReadableVersion'>;
   /** Absent if watching is not limited to some. */
   namespaces?: readonly string[];
+  /** By APIService name: whether another server than the API server answers for it. */
+  aggregated: Map<string, boolean>;
 }
 
 /** Delivers one kind to the sink, with its coverage: from the whole cluster, or from each chosen namespace. */
@@ -51,7 +54,7 @@ export class KindWatcher {
   }
 
   private reflect(namespace: string | undefined): Reflector {
-    const { group, sink, discovery } = this.context;
+    const { group, sink, discovery, aggregated } = this.context;
     const { info } = this;
     const metadataOnly = !isWatchedWhole(info.groupKind);
     const collection = {
@@ -60,7 +63,7 @@ export class KindWatcher {
       pageSize: PAGE_SIZES.get(info.groupKind),
     };
     const shapesDiscovery = info.groupKind === CRD || info.groupKind === API_SERVICE;
-    const recordOf = (object: Json): ReturnType<typeof project> => {
+    const recordOf = (object: Json): ObjectRecord => {
       if (shapesDiscovery && this.isLive()) discovery.hint();
       return project(
         metadataOnly ? { kind: 'PartialObjectMetadata', metadata: object.metadata } : object,
@@ -72,7 +75,10 @@ export class KindWatcher {
     return new Reflector(group, collection, {
       put: (object) => {
         holdsRecords = true;
-        sink.upsert(recordOf(object));
+        const record = recordOf(object);
+        if (record.facts?.type === 'api-service')
+          aggregated.set(record.name, record.facts.service !== undefined);
+        sink.upsert(record);
       },
       remove: (object) => sink.remove(recordOf(object)),
       keepOnly: (uids) => sink.retain(info.groupKind, namespace, uids),

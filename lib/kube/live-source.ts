@@ -52,7 +52,7 @@ export class LiveSource implements Source {
         onConnection(connection);
       },
     });
-    const context = { group, sink, namespaces, discovery: loop };
+    const context = { group, sink, namespaces, discovery: loop, aggregated: new Map<string, boolean>() };
     const wants = new Wants(context, (groupKind) => this.watchers.get(groupKind)?.info, this.options.probes);
     this.running = { loop, wants };
   }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { KindInfo } from '@/lib/model/kinds';
-import { type GroupKind, groupKindOf } from '@/lib/model/ref';
+import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
 import { type Want, wantKey } from '@/lib/model/source';
 import { FactsWatcher } from './facts-watcher';
 import type { WatchContext } from './kind-watcher';
@@ -62,10 +62,20 @@ export class Wants {
     const { group, sink, namespaces } = this.context;
     const kind = this.watchedKind(want.type === 'facts' ? want.groupKind : groupKindOf(want.object));
     if (!kind) return undefined;
-    if (want.type === 'probe')
-      return this.probes ? new Prober(group.client, sink, kind, want, this.inTurn) : undefined;
+    if (want.type === 'probe') {
+      const isSafe = want.operation === 'UPDATE' || this.honoursDryRun(kind);
+      return this.probes && isSafe ? new Prober(group.client, sink, kind, want, this.inTurn) : undefined;
+    }
     const isWatched = want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true);
     return isWatched ? new FactsWatcher(group, sink, kind, want) : undefined;
+  }
+
+  /** An aggregated server brings its own storage, which may ignore `dryRun` and really delete. */
+  private honoursDryRun({ apiVersion }: KindInfo): boolean {
+    const group = groupOf(apiVersion);
+    const isAggregated = this.context.aggregated.get(`${apiVersion.split('/').at(-1) ?? ''}.${group}`);
+    // Where APIServices cannot be read, only the groups without a domain are sure to be Kubernetes' own.
+    return !(isAggregated ?? group.includes('.'));
   }
 
   private drop(key: string): void {
