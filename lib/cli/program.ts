@@ -28,8 +28,9 @@ export function commandFirst(program: Command, args: string[]): string[] {
     options.some(
       ({ required, long, short }) => required && flag !== undefined && [long, short].includes(flag),
     );
-  const index = args.findIndex((arg, at) => !arg.startsWith('-') && !takesValue(args[at - 1]));
-  const command = args[index];
-  if (command !== undefined) return [command, ...args.toSpliced(index, 1)];
-  return /^(-h|--help|-V|--version)$/.test(args[0] ?? '') ? args : ['serve', ...args];
+  const [first = '--'] = args;
+  if (!first.startsWith('-') || /^(-h|--help|-V|--version)$/.test(first)) return args;
+  const names = program.commands.map((command) => command.name());
+  const index = args.findIndex((arg, at) => names.includes(arg) && !takesValue(args[at - 1]));
+  return index < 0 ? ['serve', ...args] : [...args.slice(index, index + 1), ...args.toSpliced(index, 1)];
 }

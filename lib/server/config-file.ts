@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/diagnosis/config';
 import { messageOf, Problem } from '@/lib/model/problem';
@@ -33,13 +33,13 @@ export function parseConfig(text: string, file: string): DiagnosisConfig {
   // Later syntax errors are mostly echoes of the first.
   const [broken] = document.errors;
   if (broken) throw refusal([[broken.pos[0], broken.message]]);
-  let value: unknown;
-  try {
-    value = document.toJS();
-  } catch (error) {
-    throw refusal([[0, messageOf(error)]]);
-  }
-  const { success, data, error } = diagnosisConfigSchema.safeParse(value ?? {});
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw refusal([[alias.range?.[0] ?? 0, 'A value that begins with * needs quotes.']]);
+    },
+  });
+  const { success, data, error } = diagnosisConfigSchema.safeParse(document.toJS() ?? {});
   if (success) return data;
   throw refusal(
     error.issues.map((issue) => [

@@ -30,6 +30,9 @@ export async function loadScreen(port: number): Promise<Screen> {
   process.env.NEXT_TELEMETRY_DISABLED = '1';
   const createApp = createRequire(join(dir, 'package.json'))('next') as typeof next;
   const app = createApp({ dev, dir, port });
-  await app.prepare();
+  // Next announces that it has read its configuration, in the middle of our JSON log.
+  const { log } = console;
+  if (!dev) console.log = () => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }
