@@ -17,6 +17,7 @@ import { isProblem, Problem } from '@/lib/model/problem';
 export const NO_ANSWER = 0;
 
 export type Change = Exclude<keyof StreamEvents, 'status'>;
+export const CHANGES: readonly Change[] = ['findings', 'focus', 'objects'];
 
 type Input<E extends Endpoint> = (keyof ParamsOf<E> extends never
   ? { params?: undefined }

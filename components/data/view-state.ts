@@ -3,7 +3,18 @@
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
 
-const KEYS = ['cluster', 'ns', 'tab', 'kind', 'finalizer', 'finding', 'uid', 'view', 'expand'] as const;
+const KEYS = [
+  'cluster',
+  'ns',
+  'tab',
+  'kind',
+  'page',
+  'finalizer',
+  'finding',
+  'uid',
+  'view',
+  'expand',
+] as const;
 
 /** What is on the screen. It lives in the URL and nowhere else. */
 export type ViewState = Partial<Record<(typeof KEYS)[number], string>>;
@@ -13,6 +24,7 @@ export type ViewChange = ViewState;
 
 /** What belongs to one selection, and so ends with it. */
 const OF_SELECTION: ViewChange = {
+  page: undefined,
   finding: undefined,
   finalizer: undefined,
   view: undefined,

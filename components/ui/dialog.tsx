@@ -20,8 +20,7 @@ export function Modal({ open, onOpenChange, title, wide, children }: ModalProps)
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       <Radix.Portal>
-        {/* Radix's own overlay injects a style element, which the Content-Security-Policy would refuse. */}
-        <div className="pointer-events-auto fixed inset-0 z-40 bg-scrim" />
+        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
           onOpenAutoFocus={() => (opener.current = document.activeElement)}

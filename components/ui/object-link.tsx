@@ -19,6 +19,7 @@ export function qualifiedName({ namespace, name }: Ref): string {
 /** "Kind **name**", which opens the object if this screen can show it. */
 export function ObjectLink({ object, className, children }: ObjectLinkProps): ReactNode {
   const workspace = use(WorkspaceContext);
+  if (object.hidden) return <i className={className}>{children ?? 'an object that you may not see'}</i>;
   const content = children ?? (
     <>
       {object.kind} <b className="font-semibold">{object.name}</b>

@@ -7,6 +7,7 @@ import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/problem';
 import type { Source } from '@/lib/model/source';
 import type { Caller, Viewer } from '@/lib/model/viewer';
+import { Views } from '@/lib/views/views';
 import type { Logger } from './log';
 import { Reads } from './reads';
 import type { Runtime } from './runtime';
@@ -33,6 +34,7 @@ export class OpenCluster {
   readonly reads: Reads;
   /** Its stored history and its audit log. A dump has none. */
   readonly recorder?: Recorder;
+  readonly views: Views;
   isWatched = false;
   private readonly gate?: Gate;
 
@@ -46,6 +48,7 @@ export class OpenCluster {
     this.engine = new Cluster(spec.source, runtime.diagnosisSettings);
     this.reads = new Reads(this);
     this.recorder = spec.client && runtime.records.recorderFor(this, spec.client);
+    this.views = new Views(this.engine.diagnosis);
     this.gate = spec.client && new Gate(subjectAccessReviews(spec.client), this.engine.graph);
   }
 

@@ -1,5 +1,5 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { HolderGroup } from '@/lib/graph/index-keys';
+import { type HolderGroup, holderGroupFrom } from '@/lib/graph/index-keys';
 import type { GraphView } from '@/lib/graph/view';
 import { MAX_TARGETS } from '@/lib/model/action';
 import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
@@ -20,7 +20,7 @@ interface Holders {
 /** The groups that have a holder in sight, counted without visiting them where a whole kind is in sight. */
 export function holderGroups(graph: GraphView, namespace: string | undefined, sight: Sight): Holders[] {
   return graph.indexKeys('holders').flatMap((key) => {
-    const group = JSON.parse(key) as HolderGroup;
+    const group = holderGroupFrom(key);
     if (namespace !== undefined && group.namespace !== namespace) return [];
     const count = sight.seesKind(group.groupKind, group.namespace)
       ? graph.indexedCount('holders', key)

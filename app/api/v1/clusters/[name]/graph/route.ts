@@ -1,0 +1,8 @@
+import { graphEndpoint } from '@/lib/model/api/views';
+import { clusterRoute } from '@/lib/server/route';
+
+export const GET = clusterRoute(graphEndpoint, ({ cluster, query, viewer }) => {
+  // It tells an object that is gone from one that has not been read yet.
+  cluster.reads.object(query.uid, viewer);
+  return cluster.views.graph(query, viewer);
+});

@@ -1,0 +1,141 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { clsx } from 'clsx';
+import { ChevronLeft } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useEndpoint } from '@/components/data/api';
+import { useViewState } from '@/components/data/view-state';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { Button } from '@/components/ui/button';
+import { Input } from '@/components/ui/input';
+import { Pending } from '@/components/ui/pending';
+import { ViewLink } from '@/components/ui/view-link';
+import { objectsEndpoint } from '@/lib/model/api/views';
+import { plural } from '@/lib/model/sentence';
+import { ObjectRow } from './object-row';
+import { useOverview } from './use-overview';
+
+const PAGE = 100;
+const MAX_LISTED = 1000;
+const ROW = 'flex items-center gap-2.5 px-4 py-1.5 -outline-offset-2';
+
+function Filter({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}): ReactNode {
+  return (
+    <div className="sticky top-0 bg-panel px-3 py-2">
+      <Input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={253}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+        className="w-full"
+      />
+    </div>
+  );
+}
+
+function Kinds(): ReactNode {
+  const overview = useOverview();
+  const [typed, setTyped] = useState('');
+  if (!overview.data) return <Pending query={overview} what="the kinds" />;
+  const kinds = overview.data.kinds
+    .filter(({ groupKind }) => groupKind.toLowerCase().includes(typed.trim().toLowerCase()))
+    .sort((a, b) => a.groupKind.localeCompare(b.groupKind));
+  return (
+    <>
+      <Filter label="Filter kinds" value={typed} onChange={setTyped} />
+      <ul aria-label="Kinds">
+        {kinds.map(({ groupKind, kind, count }) => (
+          <li key={groupKind}>
+            <ViewLink to={{ kind: groupKind }} title={groupKind} className={clsx(ROW, 'hover:bg-hover')}>
+              <span className="flex-1 truncate text-muted">
+                <span className="font-medium text-ink">{kind}</span>{' '}
+                <span className="text-sm">{groupKind.slice(kind.length + 1)}</span>
+              </span>{' '}
+              <span className="text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
+            </ViewLink>
+          </li>
+        ))}
+      </ul>
+      {kinds.length === 0 && (
+        <p className="px-4 py-2 text-muted">
+          {typed ? 'No kind has that in its name.' : 'No objects are in sight here.'}
+        </p>
+      )}
+    </>
+  );
+}
+
+function Objects({ groupKind }: { groupKind: string }): ReactNode {
+  const { cluster, uid } = useWorkspace();
+  const { ns } = useViewState().state;
+  const [typed, setTyped] = useState('');
+  const [limit, setLimit] = useState(PAGE);
+  const objects = useEndpoint(
+    objectsEndpoint,
+    { params: { name: cluster }, query: { kind: groupKind, namespace: ns, q: typed || undefined, limit } },
+    { refreshOn: ['objects'], placeholderData: keepPreviousData },
+  );
+  const { items = [], total = 0 } = objects.data ?? {};
+  const title = plural(groupKind.replace(/\..*/, ''));
+  return (
+    <>
+      <ViewLink
+        to={{ kind: undefined }}
+        title="Back to all kinds"
+        className="flex items-center gap-1 px-2.5 pt-3 font-semibold hover:underline"
+      >
+        <ChevronLeft className="size-4 shrink-0 text-muted" />
+        <span className="sr-only">Back to all kinds from </span>
+        <span className="truncate">{title}</span>
+      </ViewLink>
+      <Filter label="Filter by name" value={typed} onChange={setTyped} />
+      {!objects.data && <Pending query={objects} what={`the ${title}`} />}
+      <ul aria-label={title}>
+        {items.map((item) => (
+          <li key={item.object.uid}>
+            <ViewLink
+              to={{ uid: item.object.uid }}
+              aria-current={item.object.uid === uid}
+              className={clsx(
+                ROW,
+                item.object.uid === uid ? 'bg-hover shadow-[inset_3px_0] shadow-accent' : 'hover:bg-hover',
+              )}
+            >
+              <ObjectRow {...item} />
+            </ViewLink>
+          </li>
+        ))}
+      </ul>
+      {objects.data?.total === 0 && (
+        <p className="px-4 py-2 wrap-anywhere text-muted">
+          No {title} {typed ? 'match' : 'are in sight'}
+          {ns && ` in namespace ${ns}`}.
+        </p>
+      )}
+      {items.length < total && (
+        <div className="space-y-2 p-4 text-center text-muted">
+          <p>
+            {items.length.toLocaleString('en-US')} of {total.toLocaleString('en-US')}. Filter by name to find
+            the others.
+          </p>
+          {limit < MAX_LISTED && <Button onClick={() => setLimit(limit + PAGE)}>Show more</Button>}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Kinds, then the objects of one, in the namespace that the header has chosen. */
+export function BrowsePane(): ReactNode {
+  const { kind } = useViewState().state;
+  return kind ? <Objects key={kind} groupKind={kind} /> : <Kinds />;
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { KindMark } from '@/components/ui/kind-mark';
+import { MiddleCut } from '@/components/ui/middle-cut';
+import type { ListedObject } from '@/lib/model/api/views';
+
+/** The inside of a row that stands for one object, in a flex box. */
+export function ObjectRow({ object, terminating }: ListedObject): ReactNode {
+  return (
+    <>
+      <KindMark kind={object.kind} small />
+      <span className="min-w-0 flex-1">
+        <MiddleCut text={object.name} className="font-medium" />{' '}
+        <span className="block truncate text-sm text-body">
+          {object.kind}
+          {object.namespace && ` in ${object.namespace}`}
+        </span>
+      </span>{' '}
+      {terminating && <Badge tone="warn">terminating</Badge>}
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Query, QueryClient } from '@tanstack/react-query';
+import type { Change } from './api';
+
+/**
+ * Asks again for what a change may have touched. A request that is under way is left to finish and then
+ * repeated: cancelling it would starve a busy page, and trusting it would miss the last change.
+ */
+export function refresher(client: QueryClient): (change: Change) => void {
+  const owed = new WeakSet<Query>();
+
+  async function refresh(query: Query): Promise<void> {
+    if (owed.has(query)) return;
+    if (query.state.fetchStatus === 'fetching') {
+      owed.add(query);
+      await query.promise?.catch(() => undefined);
+      owed.delete(query);
+    }
+    await client.invalidateQueries({ queryKey: query.queryKey, exact: true });
+  }
+
+  return (change) => {
+    for (const query of client.getQueryCache().getAll()) {
+      if ((query.meta?.refreshOn as Change[] | undefined)?.includes(change)) void refresh(query);
+    }
+  };
+}

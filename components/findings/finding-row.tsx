@@ -1,0 +1,84 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { Age } from '@/components/ui/age';
+import { Badge } from '@/components/ui/badge';
+import { SentenceText } from '@/components/ui/sentence-text';
+import { VerdictBadge } from '@/components/ui/verdict-badge';
+import { ViewLink } from '@/components/ui/view-link';
+import type { Finding, Severity } from '@/lib/model/finding';
+import { counted } from '@/lib/model/sentence';
+import { groupOfFinding, subjectOf } from './groups';
+import { FINDING_TYPES, REASONS, SEVERITY_TONES } from './words';
+
+const BARS: Record<Severity, string> = {
+  critical: 'before:bg-bad-solid',
+  warning: 'before:bg-warn-solid',
+  info: 'before:bg-wire',
+};
+
+function CauseBadge({ finding: { type, severity, causes } }: { finding: Finding }): ReactNode {
+  const [cause] = causes;
+  if (cause?.verdict) {
+    const { verdict, judgement } = cause;
+    const words = verdict === 'unknown' ? verdict : `controller ${verdict}`;
+    return (
+      <VerdictBadge verdict={verdict}>
+        {judgement?.basis === 'target-gone' ? 'target gone' : words}
+      </VerdictBadge>
+    );
+  }
+  const words =
+    cause && type === 'stuck-deletion' ? REASONS[cause.reason] : FINDING_TYPES[type].toLowerCase();
+  return <Badge tone={SEVERITY_TONES[severity]}>{words}</Badge>;
+}
+
+export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
+  const { canOpen } = useWorkspace();
+  const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount } = finding;
+  const uid = subjectOf(finding);
+  const namespace = objects.find((object) => object.namespace)?.namespace;
+  const content = (
+    <>
+      <span className="flex justify-between gap-3">
+        <span className="line-clamp-2 font-semibold">
+          <span className="sr-only">{severity}: </span>
+          <SentenceText sentence={title} plain />
+        </span>{' '}
+        <span className="text-muted">{since && <Age since={since} />}</span>
+      </span>{' '}
+      <span className="mt-0.5 line-clamp-3 text-body">
+        <SentenceText sentence={brief} plain />
+      </span>{' '}
+      <span className="mt-1.5 flex flex-wrap gap-1">
+        <CauseBadge finding={finding} />
+        {type === 'stuck-deletion' && objectCount > 1 && <Badge>{counted(objectCount, 'object')} wait</Badge>}
+        {namespaceCount > 1 && <Badge>{counted(namespaceCount, 'namespace')}</Badge>}
+        {namespaceCount === 1 && namespace && (
+          <span className="min-w-0 flex-1 basis-12 truncate pl-1 text-right text-xs leading-[18px] text-muted">
+            {namespace}
+          </span>
+        )}
+      </span>
+    </>
+  );
+  const className = clsx(
+    'relative block border-b px-4 py-2.5 -outline-offset-2',
+    current && ['bg-surface before:absolute before:inset-y-0 before:left-0 before:w-[3px]', BARS[severity]],
+  );
+  return (
+    <li>
+      {uid && canOpen(uid) ? (
+        <ViewLink
+          to={{ uid, finding: id, tab: groupOfFinding(finding) }}
+          aria-current={current}
+          className={clsx(className, !current && 'hover:bg-hover')}
+        >
+          {content}
+        </ViewLink>
+      ) : (
+        <div className={className}>{content}</div>
+      )}
+    </li>
+  );
+}

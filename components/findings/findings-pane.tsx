@@ -1,0 +1,101 @@
+import { clsx } from 'clsx';
+import { CircleCheck, EyeOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useViewState } from '@/components/data/view-state';
+import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ViewLink } from '@/components/ui/view-link';
+import type { Finding } from '@/lib/model/finding';
+import { FindingRow } from './finding-row';
+import { type FindingLists, GROUP_NAMES, groupOfFinding, GROUPS } from './groups';
+
+interface FindingsPaneProps {
+  lists: FindingLists | undefined;
+  current: Finding | undefined;
+  /** Shown until `lists` can be trusted. */
+  placeholder: ReactNode;
+  /** Why an empty list may not mean that all is well. */
+  caveat?: string;
+  browse: ReactNode;
+  /** Absent once no more can be loaded. */
+  onMore?: () => void;
+}
+
+function Tab({ name, active, children }: { name: string; active: boolean; children: ReactNode }): ReactNode {
+  return (
+    <ViewLink
+      to={{ tab: name, kind: undefined }}
+      aria-current={active}
+      className={clsx(
+        'grow rounded-lg px-1.5 py-1 text-center font-medium whitespace-nowrap',
+        active ? 'bg-soft' : 'text-body hover:bg-hover',
+      )}
+    >
+      {children}
+    </ViewLink>
+  );
+}
+
+export function FindingsPane({
+  lists,
+  current,
+  placeholder,
+  caveat,
+  browse,
+  onMore,
+}: FindingsPaneProps): ReactNode {
+  const { tab, ns } = useViewState().state;
+  const fallback = current ? groupOfFinding(current) : 'stuck';
+  const group = tab === 'browse' ? undefined : (GROUP_NAMES.find((name) => name === tab) ?? fallback);
+  const list = group && lists?.[group];
+  return (
+    <>
+      <nav aria-label="Lists" className="flex h-12 shrink-0 items-center border-b px-2 md:max-xl:text-sm">
+        {GROUP_NAMES.map((name) => {
+          const total = lists?.[name].total ?? 0;
+          return (
+            <Tab key={name} name={name} active={name === group}>
+              {GROUPS[name].label}
+              {total > 0 && ` ${total > 99 ? '99+' : total}`}
+            </Tab>
+          );
+        })}
+        <Tab name="browse" active={!group}>
+          Browse
+        </Tab>
+      </nav>
+      <div key={group} className="relative min-h-0 flex-1 overflow-y-auto">
+        {!group && browse}
+        {group && !list && placeholder}
+        {group && list?.total === 0 && (
+          <EmptyState
+            icon={caveat ? EyeOff : CircleCheck}
+            title={caveat ? 'Nothing found so far' : GROUPS[group].calm}
+          >
+            {ns && <p>This is namespace {ns} only.</p>}
+            <p>{caveat ?? GROUPS[group].about}</p>
+          </EmptyState>
+        )}
+        {list && list.total > 0 && (
+          <ul aria-label="Findings">
+            {list.items.map((finding) => (
+              <FindingRow key={finding.id} finding={finding} current={finding.id === current?.id} />
+            ))}
+          </ul>
+        )}
+        {list && list.items.length < list.total && (
+          <div className="space-y-2 p-4 text-center text-muted">
+            <p>
+              The worst {list.items.length.toLocaleString('en-US')} of {list.total.toLocaleString('en-US')}.
+            </p>
+            {onMore ? (
+              <Button onClick={onMore}>Show more</Button>
+            ) : (
+              <p>Choose a namespace to see the others.</p>
+            )}
+          </div>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Painting } from '@/components/data/workspace-context';
+import type { GraphNode } from '@/lib/model/neighbourhood';
+
+/** Worst last, so that it wins in a stack whose members differ. */
+const OUTCOMES = ['gone', 'uncertain', 'stuck'] as const;
+
+export interface Fate {
+  outcome: (typeof OUTCOMES)[number] | 'stays';
+  /** It holds for only some of a stack's members. */
+  some?: boolean;
+}
+
+/** What a forecast says of each card and stack. A stack is judged by the members that it lists. */
+export function fatesOf(nodes: readonly GraphNode[], painting: Painting): Map<string, Fate> {
+  const outcomes = new Map(
+    OUTCOMES.flatMap((outcome) => painting[outcome].map(({ uid }) => [uid, outcome] as const)),
+  );
+  const fates = new Map<string, Fate>();
+  for (const node of nodes) {
+    const objects = node.type === 'object' ? [node.object] : node.type === 'stack' ? node.members : undefined;
+    if (!objects) continue;
+    const found = new Set(objects.map(({ uid }) => outcomes.get(uid)));
+    fates.set(node.id, {
+      outcome: OUTCOMES.findLast((outcome) => found.has(outcome)) ?? 'stays',
+      some: found.size > 1,
+    });
+  }
+  return fates;
+}

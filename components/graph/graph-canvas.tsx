@@ -1,0 +1,144 @@
+'use client';
+
+import { Minus, Plus } from 'lucide-react';
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useState,
+} from 'react';
+import { createPortal } from 'react-dom';
+import { useViewState } from '@/components/data/view-state';
+import { type Painting, useWorkspace } from '@/components/data/workspace-context';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import type { Neighbourhood } from '@/lib/model/neighbourhood';
+import { routeEdges } from './edge-routes';
+import { fatesOf } from './fates';
+import { Legend } from './legend';
+import { NodeLayer } from './node-layer';
+import { Stage } from './stage';
+import { useArrangement } from './use-arrangement';
+
+const ZOOM_STEP = 1.25;
+const ZOOM_KEYS: Partial<Record<string, number>> = { '+': ZOOM_STEP, '=': ZOOM_STEP, '-': 1 / ZOOM_STEP };
+
+export type Picture = Pick<Stage, 'png'>;
+
+interface GraphCanvasProps {
+  graph: Neighbourhood;
+  /** The view and the open stacks that `graph` answers. When this changes, the cards are placed afresh. */
+  request?: string;
+  painting?: Painting;
+  /** Controls for the top left corner. */
+  tools?: ReactNode;
+  pictureRef: Ref<Picture | undefined>;
+}
+
+export function GraphCanvas({
+  graph: latest,
+  request = '',
+  painting,
+  tools,
+  pictureRef,
+}: GraphCanvasProps): ReactNode {
+  const { uid, mode, canOpen } = useWorkspace();
+  const { state, go } = useViewState();
+  const [{ graph, layout, framing }, tidy] = useArrangement(latest, request);
+  const [stage, setStage] = useState<Stage>();
+  const fates = useMemo(() => painting && fatesOf(graph.nodes, painting), [graph, painting]);
+
+  const mount = useCallback((container: HTMLDivElement) => {
+    const mounted = new Stage(container);
+    setStage(mounted);
+    return () => mounted.destroy();
+  }, []);
+
+  const activate = (id: string): void => {
+    const node = graph.nodes.find((other) => other.id === id);
+    const { view, expand, finding } = state;
+    if (node?.type === 'stack') {
+      if (mode !== 'frozen') go({ expand: expand ? `${expand},${id}` : id });
+    } else if (node?.type === 'object') {
+      if (canOpen(id)) go({ uid: id, view, expand, finding });
+    } else if (node?.parent !== undefined && node.type !== 'hidden') {
+      // A finalizer, a cause or a ghost is explained with the object that it belongs to.
+      activate(node.parent);
+    }
+  };
+  const onTap = useEffectEvent(activate);
+
+  const zoomByKey = ({ key, ctrlKey, metaKey, target }: KeyboardEvent): void => {
+    const factor = ZOOM_KEYS[key];
+    if (factor && !ctrlKey && !metaKey && stage?.layer.contains(target as Node)) stage.zoomBy(factor);
+  };
+
+  useImperativeHandle(pictureRef, () => stage, [stage]);
+  useEffect(() => stage?.onTap((id) => onTap(id)), [stage]);
+  useLayoutEffect(() => stage?.show(layout, routeEdges(graph, layout)), [stage, graph, layout]);
+  useLayoutEffect(() => stage?.frame(framing.focus), [stage, framing]);
+  useLayoutEffect(() => stage?.reveal(graph.focus), [stage, graph.focus]);
+
+  return (
+    <div className="dotted relative h-full overflow-clip bg-canvas" onKeyDown={zoomByKey}>
+      <div className="pointer-events-none absolute inset-x-3 top-3 z-2 space-y-2">
+        <div className="flex flex-wrap gap-2 *:pointer-events-auto">
+          {tools}
+          <div className="ml-auto flex gap-2">
+            <Button
+              size="icon"
+              aria-label="Zoom out"
+              className="@max-xl:hidden"
+              onClick={() => stage?.zoomBy(1 / ZOOM_STEP)}
+            >
+              <Minus />
+            </Button>
+            <Button
+              size="icon"
+              aria-label="Zoom in"
+              className="@max-xl:hidden"
+              onClick={() => stage?.zoomBy(ZOOM_STEP)}
+            >
+              <Plus />
+            </Button>
+            <Button title="Tidy the cards and show them all" onClick={tidy}>
+              Fit
+            </Button>
+          </div>
+        </div>
+        {graph.truncated && (
+          <Notice tone="warn" className="w-fit text-sm">
+            This is as much as can be drawn. Select a card or search to see the rest.
+          </Notice>
+        )}
+      </div>
+      <div
+        ref={mount}
+        role="group"
+        aria-label={`Graph of owners, finalizers and waits${painting ? `, showing the forecast: ${painting.title}` : ''}`}
+        aria-description="Arrow keys move between the nodes, and Enter opens one. Plus and minus zoom."
+        className="relative h-full cursor-grab touch-none"
+      />
+      {stage &&
+        createPortal(
+          <NodeLayer
+            graph={graph}
+            layout={layout}
+            selected={uid}
+            fates={fates}
+            canExpand={mode !== 'frozen'}
+            onActivate={activate}
+            onFocus={(id) => stage.reveal(id)}
+          />,
+          stage.layer,
+        )}
+      <Legend edges={graph.edges} />
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
+import { bottom, centre, moved, overlaps, right } from './geometry';
+import { isPill } from './node-words';
+import { type Box, INDENT, PILL_PITCH, ROW_GAP, SIBLING_GAP, sizeOf, tidyTree } from './tidy-tree';
+
+export type Layout = ReadonlyMap<string, Box>;
+
+const CLEARANCE = 3;
+
+function obstacleTo(box: Box, placed: Layout): Box | undefined {
+  for (const other of placed.values()) if (overlaps(box, other, CLEARANCE)) return other;
+  return undefined;
+}
+
+/** The nearest free place to the right, or in a column further down. */
+function freePlace(wanted: Box, placed: Layout): Box {
+  let box = wanted;
+  for (let other = obstacleTo(box, placed); other; other = obstacleTo(box, placed)) {
+    box =
+      box.role === 'column' ? { ...box, y: bottom(other) + 16 } : { ...box, x: right(other) + SIBLING_GAP };
+  }
+  return box;
+}
+
+/** A second owner goes over its dependent, or next to it where a column leaves no room above. */
+function placeAside(node: GraphNode, dependent: Box): Box {
+  const size = sizeOf(node);
+  return dependent.role === 'column'
+    ? { role: 'above', x: right(dependent) + 2 * INDENT, y: dependent.y, ...size }
+    : {
+        role: 'above',
+        x: centre(dependent).x - size.width / 2,
+        y: dependent.y - ROW_GAP - size.height,
+        ...size,
+      };
+}
+
+/** A finalizer that arrives after its holder got a neighbour goes under the holder's corner. */
+function tuckedUnder(pill: Box, holder: Box, placed: Layout): Box {
+  const tucked = { ...pill, x: centre(holder).x + 16, y: bottom(holder) + 6 };
+  return [pill, tucked, moved(tucked, 0, PILL_PITCH)].find((box) => !obstacleTo(box, placed)) ?? pill;
+}
+
+/** Where each node goes. A card that was in `previous` stays where it was, and the new ones make do. */
+export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layout {
+  const tidy = tidyTree(graph);
+  const placed = new Map<string, Box>();
+  /** How far the kept cards are from where a fresh start would put them, for a new root to follow. */
+  let drift: { x: number; y: number } | undefined;
+  for (const node of graph.nodes) {
+    const [was, ideal] = [previous.get(node.id), tidy.get(node.id)];
+    if (!was || isPill(node)) continue;
+    placed.set(node.id, was);
+    drift ??= ideal && { x: was.x - ideal.x, y: was.y - ideal.y };
+  }
+
+  const waiting = graph.nodes.filter(({ id }) => !placed.has(id));
+  for (const node of waiting.toSorted((a, b) => Number(tidy.has(b.id)) - Number(tidy.has(a.id)))) {
+    const [parent, idealParent] = [placed.get(node.parent ?? ''), tidy.get(node.parent ?? '')];
+    const ideal = tidy.get(node.id);
+    let wanted: Box | undefined;
+    if (!ideal) wanted = parent && placeAside(node, parent);
+    else if (parent && idealParent) wanted = moved(ideal, parent.x - idealParent.x, parent.y - idealParent.y);
+    else wanted = moved(ideal, drift?.x ?? 0, drift?.y ?? 0);
+    if (!wanted) continue;
+    if (parent && wanted.role === 'beside') wanted = tuckedUnder(wanted, parent, placed);
+    placed.set(node.id, freePlace(wanted, placed));
+  }
+  return placed;
+}

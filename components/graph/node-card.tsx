@@ -1,0 +1,109 @@
+import { clsx } from 'clsx';
+import { EyeOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { REFERENCE_STATES } from '@/components/findings/words';
+import { Age } from '@/components/ui/age';
+import { Badge, type Tone } from '@/components/ui/badge';
+import { KindMark } from '@/components/ui/kind-mark';
+import { MiddleCut } from '@/components/ui/middle-cut';
+import type { GraphNode } from '@/lib/model/neighbourhood';
+import { counted } from '@/lib/model/sentence';
+import type { Fate } from './fates';
+import { type PillNode, titleOf } from './node-words';
+
+type CardNode = Exclude<GraphNode, PillNode>;
+
+const FATES: Record<Fate['outcome'], { tone: Tone; words: string; border?: string }> = {
+  gone: { tone: 'bad', words: 'would go', border: 'border-[1.5px] border-bad-solid' },
+  stuck: { tone: 'warn', words: 'would hang', border: 'border-[1.5px] border-warn-solid' },
+  uncertain: { tone: 'warn', words: 'may go', border: 'border-[1.5px] border-dashed border-warn-solid' },
+  stays: { tone: 'neutral', words: 'would stay' },
+};
+
+const CONTROLLERS = {
+  running: <span className="text-good">running</span>,
+  down: <span className="text-warn">not running</span>,
+  gone: <span className="text-warn">left behind</span>,
+  external: 'runs outside',
+};
+
+function noteOf(node: CardNode): ReactNode {
+  if (node.type === 'hidden') return undefined;
+  if (node.type === 'ghost') return <span className="text-warn">{REFERENCE_STATES[node.state]}</span>;
+  if (node.type === 'stack') {
+    if (node.terminating === 0) return undefined;
+    return (
+      <span className="text-warn">{node.terminating < node.count && `${node.terminating} `}deleting</span>
+    );
+  }
+  if (node.deletion) {
+    const { state, since } = node.deletion;
+    return (
+      <span className="text-warn">
+        {state} {state === 'stuck' && <Age since={since} />}
+      </span>
+    );
+  }
+  if (node.controller) return CONTROLLERS[node.controller];
+  if (node.ownerCount > 1) return counted(node.ownerCount, 'owner');
+  return node.undrawn && `owns ${node.undrawn.toLocaleString('en-US')}`;
+}
+
+function borderOf(node: CardNode): string {
+  if (node.type === 'ghost' || node.type === 'hidden') return 'border-[1.5px] border-dashed border-wire';
+  const isDeleting = node.type === 'stack' ? node.terminating === node.count : node.deletion;
+  return isDeleting ? 'border-[1.5px] border-warn-solid' : 'border border-edge';
+}
+
+interface NodeCardProps {
+  node: CardNode;
+  selected: boolean;
+  expandable: boolean;
+  fate?: Fate;
+}
+
+export function NodeCard({ node, selected, expandable, fate }: NodeCardProps): ReactNode {
+  const object = node.type === 'object' || node.type === 'ghost' ? node.object : undefined;
+  const isHidden = node.type === 'hidden' || object?.hidden;
+  const kind = node.type === 'stack' ? node.kind : object?.kind;
+  const sheet = clsx(
+    'absolute inset-0 rounded-[10px] bg-surface',
+    (fate && FATES[fate.outcome].border) ?? borderOf(node),
+  );
+  return (
+    <>
+      {node.type === 'stack' && (
+        <>
+          <span className={clsx(sheet, 'translate-2 opacity-60')} />
+          <span className={clsx(sheet, 'translate-1')} />
+        </>
+      )}
+      <span
+        className={clsx(
+          sheet,
+          selected && 'ring-4 ring-accent/25',
+          node.type === 'object' && 'group-hover:bg-hover',
+        )}
+      />
+      <span className="relative flex h-full items-center gap-2.5 px-2.5">
+        <KindMark kind={kind ?? ''}>{isHidden && <EyeOff className="size-4" />}</KindMark>
+        <span className="min-w-0 flex-1">
+          <span className="flex justify-between gap-1.5 text-xs text-muted">
+            <span className="truncate">{isHidden ? 'Outside your rights' : kind}</span>{' '}
+            <span className="shrink-0 font-semibold">{noteOf(node) ?? (expandable && 'expand')}</span>
+          </span>{' '}
+          <MiddleCut
+            className="text-[13.5px] font-semibold"
+            text={isHidden ? 'Hidden' : (object?.name ?? titleOf(node))}
+          />
+        </span>
+      </span>
+      {fate && (
+        <Badge tone={FATES[fate.outcome].tone} className="absolute -top-2.5 right-2 ring-2 ring-canvas">
+          {fate.some && 'some '}
+          {FATES[fate.outcome].words}
+        </Badge>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
+import { bottom, boundsOf, centre, moved, type Rect, right, sharesRows } from './geometry';
+import { isPill, pillText } from './node-words';
+
+export const ROW_GAP = 68;
+export const SIBLING_GAP = 28;
+/** Between a column's trunk and its cards. */
+export const INDENT = 28;
+export const PILL_PITCH = 30;
+const CARD = { width: 212, height: 56 };
+const PILL = { height: 26, padding: 26, icon: 16, perCharacter: 6.7, gap: 32 };
+const COLUMN_GAP = 16;
+const MAX_IN_ROW = 3;
+const MIN_COLUMN_ROWS = 5;
+
+/** Where a node stands in relation to its parent: in the row below, in a column, at its side, or over it. */
+export type Role = 'below' | 'column' | 'beside' | 'above';
+
+export interface Box extends Rect {
+  role: Role;
+}
+
+/** Without an id it only keeps room free for the edges. */
+type Piece = Box & { id?: string };
+
+export function sizeOf(node: GraphNode): { width: number; height: number } {
+  if (!isPill(node)) return CARD;
+  const icon = node.type === 'finalizer' && node.builtIn && node.verdict === 'alive' ? 0 : PILL.icon;
+  return {
+    width: 2 * Math.ceil((pillText(node).length * PILL.perCharacter + PILL.padding + icon) / 2),
+    height: PILL.height,
+  };
+}
+
+/** The owners that hang from a dependent, because the tree reached the dependent first. */
+export function sideOwners({ nodes, edges }: Neighbourhood): Set<string> {
+  const parents = new Map(nodes.filter((node) => !node.onPath).map((node) => [node.id, node.parent]));
+  const pairs = new Set(edges.map(({ source, target }) => `${source} ${target}`));
+  return new Set(
+    edges
+      .filter(({ source, target }) => parents.get(source) === target && !pairs.has(`${target} ${source}`))
+      .map((edge) => edge.source),
+  );
+}
+
+/** Each block as far left as it can go without touching those before it. */
+function sideBySide(blocks: Piece[][]): Piece[][] {
+  const placed: Piece[][] = [];
+  for (const block of blocks) {
+    let shift = 0;
+    for (const earlier of placed.flat()) {
+      for (const piece of block) {
+        if (sharesRows(earlier, piece, COLUMN_GAP))
+          shift = Math.max(shift, right(earlier) + SIBLING_GAP - piece.x);
+      }
+    }
+    placed.push(block.map((piece) => moved(piece, shift, 0)));
+  }
+  return placed;
+}
+
+/** Many leaves in one row would shrink the picture, so they hang in columns from a trunk at `x = 0`. */
+function inColumns(leaves: Piece[][]): Piece[][] {
+  const columns = Math.ceil(leaves.length / Math.max(MIN_COLUMN_ROWS, Math.sqrt(leaves.length * 3)));
+  const rows = Math.ceil(leaves.length / columns);
+  return Array.from({ length: Math.ceil(leaves.length / rows) }, (_, column) => {
+    let y = 0;
+    const pieces = leaves.slice(column * rows, (column + 1) * rows).flatMap((leaf) => {
+      const bounds = boundsOf(leaf);
+      const shifted = leaf.map((piece) => moved(piece, INDENT - bounds.x, y));
+      y += bottom(bounds) + COLUMN_GAP;
+      return shifted.map((piece): Piece => (piece.role === 'below' ? { ...piece, role: 'column' } : piece));
+    });
+    return [{ x: 0, y: 0, width: 0, height: y - COLUMN_GAP, role: 'column' }, ...pieces];
+  });
+}
+
+/**
+ * The tree from the first node, with the way to the first cause as one straight line. A general tidy tree
+ * can do neither that nor the columns. Side owners are left out.
+ */
+export function tidyTree(graph: Neighbourhood): Map<string, Box> {
+  const aside = sideOwners(graph);
+  const childrenOf = Map.groupBy(
+    graph.nodes.filter(({ id }) => !aside.has(id)),
+    (node) => node.parent,
+  );
+  const isBeside = (node: GraphNode): boolean => isPill(node) && !node.onPath && !childrenOf.has(node.id);
+  const below = (node: GraphNode): GraphNode[] =>
+    (childrenOf.get(node.id) ?? []).filter((child) => !isBeside(child));
+
+  /** Its first piece is the node itself, centred on `x = 0`. */
+  function blockOf(node: GraphNode): Piece[] {
+    const size = sizeOf(node);
+    const self: Piece = { id: node.id, role: 'below', x: -size.width / 2, y: 0, ...size };
+    const pills = (childrenOf.get(node.id) ?? []).filter(isBeside);
+    const firstPillY = Math.max(0, (size.height - PILL.height - (pills.length - 1) * PILL_PITCH) / 2);
+    const head = [
+      self,
+      ...pills.map((pill, index): Piece => {
+        const place = { x: right(self) + PILL.gap, y: firstPillY + index * PILL_PITCH };
+        return { id: pill.id, role: 'beside', ...place, ...sizeOf(pill) };
+      }),
+    ];
+
+    const children = below(node).toSorted((a, b) => Number(b.onPath ?? 0) - Number(a.onPath ?? 0));
+    const [first] = children;
+    if (!first) return head;
+    const leaves = children.filter((child) => !child.onPath && !isPill(child) && below(child).length === 0);
+    const folds = leaves.length > 1 && children.length > (first.onPath ? 2 : MAX_IN_ROW);
+    const blocks = sideBySide([
+      ...children.filter((child) => !folds || !leaves.includes(child)).map(blockOf),
+      ...(folds ? inColumns(leaves.map(blockOf)) : []),
+    ]);
+
+    const anchors = blocks.flatMap(([piece]) => (piece ? centre(piece).x : []));
+    const [from, to] = [Math.min(...anchors), Math.max(...anchors)];
+    const axis = first.onPath ? from : Math.round((from + to) / 2);
+    const top = bottom(boundsOf(head)) + (isPill(node) || isPill(first) ? ROW_GAP - 12 : ROW_GAP);
+    const bus: Piece = { role: 'below', x: from - axis, y: top - ROW_GAP / 2, width: to - from, height: 1 };
+    return [...head, bus, ...blocks.flat().map((piece) => moved(piece, -axis, top))];
+  }
+
+  const pieces = sideBySide((childrenOf.get(undefined) ?? []).map(blockOf)).flat();
+  return new Map(pieces.flatMap(({ id, ...box }) => (id === undefined ? [] : [[id, box]])));
+}

@@ -1,0 +1,61 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { REASONS } from '@/components/findings/words';
+import { Badge } from '@/components/ui/badge';
+import { ObjectLink } from '@/components/ui/object-link';
+import { SentenceText } from '@/components/ui/sentence-text';
+import { VerdictBadge } from '@/components/ui/verdict-badge';
+import type { Cause } from '@/lib/model/finding';
+import { counted } from '@/lib/model/sentence';
+import { EvidenceList } from './evidence-list';
+
+/** One of each trouble: a list of causes holds several for a finalizer that is on several objects. */
+export function distinctCauses(causes: readonly Cause[]): Cause[] {
+  return causes.filter(({ key }, index) => causes.findIndex((other) => other.key === key) === index);
+}
+
+export function CauseCard({ cause, alarming }: { cause: Cause; alarming: boolean }): ReactNode {
+  const { mode, uid } = useWorkspace();
+  const { reason, object, finalizer, verdict, judgement, alike, advice } = cause;
+  const isFinalizer = reason === 'finalizer' && judgement !== undefined;
+  return (
+    <article
+      aria-label={`Cause: ${finalizer ?? REASONS[reason]}`}
+      className={clsx('space-y-2 rounded-lg border p-3', alarming ? 'border-bad-line' : 'border-edge')}
+    >
+      <div className="flex items-start justify-between gap-2">
+        <h4 className="min-w-0">
+          {isFinalizer ? (
+            <code>{judgement.name}</code>
+          ) : (
+            <span className="block font-semibold first-letter:uppercase">{REASONS[reason]}</span>
+          )}
+          {isFinalizer && (object.uid !== uid || alike > 1) && (
+            <span className="block text-sm text-muted">
+              on <ObjectLink object={object} />
+              {alike > 1 && ` and ${counted(alike - 1, 'other object')}`}
+            </span>
+          )}
+        </h4>
+        {verdict ? (
+          <VerdictBadge verdict={verdict} />
+        ) : (
+          alike > 1 && <Badge>{counted(alike, 'object')}</Badge>
+        )}
+      </div>
+      {!isFinalizer && (
+        <p>
+          <SentenceText sentence={cause} />
+        </p>
+      )}
+      {judgement && <EvidenceList judgement={judgement} />}
+      {advice.summary && (
+        <p className="text-body">
+          <SentenceText sentence={advice} />
+        </p>
+      )}
+      {mode !== 'frozen' && <></>}
+    </article>
+  );
+}

@@ -1,0 +1,45 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { Rows } from '@/components/ui/rows';
+import { Section } from '@/components/ui/section';
+import { VerdictBadge } from '@/components/ui/verdict-badge';
+import { ViewLink } from '@/components/ui/view-link';
+import type { Detail } from '@/lib/model/detail';
+import { EvidenceList } from './evidence-list';
+
+export function FinalizersSection({ detail: { object, finalizers } }: { detail: Detail }): ReactNode {
+  const { mode } = useWorkspace();
+  if (finalizers.length === 0) return null;
+  return (
+    <Section title="Finalizers">
+      <Rows>
+        {finalizers.map((judgement, index) => (
+          <li key={`${index} ${judgement.name}`} className="space-y-1.5">
+            <details className="group">
+              <summary className="flex list-none items-start gap-1 py-0.5">
+                <ChevronRight className="mt-0.5 -ml-1 size-3.5 shrink-0 text-muted group-open:rotate-90" />
+                <code className="flex-1">{judgement.name}</code>
+                <VerdictBadge verdict={judgement.verdict} />
+              </summary>
+              <div className="pt-1">
+                <EvidenceList judgement={judgement} />
+              </div>
+            </details>
+            {mode !== 'frozen' && (
+              <div className="flex items-center justify-between gap-2 pb-0.5 pl-3.5">
+                <ViewLink
+                  to={{ uid: undefined, page: 'finalizers', finalizer: judgement.name }}
+                  className="text-sm text-muted hover:text-ink hover:underline"
+                >
+                  All its holders
+                </ViewLink>
+                <></>
+              </div>
+            )}
+          </li>
+        ))}
+      </Rows>
+    </Section>
+  );
+}

@@ -1,0 +1,105 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { Age } from '@/components/ui/age';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Notice } from '@/components/ui/notice';
+import { Section } from '@/components/ui/section';
+import { SentenceText } from '@/components/ui/sentence-text';
+import { formatMoment } from '@/components/ui/time';
+import type { Detail } from '@/lib/model/detail';
+import type { Finding } from '@/lib/model/finding';
+import { FinalizersSection } from './finalizers-section';
+import { OwnershipSections } from './ownership';
+import { SignalsSection } from './signals-section';
+import { Timeline } from './timeline';
+import { DeletionSections, FindingSections, SharedTrouble } from './trouble';
+
+function Identity({ detail: { object, createdAt, labels } }: { detail: Detail }): ReactNode {
+  return (
+    <Section title="Identity">
+      <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1 [&>dd]:min-w-0 [&>dt]:text-muted">
+        <dt>API</dt>
+        <dd>
+          <code>{object.apiVersion}</code>
+        </dd>
+        <dt>Created</dt>
+        <dd>{formatMoment(createdAt)}</dd>
+        <dt>UID</dt>
+        <dd className="flex items-center justify-between">
+          <code className="truncate">{object.uid}</code>
+          <CopyButton
+            text={object.uid}
+            variant="quiet"
+            size="small"
+            aria-label="Copy the UID"
+            className="-my-1 px-1!"
+          >
+            <Copy />
+          </CopyButton>
+        </dd>
+        {Object.keys(labels).length > 0 && (
+          <>
+            <dt>Labels</dt>
+            <dd>
+              {Object.entries(labels).map(([key, value]) => (
+                <code key={key} className="block">
+                  {key}={value}
+                </code>
+              ))}
+            </dd>
+          </>
+        )}
+      </dl>
+    </Section>
+  );
+}
+
+/** The answer in plain words first, then what it rests on. `finding` is the one that is open in the list. */
+export function Inspector({ detail, finding }: { detail: Detail; finding: Finding | undefined }): ReactNode {
+  const { mode } = useWorkspace();
+  const { object, deletion, notes } = detail;
+  const causeObject = deletion?.causes[0]?.object;
+  const isInFinding = finding && detail.findings.some(({ id }) => id === finding.id);
+  return (
+    <div className="space-y-4 p-4 xl:px-[18px]">
+      <header className="space-y-1">
+        <p className="wrap-anywhere text-muted">
+          {object.kind}
+          {object.namespace && ` in ${object.namespace}`}
+          {deletion && (
+            <>
+              {' · '}
+              <span className="whitespace-nowrap">
+                terminating for <Age since={deletion.since} />
+              </span>
+            </>
+          )}
+        </p>
+        <h2 className="text-xl font-semibold wrap-anywhere">{object.name}</h2>
+        {deletion && (
+          <p>
+            <SentenceText sentence={deletion.story} />
+          </p>
+        )}
+      </header>
+      {deletion && <DeletionSections deletion={deletion} />}
+      <FindingSections detail={detail} />
+      {notes.map((note, index) => (
+        <Notice key={index}>
+          <SentenceText sentence={note} />
+        </Notice>
+      ))}
+      {isInFinding && <SharedTrouble finding={finding} detail={detail} />}
+      {deletion && <Timeline entries={detail.timeline} />}
+      <FinalizersSection detail={detail} />
+      <OwnershipSections detail={detail} />
+      {!deletion && <Timeline entries={detail.timeline} />}
+      {mode === 'live' && causeObject && !causeObject.hidden && causeObject.uid !== object.uid && (
+        <SignalsSection object={causeObject} />
+      )}
+      {mode === 'live' && <SignalsSection object={object} />}
+      <Identity detail={detail} />
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { REFERENCE_STATES } from '@/components/findings/words';
+import { Badge } from '@/components/ui/badge';
+import { ObjectLink } from '@/components/ui/object-link';
+import { Rows } from '@/components/ui/rows';
+import { Section } from '@/components/ui/section';
+import { SentenceText } from '@/components/ui/sentence-text';
+import type { Detail } from '@/lib/model/detail';
+import type { Sentence } from '@/lib/model/sentence';
+
+/** A reference in one of these states names no object that could be opened. */
+const ABSENT = new Set(['gone', 'replaced', 'unresolvable', 'unknown']);
+
+function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; explained: boolean }): ReactNode {
+  const { mode } = useWorkspace();
+  const { state, explanation, controller, blockOwnerDeletion, fixes } = owner;
+  return (
+    <li className="space-y-1">
+      <ObjectLink object={ABSENT.has(state) ? { ...owner, uid: '' } : owner} />
+      <div className="flex flex-wrap gap-1 pb-0.5">
+        {state !== 'valid' && <Badge tone="warn">{REFERENCE_STATES[state]}</Badge>}
+        <Badge>{controller ? 'controller' : 'not the controller'}</Badge>
+        {blockOwnerDeletion && (
+          <Badge title="If the owner is deleted in the foreground, it waits for this object">
+            blocks its deletion
+          </Badge>
+        )}
+      </div>
+      {explanation && !explained && (
+        <p className="text-body">
+          <SentenceText sentence={explanation} />
+        </p>
+      )}
+      {mode !== 'frozen' && fixes.length > 0 && (
+        <div className="flex flex-wrap gap-1.5 pb-0.5">
+          {fixes.map((fix) => (
+            <></>
+          ))}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Sentences({ title, sentences }: { title: string; sentences: Sentence[] }): ReactNode {
+  if (sentences.length === 0) return null;
+  return (
+    <Section title={title}>
+      <Rows>
+        {sentences.map((sentence, index) => (
+          <li key={index}>
+            <SentenceText sentence={sentence} />
+          </li>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+export function OwnershipSections({ detail }: { detail: Detail }): ReactNode {
+  const { mode } = useWorkspace();
+  const { owners, likelyOwners, managedBy, dependents, dependentCount, findings } = detail;
+  const causes = findings.flatMap((finding) => finding.causes);
+  return (
+    <>
+      <Section title="Owners" action={mode !== 'frozen' && <></>}>
+        {owners.length === 0 ? (
+          <p className="text-muted">None, so the garbage collector leaves it alone.</p>
+        ) : (
+          <Rows>
+            {owners.map((owner, index) => (
+              <OwnerRow
+                key={`${index} ${owner.uid}`}
+                owner={owner}
+                explained={causes.some(({ summary }) => summary === owner.explanation?.summary)}
+              />
+            ))}
+          </Rows>
+        )}
+      </Section>
+      <Sentences title="Likely owners" sentences={likelyOwners} />
+      <Sentences title="Managed by" sentences={managedBy} />
+      {dependentCount > 0 && (
+        <Section title="Dependents">
+          <Rows total={dependentCount}>
+            {dependents.map((dependent) => (
+              <li key={dependent.uid}>
+                <ObjectLink object={dependent} />
+              </li>
+            ))}
+          </Rows>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { Command } from 'cmdk';
+import { Lock, Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ObjectRow } from '@/components/browse/object-row';
+import { call, useEndpoint } from '@/components/data/api';
+import { useViewState, type ViewChange } from '@/components/data/view-state';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { KindMark } from '@/components/ui/kind-mark';
+import { optionClass } from '@/components/ui/picker';
+import type { ResponseOf } from '@/lib/model/api/endpoint';
+import { searchEndpoint } from '@/lib/model/api/views';
+import { messageOf } from '@/lib/model/problem';
+
+type Matches = ResponseOf<typeof searchEndpoint>;
+
+/** Objects first, unless what was typed looks like a finalizer's name. */
+function choicesOf(
+  { items, finalizers }: Matches,
+  typed: string,
+): { key: string; to: ViewChange; row: ReactNode }[] {
+  const objects = items.map((item) => ({
+    key: item.object.uid,
+    to: { uid: item.object.uid },
+    row: <ObjectRow {...item} />,
+  }));
+  const names = finalizers.map((finalizer) => ({
+    key: finalizer,
+    to: { uid: undefined, page: 'finalizers', finalizer, ns: undefined },
+    row: (
+      <>
+        <KindMark kind="" small>
+          <Lock className="size-3" />
+        </KindMark>
+        <span className="min-w-0">
+          <code>{finalizer}</code> <span className="block text-sm text-body">Finalizer</span>
+        </span>
+      </>
+    ),
+  }));
+  return /\..*\//.test(typed) ? [...names, ...objects] : [...objects, ...names];
+}
+
+/** It searches the whole cluster, whatever namespace is chosen. */
+export function SearchResults({ label, onDone }: { label: string; onDone: () => void }): ReactNode {
+  const { cluster } = useWorkspace();
+  const { go } = useViewState();
+  const [typed, setTyped] = useState('');
+  const [pointedAt, setPointedAt] = useState('');
+  const q = typed.trim();
+  const input = { params: { name: cluster }, query: { q } };
+  const search = useEndpoint(searchEndpoint, input, { enabled: q !== '', placeholderData: keepPreviousData });
+  const matches = q === '' ? undefined : search.data;
+  const choices = matches ? choicesOf(matches, q) : [];
+  const isBehind = q !== '' && (search.isPlaceholderData || search.isPending);
+
+  const open = (to: ViewChange | undefined): void => {
+    if (!to) return;
+    onDone();
+    go(to);
+  };
+  /** Enter can come before the answer to the last letter, and must not open a match for fewer letters. */
+  const openBestMatch = (): void => {
+    call(searchEndpoint, input).then(
+      (latest) => open(choicesOf(latest, q)[0]?.to),
+      () => search.refetch(),
+    );
+  };
+
+  let hint: string | undefined;
+  if (q === '')
+    hint =
+      'Type part of a name, and add a kind or a namespace to narrow it, as in “deploy/web”. A UID works too.';
+  else if (search.error) hint = `The search failed. ${messageOf(search.error)}`;
+  else if (!matches) hint = 'Searching…';
+  else if (choices.length === 0) hint = 'Nothing in sight matches. Try fewer words.';
+  else if (matches.total > matches.items.length) {
+    hint = `The best ${matches.items.length} of ${matches.total.toLocaleString('en-US')}. Add a kind or a namespace to narrow it.`;
+  }
+
+  return (
+    <Command
+      label={label}
+      shouldFilter={false}
+      vimBindings={false}
+      value={(choices.find(({ key }) => key === pointedAt && !isBehind) ?? choices[0])?.key ?? ''}
+      onValueChange={(key) => setPointedAt(isBehind ? '' : key)}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || !isBehind) return;
+        event.preventDefault();
+        openBestMatch();
+      }}
+      className="flex min-h-0 flex-col"
+    >
+      <div className="flex items-center gap-2.5 border-b px-4">
+        <Search className="size-4 text-muted" />
+        <Command.Input
+          value={typed}
+          onValueChange={(text) => {
+            setTyped(text);
+            setPointedAt('');
+          }}
+          maxLength={600}
+          placeholder={label}
+          className="h-12 min-w-0 flex-1 text-lg outline-none placeholder:text-muted"
+        />
+      </div>
+      <Command.List
+        label="Matches"
+        className={choices.length > 0 ? 'max-h-[440px] overflow-y-auto p-1.5' : undefined}
+      >
+        {choices.map(({ key, to, row }) => (
+          <Command.Item key={key} value={key} className={optionClass} onSelect={() => open(to)}>
+            {row}
+          </Command.Item>
+        ))}
+      </Command.List>
+      <p role="status" className="bg-panel px-4 py-2.5 text-sm text-muted empty:hidden">
+        {hint}
+      </p>
+    </Command>
+  );
+}

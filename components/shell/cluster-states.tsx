@@ -1,0 +1,90 @@
+import { CircleCheck, Radar, SearchX, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { groupOfFinding, subjectOf } from '@/components/findings/groups';
+import { buttonClass } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ViewLink } from '@/components/ui/view-link';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import type { Finding } from '@/lib/model/finding';
+import type { Ref } from '@/lib/model/ref';
+import { counted } from '@/lib/model/sentence';
+import type { Connection } from '@/lib/model/status';
+
+export function Unconnected({
+  title,
+  connection,
+}: {
+  title: string;
+  connection: Connection | undefined;
+}): ReactNode {
+  return (
+    <EmptyState icon={Unplug} title={title}>
+      <p>{connection?.message}</p>
+      <p className="font-medium text-ink">{connection?.advice}</p>
+      {connection && connection.state !== 'misconfigured' && (
+        <p className="text-muted">Ownerscope keeps trying, and this page opens by itself.</p>
+      )}
+    </EmptyState>
+  );
+}
+
+export function Syncing({ status: { name, coverage, objectCount } }: { status: ClusterItem }): ReactNode {
+  const read = coverage.kinds - coverage.syncing;
+  if (coverage.kinds === 0) {
+    return (
+      <EmptyState icon={Radar} title={`Connecting to ${name}`}>
+        Asking the API server which kinds it serves.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Radar} title={`Reading ${name}`}>
+      <p>
+        {read} of {counted(coverage.kinds, 'kind')} and {counted(objectCount, 'object')} so far. Search works
+        already.
+      </p>
+      <div aria-hidden className="h-1.5 rounded-full bg-soft">
+        <div
+          className="h-full rounded-full bg-accent transition-[width]"
+          style={{ width: `${(100 * read) / coverage.kinds}%` }}
+        />
+      </div>
+    </EmptyState>
+  );
+}
+
+interface DepartedProps {
+  /** Absent if it was never seen on this page, as when an old link is opened. */
+  object: Ref | undefined;
+  restricted: boolean;
+  next: Finding | undefined;
+}
+
+export function Departed({ object, restricted, next }: DepartedProps): ReactNode {
+  const actions = (
+    <>
+      {next && (
+        <ViewLink
+          to={{ uid: subjectOf(next), finding: next.id, tab: groupOfFinding(next) }}
+          className={buttonClass({ variant: 'primary' })}
+        >
+          Open the next finding
+        </ViewLink>
+      )}
+      <ViewLink to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
+        Go to the overview
+      </ViewLink>
+    </>
+  );
+  const unlessHidden = restricted && ' Or your account may no longer see it.';
+  return object ? (
+    <EmptyState icon={CircleCheck} title={`The ${object.kind} has left the cluster`} actions={actions}>
+      Its deletion is complete.{unlessHidden}
+    </EmptyState>
+  ) : (
+    <EmptyState icon={SearchX} title="That object is not in sight" actions={actions}>
+      It has probably been deleted since the link was made.{unlessHidden} To keep what you see for longer than
+      an object lasts, use Share.
+    </EmptyState>
+  );
+}

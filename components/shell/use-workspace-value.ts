@@ -1,0 +1,26 @@
+import { type RefObject, useMemo, useRef, useState } from 'react';
+import { useViewState } from '@/components/data/view-state';
+import type { Painting, Workspace } from '@/components/data/workspace-context';
+import type { Picture } from '@/components/graph/graph-canvas';
+
+type Given = Omit<Workspace, 'select' | 'paint' | 'exportPng'>;
+
+/** Completes a workspace with what the live and the frozen one do alike. */
+export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, canOpen }: Given): {
+  workspace: Workspace;
+  painting: Painting | undefined;
+  pictureRef: RefObject<Picture | undefined>;
+} {
+  const { go } = useViewState();
+  const [painting, paint] = useState<Painting>();
+  const pictureRef = useRef<Picture>(undefined);
+  const workspace = useMemo(
+    (): Workspace => ({
+      ...{ cluster, mode, readOnly, uid, now, canOpen, paint },
+      select: (other) => go({ uid: other }),
+      exportPng: () => pictureRef.current?.png() ?? Promise.reject(new Error('No graph is on the screen.')),
+    }),
+    [cluster, mode, readOnly, uid, now, canOpen, go],
+  );
+  return { workspace, painting, pictureRef };
+}
