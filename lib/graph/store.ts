@@ -105,6 +105,10 @@ export class GraphStore implements RecordSink {
     }
   }
 
+  recall(change: Change): void {
+    this.history.restore(change);
+  }
+
   setFacts(want: FactsWant, facts: ReadonlyMap<string, Facts> | undefined): void {
     this.setWanted(this.facts, wantKey(want), facts);
   }

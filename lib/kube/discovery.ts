@@ -62,6 +62,12 @@ function legacyVersionNames(document: Json): string[] {
   return [...new Set([...texts(document.versions), ...ofGroups])];
 }
 
+function legacyResources(list: Json): Resource[] {
+  return items(list.resources)
+    .map((entry) => resourceOf(entry, entry.name, entry.kind, entry.namespaced === true))
+    .filter(({ plural }) => !plural.includes('/'));
+}
+
 async function readLegacyVersion(
   client: KubeClient,
   apiVersion: string,
@@ -69,10 +75,7 @@ async function readLegacyVersion(
 ): Promise<ServedVersion> {
   try {
     const document = await client.read({ path: versionPath(apiVersion), timeout: TIMEOUT, signal });
-    const resources = items(fields(document).resources).map((entry) =>
-      resourceOf(entry, entry.name, entry.kind, entry.namespaced === true),
-    );
-    return { apiVersion, resources: resources.filter(({ plural }) => !plural.includes('/')) };
+    return { apiVersion, resources: legacyResources(fields(document)) };
   } catch (error) {
     return { apiVersion, resources: [], failure: messageOf(error) };
   }
@@ -107,6 +110,13 @@ function kindsIn(versions: ServedVersion[]): KindInfo[] {
     }
   }
   return [...kinds.values()];
+}
+
+/** The kinds in APIResourceLists that were saved earlier. */
+export function kindsInResourceLists(lists: readonly Json[]): KindInfo[] {
+  return kindsIn(
+    lists.map((list) => ({ apiVersion: text(list.groupVersion) ?? '', resources: legacyResources(list) })),
+  );
 }
 
 /** Every kind that the server offers: in two requests if it has aggregated discovery, else one for each version. */

@@ -1,5 +1,5 @@
-import { API_SERVICE, CRD, type Discovery, type KindInfo } from '@/lib/model/kinds';
-import { type GroupKind, groupOf } from '@/lib/model/ref';
+import { API_SERVICE, CRD, type Discovery, isKindNamed } from '@/lib/model/kinds';
+import type { GroupKind } from '@/lib/model/ref';
 import type { RecordSink, Source, Want } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import type { KubeClient } from './client';
@@ -15,12 +15,6 @@ export interface LiveSourceOptions {
   excludeKinds?: readonly string[];
   /** Whether dry runs may be sent to learn what admission would refuse. */
   probes: boolean;
-}
-
-function isNamed(info: KindInfo, name: string): boolean {
-  const [resource = '', ...group] = name.toLowerCase().split('.');
-  const isOfGroup = group.length === 0 || group.join('.') === groupOf(info.apiVersion);
-  return isOfGroup && [info.kind.toLowerCase(), info.plural, ...info.shortNames].includes(resource);
 }
 
 /** A running cluster: discovers its kinds, and watches each for as long as it is served. */
@@ -98,7 +92,7 @@ export class LiveSource implements Source {
     context.sink.setDiscovery(discovery);
 
     for (const [groupKind, info] of watched) {
-      if (this.options.excludeKinds?.some((name) => isNamed(info, name))) {
+      if (this.options.excludeKinds?.some((name) => isKindNamed(info, name))) {
         // A gap like any other: what is not watched must not be taken for absent.
         const message = 'Ownerscope is set to leave this kind out.';
         for (const namespace of (info.namespaced ? context.namespaces : undefined) ?? [undefined]) {

@@ -47,6 +47,13 @@ export function definitionNameOf({ plural, apiVersion }: KindInfo): string {
   return `${plural}.${groupOf(apiVersion)}`;
 }
 
+/** As kubectl takes a name: `secrets`, `cm`, `Deployment.apps`, `widgets.example.com`. */
+export function isKindNamed(info: KindInfo, name: string): boolean {
+  const [resource = '', ...group] = name.toLowerCase().split('.');
+  const isOfGroup = group.length === 0 || group.join('.') === groupOf(info.apiVersion);
+  return isOfGroup && [info.kind.toLowerCase(), info.plural, ...info.shortNames].includes(resource);
+}
+
 export interface Discovery {
   kinds: KindInfo[];
   /** Group versions that are registered but did not answer, so that their kinds are not known. */

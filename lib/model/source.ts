@@ -1,3 +1,4 @@
+import type { Change } from './change';
 import type { KindCoverage } from './coverage';
 import type { OnDemandKind } from './facts';
 import type { Discovery } from './kinds';
@@ -45,6 +46,8 @@ export interface RecordSink {
   retain(groupKind: GroupKind, namespace: string | undefined, listedUids: ReadonlySet<string>): void;
   /** Drops what may no longer be read, in this namespace or all, or only one UID. It is not taken for deleted. */
   forget(groupKind: GroupKind, namespace: string | undefined, uid?: string): void;
+  /** A change that was observed earlier, by whoever recorded a dump. */
+  recall(change: Change): void;
   /** Whole-object facts by UID; `undefined` while they are not live. The map is not changed afterwards. */
   setFacts(want: FactsWant, facts: ReadonlyMap<string, NonNullable<ObjectRecord['facts']>> | undefined): void;
   setProbe(want: ProbeWant, result: ProbeResult | undefined): void;

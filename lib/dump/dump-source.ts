@@ -1,0 +1,72 @@
+import type { KindCoverage } from '@/lib/model/coverage';
+import type { Facts } from '@/lib/model/facts';
+import { type FactsWant, type RecordSink, type Source, type Want, wantKey } from '@/lib/model/source';
+import type { Connection } from '@/lib/model/status';
+import type { Dump } from './dump';
+
+/** A kind that had not been listed when the dump was taken never will be. */
+function settled(coverage: KindCoverage): KindCoverage {
+  return coverage.state === 'syncing'
+    ? { ...coverage, state: 'failed', message: 'Not in the dump.' }
+    : coverage;
+}
+
+/** Delivers a dump as a cluster would, all at once, under a clock that stands still. It can be started again. */
+export class DumpSource implements Source {
+  private sink?: RecordSink;
+  private readonly answered = new Set<string>();
+
+  constructor(readonly dump: Dump) {}
+
+  now(): number {
+    return this.dump.capturedAt;
+  }
+
+  start(sink: RecordSink, onConnection: (connection: Connection) => void): void {
+    const { discovery, records, coverage, probes, history } = this.dump;
+    this.sink = sink;
+    this.answered.clear();
+    sink.setDiscovery(discovery);
+    for (const record of records) sink.upsert(record);
+    for (const change of history) sink.recall(change);
+    for (const { result, ...probe } of probes) sink.setProbe({ type: 'probe', ...probe }, result);
+    for (const { groupKind, watched } of discovery.kinds) {
+      const scopes = coverage.filter((scope) => scope.groupKind === groupKind);
+      if (watched && scopes.length === 0) scopes.push({ groupKind, state: 'syncing' });
+      for (const scope of scopes) sink.setCoverage(settled(scope));
+    }
+    onConnection({ state: 'connected' });
+  }
+
+  want(wants: readonly Want[]): void {
+    for (const want of wants) {
+      if (want.type !== 'facts' || this.answered.has(wantKey(want))) continue;
+      this.answered.add(wantKey(want));
+      const facts = this.factsFor(want);
+      if (facts) this.sink?.setFacts(want, facts);
+    }
+  }
+
+  wantsAnswered(): boolean {
+    return true;
+  }
+
+  stop(): void {
+    this.sink = undefined;
+  }
+
+  /** Nothing unless the dump has every such object whole, since diagnosis takes the answer for complete. */
+  private factsFor({ groupKind, namespace }: FactsWant): Map<string, Facts> | undefined {
+    const isListed = this.dump.coverage.some(
+      (scope) =>
+        scope.groupKind === groupKind &&
+        scope.state === 'live' &&
+        (scope.namespace ?? namespace) === namespace,
+    );
+    const records = this.dump.records.filter(
+      (record) => record.namespace === namespace && record.groupKind === groupKind,
+    );
+    const facts = new Map(records.flatMap((record) => (record.facts ? [[record.uid, record.facts]] : [])));
+    return isListed && facts.size === records.length ? facts : undefined;
+  }
+}

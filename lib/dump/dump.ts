@@ -1,0 +1,21 @@
+import type { Change } from '@/lib/model/change';
+import type { KindCoverage } from '@/lib/model/coverage';
+import type { Discovery } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
+import type { ProbeResult, ProbeWant } from '@/lib/model/source';
+
+/** A cluster at one moment, with what is known about how much of it is there. It never holds a Secret's value. */
+export interface Dump {
+  /** The context that it was taken from, if it says. */
+  cluster?: string;
+  /** The dump's clock, in milliseconds. */
+  capturedAt: number;
+  /** The files did not say when they were saved, so `capturedAt` is the newest timestamp in them. */
+  isTimeInferred?: boolean;
+  discovery: Discovery;
+  coverage: KindCoverage[];
+  /** Pods and EndpointSlices carry their facts here, unlike in a live graph. */
+  records: ObjectRecord[];
+  probes: (Omit<ProbeWant, 'type'> & { result: ProbeResult })[];
+  history: Change[];
+}

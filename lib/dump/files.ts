@@ -1,0 +1,192 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { extract } from 'tar-stream';
+import { fromBufferPromise } from 'yauzl';
+import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { encodingOf } from './decode';
+import { type Limits, tooLarge } from './limits';
+
+export type Bytes = AsyncIterable<Uint8Array>;
+
+export interface DumpFile {
+  /** From the root of the dump, with archives as folders. */
+  path: string;
+  bytes: Buffer;
+  /** The user named this very file, so it cannot be an unrelated one. */
+  isNamed: boolean;
+}
+
+interface Place {
+  path: string;
+  isNamed: boolean;
+  layers: number;
+}
+
+const TAR_BLOCK = 512;
+/** Logs, which are most of a bundle, are passed over without being read. */
+const MAY_HOLD_OBJECTS = /(\.(json|jsonl|ndjson|ya?ml|txt|out|dump|tar|tgz|zip)|^[^.]+)(\.gz)?$/i;
+const CLUTTER = /(^|\/)(\.[^./]|__MACOSX\/|node_modules\/)/;
+
+function isWanted(path: string): boolean {
+  return !CLUTTER.test(path) && MAY_HOLD_OBJECTS.test(path.slice(path.lastIndexOf('/') + 1));
+}
+
+/** The first bytes, and the whole stream still to be read. */
+async function peek(bytes: Bytes): Promise<{ head: Buffer; all: Bytes }> {
+  const iterator = bytes[Symbol.asyncIterator]();
+  let head = Buffer.alloc(0);
+  while (head.length < TAR_BLOCK) {
+    const next = await iterator.next();
+    if (next.done) break;
+    head = Buffer.concat([head, next.value]);
+  }
+  async function* all(): Bytes {
+    yield head;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return { head: head.subarray(0, TAR_BLOCK), all: all() };
+}
+
+/** Whoever reads `transform` hears the errors of both. */
+function through<Transform>(bytes: Bytes, transform: Transform): Transform {
+  pipeline(Readable.from(bytes), transform as NodeJS.WritableStream, () => undefined);
+  return transform;
+}
+
+/** Finds the text files in a folder, an archive or a stream, within the limits. Nothing is written to disk. */
+export class FileFinder {
+  private fileCount = 0;
+  /** Apart, since a file in an archive counts as both. */
+  private readonly byteCounts = { unpacked: 0, read: 0 };
+
+  constructor(private readonly limits: Limits) {}
+
+  async *inFolder(root: string, folder = ''): AsyncGenerator<DumpFile> {
+    const entries = await readdir(join(root, folder), { withFileTypes: true });
+    for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name))) {
+      const path = folder + entry.name;
+      this.countFile();
+      // A link to a folder is not followed, since it may lead in a circle.
+      if (entry.isDirectory()) {
+        if (!CLUTTER.test(`${path}/`)) yield* this.inFolder(root, `${path}/`);
+      } else if (isWanted(path)) {
+        const stats = await stat(join(root, path)).catch(() => undefined);
+        if (stats?.isFile()) yield* this.inFile(join(root, path), path, stats.size, false);
+      }
+    }
+  }
+
+  async *inFile(location: string, path: string, size: number, isNamed: boolean): AsyncGenerator<DumpFile> {
+    const stream = createReadStream(location, { highWaterMark: 2 ** 20 });
+    try {
+      yield* this.unpack(stream, { path, isNamed, layers: 0 }, size);
+    } finally {
+      stream.destroy();
+    }
+  }
+
+  inStream(path: string, bytes: Bytes): AsyncGenerator<DumpFile> {
+    return this.unpack(bytes, { path, isNamed: true, layers: 0 });
+  }
+
+  /** Goes by the content, since people name files as they like. */
+  private async *unpack(bytes: Bytes, place: Place, size = 0): AsyncGenerator<DumpFile> {
+    const { path, isNamed, layers } = place;
+    if (layers > this.limits.layers) {
+      throw new Problem(
+        413,
+        `${path} is packed more than ${this.limits.layers} layers deep. Unpack it first.`,
+      );
+    }
+    try {
+      const { head, all } = await peek(bytes);
+      const magic = head.toString('latin1');
+      if (magic.startsWith('\x1f\x8b')) {
+        const inflated = this.bounded(through(all, createGunzip({ chunkSize: 2 ** 18 })), path);
+        yield* this.unpack(inflated, { ...place, layers: layers + 1 });
+      } else if (magic.startsWith('ustar', 257)) {
+        yield* this.inTar(all, place);
+      } else if (magic.startsWith('PK\x03\x04') || magic.startsWith('PK\x05\x06')) {
+        yield* this.inZip(await this.collect(all, path, size), place);
+      } else if (encodingOf(head)) {
+        const text = await this.collect(all, path, size);
+        this.countBytes(text.length, 'read');
+        yield { path, bytes: text, isNamed };
+      } else if (isNamed) {
+        throw new Problem(422, `${path} is neither text nor a .tar, .gz or .zip archive.`);
+      } else if (layers > 0) {
+        // An archive goes on only once its entry has been read.
+        for await (const chunk of all) this.countBytes(chunk.length, 'read');
+      }
+    } catch (cause) {
+      if (isProblem(cause)) throw cause;
+      throw new Problem(422, `${path} cannot be read, and may be cut short: ${messageOf(cause)}.`, { cause });
+    }
+  }
+
+  private async *inTar(bytes: Bytes, archive: Place): AsyncGenerator<DumpFile> {
+    for await (const entry of through(bytes, extract())) {
+      const { name, size, type } = entry.header;
+      this.countFile();
+      // Even a file that is passed over has to be inflated.
+      this.countBytes(size, 'unpacked');
+      if (type === 'file' && isWanted(name)) yield* this.unpack(entry as Bytes, within(archive, name), size);
+      else entry.resume();
+    }
+  }
+
+  private async *inZip(bytes: Buffer, archive: Place): AsyncGenerator<DumpFile> {
+    // The reader fails on an entry that inflates to more than it declares.
+    const zip = await fromBufferPromise(bytes, { validateEntrySizes: true });
+    for await (const entry of zip.eachEntry()) {
+      const { fileName, uncompressedSize } = entry;
+      this.countFile();
+      if (!isWanted(fileName)) continue;
+      this.countBytes(uncompressedSize, 'unpacked');
+      if (entry.isEncrypted()) throw new Problem(422, `${archive.path} is encrypted. Unpack it first.`);
+      yield* this.unpack(await zip.openReadStreamPromise(entry), within(archive, fileName), uncompressedSize);
+    }
+  }
+
+  private async collect(bytes: Bytes, path: string, declaredSize: number): Promise<Buffer> {
+    const { fileBytes } = this.limits;
+    if (declaredSize > fileBytes) throw tooLarge(path, fileBytes);
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of this.bounded(bytes, path, fileBytes)) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  }
+
+  private async *bounded(bytes: Bytes, path: string, limit = this.limits.totalBytes): Bytes {
+    let size = 0;
+    for await (const chunk of bytes) {
+      if ((size += chunk.length) > limit) throw tooLarge(path, limit);
+      yield chunk;
+    }
+  }
+
+  private countBytes(size: number, as: 'unpacked' | 'read'): void {
+    const { totalBytes } = this.limits;
+    if ((this.byteCounts[as] += size) > totalBytes) throw tooLarge('The unpacked dump', totalBytes);
+  }
+
+  private countFile(): void {
+    const { files } = this.limits;
+    if (++this.fileCount > files) {
+      throw new Problem(
+        413,
+        `The dump has more than ${files.toLocaleString('en-US')} files, which is the limit.`,
+      );
+    }
+  }
+}
+
+function within(archive: Place, name: string): Place {
+  return {
+    path: `${archive.path}/${name.replace(/^\.?\//, '')}`,
+    isNamed: false,
+    layers: archive.layers + 1,
+  };
+}

@@ -1,0 +1,43 @@
+import type { KindCoverage } from '@/lib/model/coverage';
+import { isKindNamed } from '@/lib/model/kinds';
+import type { Ref } from '@/lib/model/ref';
+import { groupKindOf } from '@/lib/model/ref';
+import type { Dump } from './dump';
+
+/** The dump as a watch of only these namespaces, and without these kinds, would have seen the cluster. */
+export function narrow(
+  dump: Dump,
+  {
+    namespaces = [],
+    excludeKinds = [],
+  }: { namespaces?: readonly string[]; excludeKinds?: readonly string[] },
+): Dump {
+  const { kinds } = dump.discovery;
+  const excluded = new Set(
+    kinds
+      .filter((info) => excludeKinds.some((name) => isKindNamed(info, name)))
+      .map((info) => info.groupKind),
+  );
+  const keeps = (object: Ref): boolean =>
+    !excluded.has(groupKindOf(object)) &&
+    (namespaces.length === 0 || object.namespace === undefined || namespaces.includes(object.namespace));
+
+  const coverage = kinds.flatMap(({ groupKind, namespaced }): KindCoverage[] => {
+    const scopes: KindCoverage[] = excluded.has(groupKind)
+      ? [{ groupKind, state: 'forbidden', message: 'Ownerscope is set to leave this kind out.' }]
+      : dump.coverage.filter((scope) => scope.groupKind === groupKind);
+    if (!namespaced || namespaces.length === 0) return scopes;
+    return namespaces.flatMap((namespace) => {
+      const scope =
+        scopes.find((other) => other.namespace === namespace) ?? scopes.find((other) => !other.namespace);
+      return scope ? { ...scope, namespace } : [];
+    });
+  });
+  return {
+    ...dump,
+    coverage,
+    records: dump.records.filter(keeps),
+    probes: dump.probes.filter(({ object }) => keeps(object)),
+    history: dump.history.filter(({ object }) => keeps(object)),
+  };
+}

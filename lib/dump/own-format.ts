@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { isJson, type Json } from '@/lib/kube/json';
+import { changeSchema } from '@/lib/model/change';
+import { kindCoverageSchema } from '@/lib/model/coverage';
+import { Problem } from '@/lib/model/problem';
+import { refSchema } from '@/lib/model/ref';
+import type { Dump } from './dump';
+import { moment, recordSchema, storedForm } from './record-schema';
+
+const FORMAT = 'ownerscope-dump';
+const VERSION = 1;
+
+const kindSchema = z.object({
+  groupKind: z.string(),
+  kind: z.string(),
+  apiVersion: z.string(),
+  apiVersions: z.array(z.string()),
+  plural: z.string(),
+  shortNames: z.array(z.string()),
+  namespaced: z.boolean(),
+  watched: z.boolean(),
+});
+
+const probeSchema = z.object({
+  object: refSchema,
+  operation: z.enum(['UPDATE', 'DELETE']),
+  result: z.union([
+    z.object({ outcome: z.literal('accepted') }),
+    z.object({ outcome: z.enum(['unreachable', 'denied']), by: z.string(), message: z.string() }),
+  ]),
+});
+
+const fileSchema = z.object({
+  version: z.literal(VERSION),
+  cluster: z.string().optional(),
+  capturedAt: z.iso.datetime().transform(Date.parse),
+  isTimeInferred: z.boolean().optional(),
+  allKindsKnown: z.boolean(),
+  brokenGroups: z.array(z.object({ apiVersion: z.string(), message: z.string() })),
+  kinds: z.array(kindSchema),
+  coverage: z.array(kindCoverageSchema),
+  probes: z.array(probeSchema),
+  history: z.array(changeSchema.extend({ at: moment })),
+  objects: z.array(recordSchema),
+});
+
+export function isOwnFormat(document: unknown): document is Json {
+  return isJson(document) && document.format === FORMAT;
+}
+
+/** Reads what `ownerscope dump` wrote. `path` is for the message of the `Problem` that it may throw. */
+export function parseOwnFormat(document: Json, path: string): Dump {
+  if (typeof document.version === 'number' && document.version > VERSION) {
+    const versions = `is a dump of version ${document.version}, and this Ownerscope reads up to version ${VERSION}`;
+    throw new Problem(422, `${path} ${versions}. Open it with a newer Ownerscope.`);
+  }
+  const { data, error } = fileSchema.safeParse(document);
+  if (!data) {
+    const [issue] = error.issues;
+    throw new Problem(
+      422,
+      `${path} is a damaged dump, at ${z.core.toDotPath(issue?.path ?? [])}: ${issue?.message ?? ''}.`,
+    );
+  }
+  const { cluster, capturedAt, isTimeInferred, coverage, probes, history } = data;
+  const discovery = { kinds: data.kinds, broken: data.brokenGroups, complete: data.allKindsKnown };
+  return { cluster, capturedAt, isTimeInferred, discovery, coverage, probes, history, records: data.objects };
+}
+
+/** One JSON document with one entry a line, so that it can be searched and compared. It comes in pieces. */
+export function* writeOwnFormat(dump: Dump): Generator<string> {
+  const { cluster, isTimeInferred, discovery, coverage, probes, history } = dump;
+  const capturedAt = new Date(dump.capturedAt).toISOString();
+  const head = {
+    format: FORMAT,
+    version: VERSION,
+    cluster,
+    capturedAt,
+    isTimeInferred,
+    allKindsKnown: discovery.complete,
+  };
+  yield JSON.stringify(head).slice(0, -1);
+  const objects = dump.records.map(storedForm);
+  const lists = {
+    brokenGroups: discovery.broken,
+    kinds: discovery.kinds,
+    coverage,
+    probes,
+    history,
+    objects,
+  };
+  for (const [name, entries] of Object.entries<unknown[]>(lists)) {
+    yield `,\n"${name}":[`;
+    for (const [index, entry] of entries.entries())
+      yield `${index === 0 ? '' : ','}\n${JSON.stringify(entry)}`;
+    yield '\n]';
+  }
+  yield '}\n';
+}
