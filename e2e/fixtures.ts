@@ -1,6 +1,7 @@
 import { test as base } from '@playwright/test';
 import { ControlPlane, type ControlPlaneOptions } from './cluster/control-plane';
 import { temporaryFolder } from './support/child';
+import { Engine, type EngineOptions } from './support/engine';
 import { type ServeOptions, Server } from './support/product';
 
 export { expect } from '@playwright/test';
@@ -18,6 +19,8 @@ interface TestFixtures {
   startCluster(options?: ControlPlaneOptions): Promise<ControlPlane>;
   /** The built dashboard: `serve(['--kubeconfig', cluster.kubeconfig])`. */
   serve(flags: string[], options?: ServeOptions): Promise<Server>;
+  /** The product's engine in this process, ready, with `stuckAfter` at 5 s unless it is given. */
+  engine(options: EngineOptions): Promise<Engine>;
   /** The path of an empty folder. */
   folder: string;
 }
@@ -45,6 +48,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       if (info.status !== info.expectedStatus) await info.attach('server log', { body: server.logs() });
       await server.dispose();
     }
+  },
+
+  engine: async ({}, use) => {
+    const started: Engine[] = [];
+    await use(async (options) => kept(started, await Engine.start(options)));
+    for (const engine of started) engine.stop();
   },
 
   folder: async ({}, use) => {
