@@ -3,6 +3,8 @@ import type { GroupKind } from '@/lib/model/ref';
 import { type Entry, entrySchema } from './entry';
 import bundled from './finalizers.json' with { type: 'json' };
 
+const BUNDLED = bundled.map((entry) => entrySchema.parse(entry));
+
 export interface Known {
   entry: Entry;
   /** What the `*` of the entry's name stands for. */
@@ -16,7 +18,7 @@ export class Catalogue {
   constructor(userEntries: Entry[] = []) {
     const specificity = ({ name }: Entry): number =>
       name.includes('*') ? name.length : Number.MAX_SAFE_INTEGER;
-    this.entries = [userEntries, bundled.map((entry) => entrySchema.parse(entry))].flatMap((entries) =>
+    this.entries = [userEntries, BUNDLED].flatMap((entries) =>
       entries.toSorted((a, b) => specificity(b) - specificity(a)),
     );
     // A user's pattern must not make Kubernetes' own finalizers look like an operator's.

@@ -1,0 +1,69 @@
+import type { DiagnosisConfig } from '@/lib/diagnosis/config';
+import { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import { GraphStore } from '@/lib/graph/store';
+import { project } from '@/lib/kube/project';
+import { groupKindOf } from '@/lib/model/ref';
+
+export const EPOCH = Date.parse('2026-01-01T00:00:00Z');
+export const STUCK_AFTER = 60_000;
+
+const RBAC = 'rbac.authorization.k8s.io/v1';
+const NAMESPACED = {
+  v1: 'ConfigMap Secret Pod ServiceAccount Service PersistentVolumeClaim',
+  'apps/v1': 'Deployment ReplicaSet StatefulSet DaemonSet',
+  'batch/v1': 'Job CronJob',
+  'coordination.k8s.io/v1': 'Lease',
+  [RBAC]: 'Role RoleBinding',
+  'example.com/v1': 'Widget',
+};
+const CLUSTER_SCOPED = {
+  v1: 'Namespace Node',
+  [RBAC]: 'ClusterRole ClusterRoleBinding',
+  'admissionregistration.k8s.io/v1': 'ValidatingWebhookConfiguration',
+  'workload.kcp.io/v1': 'SyncTarget',
+};
+
+export const KINDS = [NAMESPACED, CLUSTER_SCOPED].flatMap((table) =>
+  Object.entries(table).flatMap(([apiVersion, kinds]) =>
+    kinds.split(' ').map((kind) => ({
+      groupKind: groupKindOf({ apiVersion, kind }),
+      kind,
+      apiVersion,
+      apiVersions: [apiVersion],
+      plural: `${kind.toLowerCase()}s`,
+      shortNames: [],
+      namespaced: table === NAMESPACED,
+      watched: true,
+    })),
+  ),
+);
+
+export function iso(moment: number) {
+  return new Date(moment).toISOString();
+}
+
+let version = 0;
+
+/** The record of an object in the namespace `shop`, whose UID is `Kind/name` unless `metadata` gives one. */
+export function recordOf(kind: string, name: string, metadata: object = {}, fields: object = {}) {
+  const info = KINDS.find((other) => other.kind === kind)!;
+  const identity = { name, uid: `${kind}/${name}`, namespace: info.namespaced ? 'shop' : undefined };
+  const made = { resourceVersion: String(++version), creationTimestamp: iso(EPOCH - 86_400_000) };
+  return project({ metadata: { ...identity, ...made, ...metadata }, ...fields }, info);
+}
+
+export function referenceTo(kind: string, name: string, changes: object = {}) {
+  const { apiVersion } = KINDS.find((other) => other.kind === kind)!;
+  return { apiVersion, kind, name, uid: `${kind}/${name}`, blockOwnerDeletion: true, ...changes };
+}
+
+/** A graph in which every kind is live, with a clock that the test turns. */
+export function world(config?: DiagnosisConfig) {
+  const clock = { now: EPOCH };
+  const store = new GraphStore(() => clock.now);
+  store.setDiscovery({ kinds: KINDS, broken: [], complete: true });
+  store.upsert(recordOf('Namespace', 'shop', {}, { spec: { finalizers: ['kubernetes'] } }));
+  for (const { groupKind } of KINDS) store.setCoverage({ groupKind, state: 'live' });
+  const diagnose = () => new Diagnosis(store, { stuckAfter: STUCK_AFTER, config });
+  return { clock, store, diagnose, diagnosis: diagnose() };
+}
