@@ -1,0 +1,57 @@
+import { defeatsCollector, resolveReference } from '@/lib/graph/references';
+import { queueForCollector } from './collector';
+import { KUBERNETES, wake } from './controllers';
+import { finalizersAfter, ownersAfter, type Write } from './edit';
+import { Simulation } from './simulation';
+import { surplusesOf } from './surplus';
+import type { World } from './world';
+
+/**
+ * Losing a reference does not bring an object to the collector's notice. It keeps retrying one whose owner's kind
+ * it cannot resolve, but forgets a cluster-scoped one with a namespaced owner until something else reminds it.
+ */
+function isForgotten({ graph }: World, { target }: Write): boolean {
+  const states = target.owners.map((reference) => resolveReference(graph, target, reference).state);
+  return states.find(defeatsCollector) === 'wrong-scope';
+}
+
+function apply(simulation: Simulation, write: Write): void {
+  const { target, edit } = write;
+  const subject = simulation.of(target);
+  if (subject.fate === 'gone') return;
+  if (edit.type === 'delete') return simulation.delete(subject, edit.propagation);
+  if (edit.dropOwners ?? edit.addOwners ?? edit.unblockOwner) {
+    simulation.setOwners(subject, ownersAfter(subject.owners, edit));
+    if (!isForgotten(simulation.world, write) || simulation.scheduler.random() < 0.5) {
+      queueForCollector(simulation, subject);
+    }
+  }
+  simulation.setFinalizers(subject, finalizersAfter(subject.finalizers, edit));
+}
+
+function scaleDown(simulation: Simulation): void {
+  const { world, scheduler } = simulation;
+  for (const { pods, count } of surplusesOf(world.graph, world.writes)) {
+    const shuffled = pods
+      .map((pod) => ({ pod, place: scheduler.random() }))
+      .sort((a, b) => a.place - b.place);
+    for (const { pod } of shuffled.slice(0, count)) simulation.delete(simulation.of(pod));
+  }
+}
+
+/** Makes the writes and lets Kubernetes answer them, in the ordering that the seed picks. */
+export function settle(world: World, seed: number): Simulation {
+  const simulation = new Simulation(world, KUBERNETES, seed);
+  for (const write of world.writes) simulation.scheduler.add(() => apply(simulation, write));
+  simulation.scheduler.drain();
+  scaleDown(simulation);
+  simulation.scheduler.drain();
+  return simulation;
+}
+
+/** Goes on from there, with every outside controller that is alive removing its finalizers. */
+export function letLiveControllersAct(simulation: Simulation): void {
+  simulation.liveControllersAct = true;
+  for (const subject of [...simulation.subjects.values()]) if (subject.involved) wake(simulation, subject);
+  simulation.scheduler.drain();
+}
