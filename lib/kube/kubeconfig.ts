@@ -10,7 +10,7 @@ import {
   type UserEntry,
 } from './kubeconfig-file';
 
-const IN_CLUSTER = 'in-cluster';
+export const IN_CLUSTER = 'in-cluster';
 const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** Where one context's API server is, and how to prove who we are to it. */

@@ -1,8 +1,10 @@
 import { Gate } from '@/lib/access/gate';
 import { subjectAccessReviews } from '@/lib/access/reviews';
+import { Actions } from '@/lib/actions/actions';
 import { Cluster } from '@/lib/cluster/cluster';
 import type { Recorder } from '@/lib/incidents/recorder';
 import type { KubeClient } from '@/lib/kube/client';
+import { IN_CLUSTER } from '@/lib/kube/kubeconfig';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/problem';
 import type { Source } from '@/lib/model/source';
@@ -35,6 +37,7 @@ export class OpenCluster {
   /** Its stored history and its audit log. A dump has none. */
   readonly recorder?: Recorder;
   readonly views: Views;
+  readonly actions: Actions;
   isWatched = false;
   private readonly gate?: Gate;
 
@@ -49,6 +52,15 @@ export class OpenCluster {
     this.reads = new Reads(this);
     this.recorder = spec.client && runtime.records.recorderFor(this, spec.client);
     this.views = new Views(this.engine.diagnosis);
+    this.actions = new Actions({
+      engine: this.engine,
+      live: spec.client && this.recorder && { client: spec.client, audit: this.recorder.audit },
+      readOnly: this.readOnly,
+      // A signed-in user's own kubeconfig has other names.
+      context:
+        spec.client && runtime.settings.auth === 'none' && spec.name !== IN_CLUSTER ? spec.name : undefined,
+      onOutcome: (type, outcome) => runtime.metrics.countAction(this.name, type, outcome),
+    });
     this.gate = spec.client && new Gate(subjectAccessReviews(spec.client), this.engine.graph);
   }
 

@@ -35,3 +35,5 @@ export const resetRehearsalEndpoint = endpoint({
   summary: 'Take back every rehearsed action, to show the dump as it was',
   response: rehearsalSchema,
 });
+
+export const ACTION_ENDPOINTS = [planEndpoint, actionEndpoint, rehearsalEndpoint, resetRehearsalEndpoint];

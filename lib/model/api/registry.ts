@@ -1,3 +1,4 @@
+import { ACTION_ENDPOINTS } from './actions';
 import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
 import type { Endpoint } from './endpoint';
@@ -20,6 +21,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   signalsEndpoint,
   streamEndpoint,
   ...VIEW_ENDPOINTS,
+  ...ACTION_ENDPOINTS,
   ...INCIDENT_ENDPOINTS,
   auditEndpoint,
 ];

@@ -1,0 +1,8 @@
+import { actionEndpoint, RESULT_LINES } from '@/lib/model/api/actions';
+import { clusterRoute } from '@/lib/server/route';
+
+export const POST = clusterRoute(actionEndpoint, async ({ cluster, viewer, body, request }) =>
+  request.headers.get('accept')?.includes(RESULT_LINES)
+    ? cluster.actions.stream(body, viewer, request.signal)
+    : { results: await cluster.actions.perform(body, viewer) },
+);

@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { GraphStore } from '@/lib/graph/store';
+import type { KubeClient } from '@/lib/kube/client';
+import type { Action } from '@/lib/model/action';
+import type { AuditLog, Outcome } from '@/lib/model/audit';
+import type { ActionRequest, Plan, Result } from '@/lib/model/plan';
+import { Problem } from '@/lib/model/problem';
+import { refOf } from '@/lib/model/ref';
+import { say, type Sentence } from '@/lib/model/sentence';
+import type { Viewer } from '@/lib/model/viewer';
+import { ApiServer } from './api-server';
+import type { Assessed } from './assess';
+import { composePlan, type Inquiry, READ_ONLY } from './compose-plan';
+import { inquire } from './inquire';
+import { performAll, type Report } from './perform';
+import { Rehearsal } from './rehearsal';
+import { resultLines, type Run } from './result-lines';
+
+/** Past this, a plan says what it could not see rather than wait for it. */
+const SETTLE_MS = 5_000;
+
+interface ActionsOptions {
+  engine: { store: GraphStore; diagnosis: Diagnosis; settled(): Promise<void> };
+  /** Absent for a dump, on which actions are only rehearsed. */
+  live?: { client: KubeClient; audit: AuditLog };
+  readOnly: boolean;
+  /** The kubeconfig context for the kubectl lines to name. */
+  context?: string;
+  onOutcome?: (type: Action['type'], outcome: Outcome) => void;
+}
+
+/** Only an adoption that replaced nothing: an invalid reference is not worth putting back. */
+function undoOf(action: Action, { uid, edit }: Assessed): Action | undefined {
+  const isPlain = action.type === 'adopt' && edit?.type === 'update' && edit.dropOwners?.length === 0;
+  return isPlain ? { type: 'release', uids: [uid], ownerUid: action.ownerUid } : undefined;
+}
+
+/** Plans and performs the actions on one cluster. Nothing is kept between a plan and its action but the digest. */
+export class Actions {
+  private readonly rehearsal: Rehearsal;
+  private readonly api?: ApiServer;
+
+  constructor(private readonly options: ActionsOptions) {
+    const { engine, live } = options;
+    this.rehearsal = new Rehearsal(engine.store);
+    this.api = live && new ApiServer(live.client, engine.diagnosis.graph);
+  }
+
+  async plan(action: Action, viewer: Viewer): Promise<Plan> {
+    return (await this.prepare(action, viewer)).plan;
+  }
+
+  /** One result for each object, in the order asked. Rejects with a `Problem` if nothing may be written. */
+  async perform(request: ActionRequest, viewer: Viewer): Promise<Result[]> {
+    const results = new Map<string, Result>();
+    const run = await this.confirm(request, viewer);
+    await run((result) => results.set(result.uid, result));
+    return [...new Set(request.action.uids)].flatMap((uid) => results.get(uid) ?? []);
+  }
+
+  /** As `perform`, with each result sent as soon as it is known. */
+  async stream(request: ActionRequest, viewer: Viewer, closed: AbortSignal): Promise<Response> {
+    return resultLines(await this.confirm(request, viewer), closed);
+  }
+
+  rehearsed(): Sentence[] {
+    return [...this.rehearsal.steps];
+  }
+
+  resetRehearsal(): void {
+    this.rehearsal.reset();
+  }
+
+  private async prepare(action: Action, viewer: Viewer): Promise<{ plan: Plan; inquiry: Inquiry }> {
+    const { engine, readOnly, context } = this.options;
+    const { diagnosis } = engine;
+    const find = (uid: string): Assessed['target'] => {
+      const record = diagnosis.graph.object(uid);
+      return record && viewer.sees(record) ? record : undefined;
+    };
+    const settled = (): Promise<void> =>
+      Promise.race([engine.settled(), sleep(SETTLE_MS, undefined, { ref: false })]);
+    const means = { scene: { diagnosis, find }, settled, api: this.api, readOnly };
+    const inquiry = await inquire(means, action, viewer);
+    return { inquiry, plan: await composePlan(inquiry, { readOnly, rehearsal: !this.api, context }, viewer) };
+  }
+
+  /** Plans again, and holds the request to that plan. */
+  private async confirm({ action, digest, phrase }: ActionRequest, viewer: Viewer): Promise<Run> {
+    const { engine, live, readOnly, onOutcome } = this.options;
+    if (readOnly) throw new Problem(403, READ_ONLY.summary);
+    const { plan, inquiry } = await this.prepare(action, viewer);
+    if (digest !== plan.digest) {
+      const now = plan.refusal ?? 'Review the new one.';
+      throw new Problem(409, `The plan has changed, so nothing was written. ${now}`);
+    }
+    if (plan.refusal !== undefined) {
+      throw new Problem(
+        [...inquiry.trials.values()].some(({ forbidden }) => forbidden) ? 403 : 422,
+        plan.refusal,
+      );
+    }
+    if (plan.phrase !== undefined && phrase !== plan.phrase) {
+      throw new Problem(422, `This action needs the phrase "${plan.phrase}" to confirm it.`);
+    }
+
+    const accepted = inquiry.assessed.filter(({ refusal }) => !refusal);
+    return async (onResult, signal) => {
+      const tell = async (planned: Assessed, { outcome, words }: Report): Promise<void> => {
+        const { uid, target } = planned;
+        if (live) onOutcome?.(action.type, outcome);
+        const { summary: message } = await viewer.withhold(words);
+        const undo = outcome === 'done' ? undoOf(action, planned) : undefined;
+        onResult({ uid, outcome, message, object: target && refOf(target), undo });
+      };
+      if (!this.api) this.rehearsal.play(inquiry.world, plan.explanation.title);
+      for (const planned of inquiry.assessed) {
+        const { target, edit, refusal } = planned;
+        if (refusal) await tell(planned, { outcome: target && edit ? 'refused' : 'changed', words: refusal });
+        else if (!this.api)
+          await tell(planned, {
+            outcome: 'done',
+            words: say`Rehearsed on the dump. No cluster was changed.`,
+          });
+      }
+      if (!this.api || !live) return;
+      const { confirmation } = plan;
+      const { history } = engine.store;
+      const performance = {
+        api: this.api,
+        audit: live.audit,
+        history,
+        inquiry,
+        confirmation,
+        identity: viewer.identity,
+      };
+      await performAll(performance, accepted, tell, signal);
+    };
+  }
+}

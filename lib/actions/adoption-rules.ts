@@ -1,0 +1,105 @@
+import type { GraphView } from '@/lib/graph/view';
+import { factsOf } from '@/lib/model/facts';
+import { CLAIM, CRD, NAMESPACE, POD, REPLICA_SET, STATEFUL_SET, VOLUME } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
+import type { Ref } from '@/lib/model/ref';
+import { selects } from '@/lib/model/selector';
+import { say, type Sentence } from '@/lib/model/sentence';
+import type { Remarks } from './assessment';
+
+/** The kinds that workloads claim and release by their labels. */
+const SELECTED_KINDS: readonly string[] = [POD, REPLICA_SET, 'ControllerRevision.apps'];
+
+const TIED_TO_OWNER = new Map([
+  [CLAIM, 'The data of'],
+  [VOLUME, 'The data of'],
+  [NAMESPACE, 'Everything in'],
+  [CRD, 'Every instance of'],
+]);
+
+export function referenceTo(
+  { apiVersion, kind, name, uid }: ObjectRecord,
+  { controller, blockOwnerDeletion }: Pick<OwnerReference, 'controller' | 'blockOwnerDeletion'>,
+): OwnerReference {
+  return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };
+}
+
+/** The object that a reference names, whether or not it exists. */
+export function namedBy(graph: GraphView, dependent: ObjectRecord, reference: OwnerReference): Ref {
+  const isClusterScoped = graph.kindFor(reference)?.namespaced === false;
+  return (
+    graph.object(reference.uid) ?? {
+      ...reference,
+      namespace: isClusterScoped ? undefined : dependent.namespace,
+    }
+  );
+}
+
+/** The object and all that it would be deleted with, by the UIDs in references. */
+function lineageOf(graph: GraphView, record: ObjectRecord): ObjectRecord[] {
+  const lineage = new Map([[record.uid, record]]);
+  for (const { owners } of lineage.values()) {
+    for (const owner of owners.flatMap(({ uid }) => graph.object(uid) ?? [])) lineage.set(owner.uid, owner);
+  }
+  return [...lineage.values()];
+}
+
+/** Whether a workload would claim the object as its own. Nothing where labels have no say. */
+export function claims(owner: ObjectRecord, child: ObjectRecord): boolean | undefined {
+  const selector = factsOf(owner, 'workload')?.selector;
+  if (!selector || !SELECTED_KINDS.includes(child.groupKind)) return undefined;
+  const needsOrdinal = owner.groupKind === STATEFUL_SET && child.groupKind === POD;
+  const isMember = !needsOrdinal || /^(.*)-\d+$/.exec(child.name)?.[1] === owner.name;
+  return isMember && selects(selector, child.labels);
+}
+
+export function refusalForTerminating(child: ObjectRecord): Sentence | undefined {
+  if (!isTerminating(child)) return undefined;
+  return say`${child} is being deleted, which no owner can undo. To keep it, save its manifest and create it again.`;
+}
+
+/** Why Kubernetes would undo or punish this reference. `kept` are the child's references that stay. */
+export function adoptionRefusal(
+  graph: GraphView,
+  child: ObjectRecord,
+  owner: ObjectRecord,
+  { controller }: OwnerReference,
+  kept: readonly OwnerReference[],
+): Sentence | undefined {
+  if (isTerminating(owner)) {
+    return say`${owner} is being deleted, and would take ${child} with it. Choose an owner that is staying.`;
+  }
+  if (owner.namespace !== undefined && child.namespace === undefined) {
+    return say`${child} is cluster-scoped, so it cannot have a namespaced owner: it would never be collected. Choose a cluster-scoped owner.`;
+  }
+  if (owner.namespace !== undefined && owner.namespace !== child.namespace) {
+    return say`${owner} is in another namespace, so the collector would take it for absent and delete ${child}. Choose an owner in the same namespace, or a cluster-scoped one.`;
+  }
+  if (owner.uid === child.uid) return say`${child} cannot own itself: that is a cycle. Choose another owner.`;
+  if (lineageOf(graph, owner).some(({ uid }) => uid === child.uid)) {
+    return say`${child} already owns ${owner}, so this would make a cycle, in which deletion can deadlock. Choose another owner.`;
+  }
+  const rival = controller ? kept.find((reference) => reference.controller) : undefined;
+  if (rival) {
+    return say`${child} already has a controller, ${namedBy(graph, child, rival)}, and may have only one. Release that one first, or adopt without the controller flag.`;
+  }
+  if (claims(owner, child) === false) {
+    return say`${child} does not match the selector of ${owner}, which would release or ignore it. Choose an owner that selects it, or delete it.`;
+  }
+  if (!graph.isLive(owner.groupKind, owner.namespace)) {
+    return say`What is known of ${owner} may be out of date, and a reference to an owner that has gone gets ${child} deleted. Try again once its kind is live.`;
+  }
+  return undefined;
+}
+
+export function adoptionWarnings(graph: GraphView, child: ObjectRecord, owner: ObjectRecord): Remarks {
+  const tied = TIED_TO_OWNER.get(child.groupKind);
+  const namespace = graph.named(NAMESPACE, undefined, child.namespace ?? '');
+  const leaving = [...lineageOf(graph, owner), ...(namespace ? [namespace] : [])].find(isTerminating);
+  return {
+    tied:
+      tied !== undefined &&
+      say`${tied} ${child} is then tied to ${owner}: deleting the owner deletes it too.`,
+    leaving: leaving && say`${leaving} is being deleted, and may take ${owner} and ${child} with it.`,
+  };
+}

@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Write } from '@/lib/forecast/edit';
+import type { GraphView } from '@/lib/graph/view';
+import type { KubeClient, KubeRequest, KubeResponse } from '@/lib/kube/client';
+import { statusOf } from '@/lib/kube/errors';
+import { createEvent } from '@/lib/kube/events';
+import { fields, items, text, texts } from '@/lib/kube/json';
+import { objectPath } from '@/lib/kube/paths';
+import { project } from '@/lib/kube/project';
+import { factsOf } from '@/lib/model/facts';
+import { API_SERVICE, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
+import { groupKindOf, groupOf, type Ref } from '@/lib/model/ref';
+import type { Identity } from '@/lib/model/viewer';
+import { guardedDeletion, guardedPatch, needsFinalize } from './guards';
+
+const READ_TIMEOUT = 10_000;
+const THROTTLED_ATTEMPTS = 4;
+const LONGEST_PAUSE = 5_000;
+
+/** The requests that actions make. Writes and dry runs go as the user; reads are the server's own. */
+export class ApiServer {
+  private ownName?: string;
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly graph: GraphView,
+  ) {}
+
+  /** Whatever bears the object's name now, or nothing. Rejects if that could not be learnt. */
+  async read(object: Ref): Promise<ObjectRecord | undefined> {
+    const kind = this.kindOf(object);
+    const request = { path: objectPath(kind, object), metadataOnly: kind.groupKind !== NAMESPACE };
+    try {
+      return project(await this.client.read({ ...request, timeout: READ_TIMEOUT }), kind);
+    } catch (error) {
+      if (statusOf(error) === 404) return undefined;
+      throw error;
+    }
+  }
+
+  async send(write: Write, as: Identity | undefined): Promise<KubeResponse> {
+    return this.request({ ...(await this.requestFor(write, undefined)), as });
+  }
+
+  /** An aggregated server may ignore `dryRun` and really write, so for its kinds only the permission is checked. */
+  canDryRun({ apiVersion }: Ref): boolean {
+    const name = apiVersion.split('/').reverse().join('.');
+    return !factsOf(this.graph.named(API_SERVICE, undefined, name), 'api-service')?.service;
+  }
+
+  async dryRun(write: Write, as: Identity | undefined): Promise<KubeResponse> {
+    if (!this.canDryRun(write.target)) return this.review(write, as);
+    return this.request({ ...(await this.requestFor(write, 'All')), as });
+  }
+
+  /** The Pods that Kubernetes deletes once the Node has gone, as far as they can be listed. */
+  async podsOn(node: ObjectRecord): Promise<ObjectRecord[]> {
+    const query = { fieldSelector: `spec.nodeName=${node.name}`, resourceVersion: '0' };
+    const list = await this.client
+      .read({ path: '/api/v1/pods', query, metadataOnly: 'list', timeout: READ_TIMEOUT })
+      .catch(() => undefined);
+    return items(fields(list).items).flatMap(
+      (pod) => this.graph.object(text(fields(pod, 'metadata').uid) ?? '') ?? [],
+    );
+  }
+
+  /** Who the API server takes this server for. */
+  async whoAmI(): Promise<string> {
+    const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
+    const body = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' };
+    this.ownName ??= await this.client.request({ method: 'POST', path, body, timeout: READ_TIMEOUT }).then(
+      (answer) => text(fields(answer.body, 'status', 'userInfo').username),
+      () => undefined,
+    );
+    return this.ownName ?? 'local user';
+  }
+
+  /** As the user or, if they may not, as the server. */
+  async leaveEvent(
+    object: Ref,
+    event: Parameters<typeof createEvent>[2],
+    as: Identity | undefined,
+  ): Promise<void> {
+    if (!(await createEvent(this.client, object, event, as)) && as)
+      await createEvent(this.client, object, event);
+  }
+
+  private kindOf(object: Ref): KindInfo {
+    const kind = this.graph.kind(groupKindOf(object));
+    if (!kind) throw new Error(`The kind ${object.kind} is no longer served.`);
+    return kind;
+  }
+
+  /** A 429 comes before any effect, so a write too may be sent again. */
+  private async request(request: KubeRequest): Promise<KubeResponse> {
+    for (let attempt = 1; ; attempt += 1) {
+      const answer = await this.client.request(request);
+      if (answer.status !== 429 || attempt === THROTTLED_ATTEMPTS) return answer;
+      await sleep(Math.min(answer.retryAfter ?? 1000, LONGEST_PAUSE));
+    }
+  }
+
+  private async requestFor({ target, edit }: Write, dryRun: 'All' | undefined): Promise<KubeRequest> {
+    const path = objectPath(this.kindOf(target), target);
+    if (edit.type === 'delete') {
+      const body = { ...guardedDeletion(target, edit.propagation), dryRun: dryRun && [dryRun] };
+      return { method: 'DELETE', path, query: { dryRun }, body, metadataOnly: true };
+    }
+    if (!needsFinalize(target, edit)) {
+      const [body, contentType] = [guardedPatch(target, edit), 'application/json-patch+json'];
+      return { method: 'PATCH', path, query: { dryRun }, body, contentType, metadataOnly: true };
+    }
+    // The PUT writes the metadata too, so it carries all of it. Its resource version and UID are the guards.
+    const namespace = fields(await this.client.read({ path, timeout: READ_TIMEOUT }));
+    const without = (part: string): object => ({
+      ...fields(namespace, part),
+      finalizers: texts(fields(namespace, part).finalizers).filter((name) => name !== edit.dropFinalizer),
+    });
+    const body = {
+      ...namespace,
+      metadata: { ...without('metadata'), uid: target.uid },
+      spec: without('spec'),
+    };
+    return { method: 'PUT', path: `${path}/finalize`, query: { dryRun }, body };
+  }
+
+  /** Answers as a dry run would that only authorisation could refuse. */
+  private async review({ target, edit }: Write, as: Identity | undefined): Promise<KubeResponse> {
+    const verb = edit.type === 'delete' ? 'delete' : 'patch';
+    const { plural: resource, apiVersion } = this.kindOf(target);
+    const { namespace, name } = target;
+    const answer = await this.request({
+      method: 'POST',
+      path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+      body: { spec: { resourceAttributes: { verb, group: groupOf(apiVersion), resource, namespace, name } } },
+      as,
+    });
+    if (answer.status >= 300) return answer;
+    return fields(answer.body, 'status').allowed === true
+      ? { status: 200, body: {}, warnings: [] }
+      : { status: 403, body: { message: `cannot ${verb} resource "${resource}"` }, warnings: [] };
+  }
+}

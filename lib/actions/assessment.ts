@@ -1,0 +1,43 @@
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { Edit } from '@/lib/forecast/edit';
+import type { Action } from '@/lib/model/action';
+import { type Confirmation, confirmationSchema } from '@/lib/model/plan';
+import type { ObjectRecord } from '@/lib/model/record';
+import type { Sentence } from '@/lib/model/sentence';
+import type { Judgement } from '@/lib/model/verdict';
+
+export type ActionOf<Type extends Action['type']> = Action & { type: Type };
+
+/** What a check may read. */
+export interface Scene {
+  diagnosis: Diagnosis;
+  /** Nothing for an object that the viewer may not see, exactly as for one that does not exist. */
+  find(uid: string): ObjectRecord | undefined;
+}
+
+/** By topic, so that a plan for many objects tells each thing once. */
+export type Remarks = Record<string, Sentence | false | undefined>;
+
+/** What the checks make of an action on one object. */
+export interface Assessment {
+  /** A refused action may have one too, so that its forecast can show why it is refused. */
+  edit?: Edit;
+  refusal?: Sentence;
+  /** The least that it needs. Any warning makes it at least `click`. */
+  confirmation: Confirmation;
+  warnings?: Remarks;
+  consequences?: Remarks;
+  judgement?: Judgement;
+}
+
+export function refused(refusal: Sentence): Assessment {
+  return { refusal, confirmation: 'click' };
+}
+
+export function strictest(levels: readonly Confirmation[]): Confirmation {
+  return confirmationSchema.options.findLast((level) => levels.includes(level)) ?? 'none';
+}
+
+export function confirmationOf({ confirmation, warnings = {} }: Assessment): Confirmation {
+  return strictest([confirmation, Object.values(warnings).some(Boolean) ? 'click' : 'none']);
+}

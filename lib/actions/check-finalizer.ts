@@ -1,0 +1,72 @@
+import { countsAsAbsent, resolveReference } from '@/lib/graph/references';
+import type { GraphView } from '@/lib/graph/view';
+import type { Confirmation } from '@/lib/model/plan';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { code, say, type Sentence } from '@/lib/model/sentence';
+import type { Judgement, Verdict } from '@/lib/model/verdict';
+import { type ActionOf, type Assessment, refused, type Scene } from './assessment';
+
+const CONFIRMATIONS: Record<Verdict, Confirmation> = {
+  dead: 'none',
+  down: 'click',
+  unknown: 'click',
+  alive: 'typed',
+};
+
+function riskOf({ verdict, basis, controller }: Judgement, target: ObjectRecord): Sentence | undefined {
+  const who = controller ? say`Its controller, ${controller.object},` : say`Its controller`;
+  switch (verdict) {
+    case 'dead':
+      return undefined;
+    case 'down':
+      return say`${who} is installed but not running. Bring it back, and it finishes the clean-up itself.`;
+    case 'unknown':
+      return say`Its controller may still be running where Ownerscope cannot see it. Make sure that it is gone.`;
+    case 'alive':
+      if (!isTerminating(target)) return say`${who} is alive, and may put it straight back.`;
+      return basis === 'built-in'
+        ? say`Kubernetes itself handles this finalizer, and normally needs no help.`
+        : say`${who} is alive and may be in the middle of its clean-up. It is safer to wait.`;
+  }
+}
+
+/** The collector took a living owner for absent, so that nobody meant this object to be deleted. */
+function wasCollectedByMistake(graph: GraphView, target: ObjectRecord): boolean {
+  const states = target.owners.map((reference) => resolveReference(graph, target, reference).state);
+  return isTerminating(target) && states.every(countsAsAbsent) && states.some((state) => state !== 'gone');
+}
+
+function skippedCleanUp({ known }: Judgement): Sentence {
+  if (known?.ifRemoved) return say`${known.ifRemoved}`;
+  return known?.risk === 'harmless'
+    ? say`Its clean-up is skipped, which leaves nothing behind.`
+    : say`Its clean-up is skipped: whatever it made outside the cluster stays.`;
+}
+
+export function checkFinalizerRemoval(
+  { diagnosis }: Scene,
+  { finalizer }: ActionOf<'remove-finalizer'>,
+  target: ObjectRecord,
+): Assessment {
+  if (!finalizersOf(target).includes(finalizer)) {
+    return refused(say`${target} does not have the finalizer ${code(finalizer)}.`);
+  }
+  const judgement = diagnosis.judge(target, finalizer);
+  const losesData = judgement.known?.risk === 'data-loss';
+  const lastCopy =
+    wasCollectedByMistake(diagnosis.graph, target) &&
+    say`${target} was collected because of an invalid reference, and this may be its last copy. Save its manifest first.`;
+  const isDead = judgement.verdict === 'dead';
+  return {
+    edit: { type: 'update', dropFinalizer: finalizer },
+    refusal: diagnosis.blockerOf(target, finalizer),
+    confirmation: losesData || (lastCopy && !isDead) ? 'typed' : CONFIRMATIONS[judgement.verdict],
+    judgement,
+    warnings: {
+      [judgement.verdict]: riskOf(judgement, target),
+      data: losesData && say`Removing this finalizer can lose data.`,
+      lastCopy: !isDead && lastCopy,
+    },
+    consequences: { cleanUp: skippedCleanUp(judgement), lastCopy: isDead && lastCopy },
+  };
+}

@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import type { Write } from '@/lib/forecast/edit';
+import type { Prediction } from '@/lib/forecast/forecast';
+import type { World } from '@/lib/forecast/world';
+import type { Action } from '@/lib/model/action';
+import type { Confirmation, Plan } from '@/lib/model/plan';
+import { refOf } from '@/lib/model/ref';
+import { counted, say, type Sentence } from '@/lib/model/sentence';
+import type { Viewer } from '@/lib/model/viewer';
+import type { Assessed } from './assess';
+import { type Assessment, confirmationOf, type Remarks, type Scene, strictest } from './assessment';
+import { hazardsOf } from './hazards';
+import { kubectlFor } from './kubectl';
+import type { Trial } from './preflight';
+import { phraseFor, titleOf } from './wording';
+
+const LISTED_TARGETS = 100;
+export const READ_ONLY = say`This server is read-only. Start it without --read-only to allow writes.`;
+
+/** All that was found out about an action. */
+export interface Inquiry {
+  scene: Scene;
+  action: Action;
+  /** One for each UID, with what its dry run added. */
+  assessed: Assessed[];
+  trials: ReadonlyMap<string, Trial>;
+  /** Those that were accepted or, if none was, those that were refused. */
+  writes: Write[];
+  world: World;
+  prediction: Prediction;
+}
+
+interface Setting {
+  readOnly: boolean;
+  rehearsal: boolean;
+  /** For the kubectl lines. */
+  context?: string;
+}
+
+/** One sentence for each topic, however many objects it holds for. */
+function gather(remarks: readonly (Remarks | undefined)[]): Sentence[] {
+  const told = remarks.flatMap((remark = {}) =>
+    Object.entries(remark).flatMap(([topic, sentence]) => (sentence ? [{ topic, sentence }] : [])),
+  );
+  return [...Map.groupBy(told, ({ topic }) => topic).values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const isSame = others.every(({ sentence }) => sentence.summary === first.sentence.summary);
+    const isOfAll = isSame && others.length + 1 >= remarks.filter(Boolean).length;
+    if (others.length === 0 || isOfAll) return [first.sentence];
+    return [
+      isSame
+        ? say`For ${counted(others.length + 1, 'object')}: ${first.sentence}`
+        : say`${first.sentence} Likewise for ${counted(others.length, 'more object')}.`,
+    ];
+  });
+}
+
+/** Never of resource versions or ages, which change while the operator reads. */
+function digestOf({ action, assessed, writes, prediction }: Inquiry, confirmation: Confirmation): string {
+  const { gone, stuck, uncertain } = prediction.lists;
+  const covered = [
+    Object.entries({ ...action, uids: undefined }).sort(),
+    assessed.map(({ uid, judgement }) => [uid, judgement?.verdict]).sort(),
+    writes.map(({ target, edit }) => JSON.stringify([target.uid, edit])).sort(),
+    confirmation,
+    [gone, stuck, uncertain].map((records) => records.map(({ uid }) => uid)),
+  ];
+  return createHash('sha256').update(JSON.stringify(covered)).digest('hex');
+}
+
+function refusalOf(
+  { assessed, trials }: Inquiry,
+  { readOnly }: Setting,
+): Pick<Plan, 'refusedBy'> & { why?: Sentence } {
+  const rejected = assessed.filter(({ uid }) => trials.get(uid)?.refusal);
+  // With the whole sample rejected, there is no reason to think that the rest would pass.
+  const isHopeless = rejected.length > 0 && rejected.length === trials.size;
+  const why = isHopeless
+    ? rejected[0]?.refusal
+    : assessed.every(({ refusal }) => refusal)
+      ? assessed[0]?.refusal
+      : undefined;
+  if (why)
+    return { refusedBy: isHopeless ? 'dry-run' : 'check', why: readOnly ? say`${why} ${READ_ONLY}` : why };
+  return readOnly ? { refusedBy: 'read-only', why: READ_ONLY } : {};
+}
+
+export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Viewer): Promise<Plan> {
+  const { scene, action, assessed, trials, writes, prediction } = inquiry;
+  const { graph } = scene.diagnosis;
+  const written = new Set(writes.map(({ target }) => target.uid));
+  const skipped = assessed.filter(({ uid }) => !written.has(uid));
+  const { refusedBy, why } = refusalOf(inquiry, setting);
+  const overall = hazardsOf(graph, writes, prediction);
+  const ofTargets: Assessment[] = assessed.filter(({ uid }) => written.has(uid));
+  const confirmation = strictest([
+    assessed.length > 1 || writes.length === 0 ? 'click' : 'none',
+    ...[overall, ...ofTargets].map(confirmationOf),
+  ]);
+
+  const leftOut = why ? undefined : skipped[0]?.refusal;
+  const targets =
+    writes.length > 0 ? writes.map(({ target }) => target) : assessed.flatMap(({ target }) => target ?? []);
+  const explanation = await viewer.withhold({
+    title: titleOf(scene, action, targets),
+    refusal: why,
+    warnings: [
+      ...gather([overall.warnings]),
+      ...gather(ofTargets.map(({ warnings = {} }) => warnings)),
+      ...(leftOut ? [say`${counted(skipped.length, 'object')} will be left out. ${leftOut}`] : []),
+    ],
+    consequences: gather(ofTargets.map(({ consequences = {} }) => consequences)),
+  });
+  const dryRuns = [...trials.values()].filter(({ isDryRun }) => isDryRun);
+  const rejected = dryRuns.filter(({ refusal }) => refusal).length;
+  return {
+    allowed: refusedBy === undefined,
+    refusal: explanation.refusal?.summary,
+    warnings: explanation.warnings.map(({ summary }) => summary),
+    confirmation,
+    phrase: confirmation === 'typed' ? phraseFor(targets) : undefined,
+    digest: digestOf(inquiry, confirmation),
+    kubectl: writes
+      .flatMap((write) => {
+        const kind = graph.kind(write.target.groupKind);
+        return kind ? kubectlFor(kind, write, setting.context) : [];
+      })
+      .join('\n'),
+    forecast: prediction.forecast,
+    refusedBy,
+    rehearsal: setting.rehearsal,
+    dryRun: { passed: dryRuns.length - rejected, rejected },
+    targets: targets.slice(0, LISTED_TARGETS).map(refOf),
+    targetCount: targets.length,
+    explanation,
+  };
+}

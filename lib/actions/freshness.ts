@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GraphView } from '@/lib/graph/view';
+import type { ObjectRecord } from '@/lib/model/record';
+import { groupKindOf, type Ref } from '@/lib/model/ref';
+import type { ApiServer } from './api-server';
+
+const CATCH_UP_MS = 5_000;
+const POLL_MS = 20;
+
+function isBehind(held: ObjectRecord | undefined, fresh: ObjectRecord | undefined): boolean {
+  if (!held || !fresh) return held !== fresh;
+  // An opaque version compares as NaN, and is given the benefit of the doubt.
+  return Number(held.resourceVersion) < Number(fresh.resourceVersion);
+}
+
+/**
+ * A frozen watch passes for a quiet one until its deadline. So the objects that a plan rests on are read directly,
+ * and the graph gets a moment to catch up. Resolves to one that it has not caught up on.
+ */
+export async function findOutdated(
+  api: ApiServer,
+  graph: GraphView,
+  witnesses: readonly Ref[],
+): Promise<Ref | undefined> {
+  const lagging = await Promise.all(
+    witnesses.map(async (witness) => {
+      const groupKind = groupKindOf(witness);
+      const held = (): ObjectRecord | undefined => graph.named(groupKind, witness.namespace, witness.name);
+      if (!graph.isLive(groupKind, witness.namespace)) return false;
+      // A right to watch need not come with a right to get. Any other failure shows in the dry run.
+      const fresh = await api.read(witness).catch(() => null);
+      const hasCaughtUp = (): boolean =>
+        fresh === null ||
+        !isBehind(held(), fresh) ||
+        graph.history(fresh?.uid ?? '').some(({ removed }) => removed);
+      for (const deadline = Date.now() + CATCH_UP_MS; !hasCaughtUp(); await sleep(POLL_MS)) {
+        if (Date.now() > deadline) return true;
+      }
+      return false;
+    }),
+  );
+  return witnesses.find((_, index) => lagging[index]);
+}

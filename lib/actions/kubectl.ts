@@ -1,0 +1,37 @@
+import type { Write } from '@/lib/forecast/edit';
+import { objectPath } from '@/lib/kube/paths';
+import type { KindInfo } from '@/lib/model/kinds';
+import { groupOf } from '@/lib/model/ref';
+import { guardedDeletion, guardedPatch, needsFinalize } from './guards';
+
+/** For a POSIX shell. Inside single quotes nothing is special but the quote itself. */
+function quoted(word: string): string {
+  return /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** With its version and group, since two groups can share a plural. */
+function resourceOf({ plural, apiVersion }: KindInfo): string {
+  const group = groupOf(apiVersion);
+  return group ? `${plural}.${apiVersion.slice(group.length + 1)}.${group}` : plural;
+}
+
+export function kubectlFor(kind: KindInfo, { target, edit }: Write, context: string | undefined): string {
+  const kubectl = context === undefined ? 'kubectl' : `kubectl --context=${quoted(context)}`;
+  const path = objectPath(kind, target);
+  if (edit.type === 'delete') {
+    // Only the raw form can make the UID a precondition.
+    const options = quoted(JSON.stringify(guardedDeletion(target, edit.propagation)));
+    return `printf '%s' ${options} | ${kubectl} delete --raw ${quoted(path)} -f - >/dev/null`;
+  }
+  const patch = `--type=json --patch=${quoted(JSON.stringify(guardedPatch(target, edit)))}`;
+  if (needsFinalize(target, edit)) {
+    return [
+      `${kubectl} get --raw ${quoted(path)}`,
+      `${kubectl} patch --local -f - -o json ${patch}`,
+      `${kubectl} replace --raw ${quoted(`${path}/finalize`)} -f - >/dev/null`,
+    ].join(' | ');
+  }
+  const scope = target.namespace === undefined ? '' : ` --namespace=${quoted(target.namespace)}`;
+  const object = quoted(`${resourceOf(kind)}/${target.name}`);
+  return `${kubectl} patch ${object}${scope} ${patch}`;
+}

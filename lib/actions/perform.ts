@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
+import type { Write } from '@/lib/forecast/edit';
+import type { History } from '@/lib/graph/history';
+import type { Action } from '@/lib/model/action';
+import { auditedActionSchema, type AuditLog, type AuditResult, type Outcome } from '@/lib/model/audit';
+import type { OwnWrite } from '@/lib/model/change';
+import type { Confirmation } from '@/lib/model/plan';
+import { messageOf } from '@/lib/model/problem';
+import { refOf } from '@/lib/model/ref';
+import { say, type Sentence } from '@/lib/model/sentence';
+import type { Identity } from '@/lib/model/viewer';
+import type { ApiServer } from './api-server';
+import { assess, type Assessed } from './assess';
+import { confirmationOf, strictest } from './assessment';
+import { attempt } from './attempt';
+import type { Inquiry } from './compose-plan';
+import { CONCURRENCY } from './preflight';
+import { ownershipOf, readBack } from './read-back';
+import { titleOf } from './wording';
+
+const EVENT_REASONS: Record<Action['type'], string> = {
+  'remove-finalizer': 'FinalizerRemoved',
+  adopt: 'Adopted',
+  restore: 'OwnershipRestored',
+  release: 'Released',
+  unblock: 'Unblocked',
+  delete: 'Deleted',
+};
+
+/** One confirmed action on a live cluster. */
+interface Performance {
+  api: ApiServer;
+  audit: AuditLog;
+  history: History;
+  inquiry: Inquiry;
+  confirmation: Confirmation;
+  identity: Identity | undefined;
+}
+
+/** In a sentence, since it may name objects that the viewer may not see. */
+export interface Report {
+  outcome: Outcome;
+  words: Sentence;
+}
+
+type Batch = Performance & { batch: string; user: string };
+
+function ownWritesOf({ target: { uid }, edit }: Write, at: number): OwnWrite[] {
+  if (edit.type === 'delete') return [{ uid, at }];
+  const ofOwners = (edit.dropOwners ?? []).map((ownerUid) => ({ uid, at, ownerUid }));
+  return edit.dropFinalizer === undefined ? ofOwners : [{ uid, at, finalizer: edit.dropFinalizer }];
+}
+
+/** Why what was confirmed no longer covers the write. */
+function driftOf(planned: Assessed, current: Assessed, confirmed: Confirmation): Sentence | undefined {
+  if (current.refusal) return current.refusal;
+  const verdict = current.judgement?.verdict;
+  if (verdict !== planned.judgement?.verdict)
+    return say`The verdict on the finalizer is now ${verdict ?? ''}.`;
+  const isRiskier = strictest([confirmed, confirmationOf(current)]) !== confirmed;
+  return isRiskier || JSON.stringify(current.edit) !== JSON.stringify(planned.edit)
+    ? say`The object has changed since the plan was confirmed.`
+    : undefined;
+}
+
+async function send({ api, identity }: Batch, write: Write): Promise<AuditResult> {
+  const sent = await attempt(api, write, (aimed) => api.send(aimed, identity));
+  if (sent.state === 'accepted') return readBack(api, write);
+  return sent.state === 'lost'
+    ? readBack(api, write, sent.why)
+    : { outcome: sent.state, message: sent.why.summary };
+}
+
+async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
+  const { api, audit, history, inquiry, confirmation, identity, user } = batch;
+  const { scene, action } = inquiry;
+  if (planned.target && planned.edit && !inquiry.trials.has(planned.uid)) {
+    const dryRun = await attempt(api, { target: planned.target, edit: planned.edit }, (aimed) =>
+      api.dryRun(aimed, identity),
+    );
+    if (dryRun.state !== 'accepted') {
+      return { outcome: dryRun.state === 'changed' ? 'changed' : 'refused', words: dryRun.why };
+    }
+  }
+
+  const current = assess(scene, action, planned.uid);
+  const { target, edit, judgement } = current;
+  const drift = driftOf(planned, current, confirmation);
+  if (drift || !target || !edit)
+    return { outcome: 'changed', words: say`Nothing was written. ${drift ?? ''}` };
+
+  const write = { target, edit };
+  const description = titleOf(scene, action, [target]);
+  const ownWrites = ownWritesOf(write, scene.diagnosis.now());
+  const draft = {
+    batch: batch.batch,
+    user,
+    action: auditedActionSchema.parse(action),
+    description,
+    object: refOf(target),
+    judgement,
+    confirmation,
+    before: ownershipOf(target),
+  };
+  let id: string;
+  try {
+    id = await audit.begin(draft, ownWrites);
+  } catch (error) {
+    return { outcome: 'refused', words: say`${messageOf(error)}` };
+  }
+
+  for (const ownWrite of ownWrites) history.noteOwnWrite(ownWrite);
+  const result = await send(batch, write);
+  const wasSent = result.outcome !== 'refused' && result.outcome !== 'changed';
+  const isDone = result.outcome === 'done';
+  const event = {
+    reason: isDone ? EVENT_REASONS[action.type] : 'WriteNotConfirmed',
+    type: isDone ? 'Normal' : 'Warning',
+    message: `${description.summary}, by ${user} through Ownerscope: ${result.outcome}.`,
+  } as const;
+  const [isRecorded] = await Promise.all([
+    audit.complete(id, result),
+    wasSent && api.leaveEvent(target, event, identity),
+  ]);
+  const note = isRecorded ? '' : ' The audit log will get this outcome once its storage recovers.';
+  return { outcome: result.outcome, words: say`${result.message}${note}` };
+}
+
+/** Writes a few objects at a time. After `signal` aborts, those under way are finished and no other is begun. */
+export async function performAll(
+  performance: Performance,
+  targets: readonly Assessed[],
+  onReport: (planned: Assessed, report: Report) => Promise<void>,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const user = performance.identity?.user ?? (await performance.api.whoAmI());
+  const batch = { ...performance, batch: randomUUID(), user };
+  await pLimit(CONCURRENCY).map(targets, async (planned) => {
+    if (!signal?.aborted) await onReport(planned, await performOne(batch, planned));
+  });
+}

@@ -1,0 +1,32 @@
+import { RESULT_LINES } from '@/lib/model/api/actions';
+import type { Result } from '@/lib/model/plan';
+
+/** Carries out a confirmed action, telling each result as it comes. */
+export type Run = (onResult: (result: Result) => void, signal?: AbortSignal) => Promise<void>;
+
+/** Closing the answer cancels the rest, so that cancelling needs no second request to find the same replica. */
+export function resultLines(run: Run, closed: AbortSignal): Response {
+  const cancelled = new AbortController();
+  const signal = AbortSignal.any([closed, cancelled.signal]);
+  const lines = new ReadableStream<string>({
+    start(controller) {
+      // Headers wait for the first chunk.
+      controller.enqueue('\n');
+      const tell = (result: Result): void => {
+        if (!signal.aborted) controller.enqueue(`${JSON.stringify(result)}\n`);
+      };
+      run(tell, signal).then(
+        () => !cancelled.signal.aborted && controller.close(),
+        (error: unknown) => controller.error(error),
+      );
+    },
+    cancel: () => cancelled.abort(),
+  });
+  return new Response(lines.pipeThrough(new TextEncoderStream()), {
+    headers: {
+      'content-type': RESULT_LINES,
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+    },
+  });
+}

@@ -1,0 +1,47 @@
+import type { Action } from '@/lib/model/action';
+import type { ObjectRecord } from '@/lib/model/record';
+import { code, counted, say, type Sentence } from '@/lib/model/sentence';
+import { namedBy } from './adoption-rules';
+import type { Scene } from './assessment';
+
+const MANNERS = { Background: '', Foreground: ' in the foreground', Orphan: ', orphaning the dependents' };
+
+function targetsOf(targets: readonly ObjectRecord[]): Sentence {
+  const [first] = targets;
+  if (!first) return say`an object`;
+  if (targets.length === 1) return say`${first}`;
+  return say`${counted(targets.length, targets.every(({ kind }) => kind === first.kind) ? first.kind : 'object')}`;
+}
+
+function ownerOf(scene: Scene, uid: string, [first]: readonly ObjectRecord[]): Sentence {
+  const reference = first?.owners.find((owner) => owner.uid === uid);
+  const owner = scene.find(uid) ?? (first && reference && namedBy(scene.diagnosis.graph, first, reference));
+  return owner ? say`${owner}` : say`an object`;
+}
+
+/** "Remove finalizer db.example.com/cleanup from Database orders". */
+export function titleOf(scene: Scene, action: Action, targets: readonly ObjectRecord[]): Sentence {
+  const objects = targetsOf(targets);
+  switch (action.type) {
+    case 'remove-finalizer':
+      return say`Remove finalizer ${code(action.finalizer)} from ${objects}`;
+    case 'adopt':
+      return say`Make ${ownerOf(scene, action.ownerUid, targets)} ${action.controller ? 'the controller' : 'an owner'} of ${objects}`;
+    case 'restore':
+      return say`Restore what was stripped from ${objects}`;
+    case 'release':
+      return say`Release ${objects} from ${ownerOf(scene, action.ownerUid, targets)}`;
+    case 'unblock':
+      return say`Stop ${objects} from blocking ${ownerOf(scene, action.ownerUid, targets)}`;
+    case 'delete':
+      return say`Delete ${objects}${MANNERS[action.propagation]}`;
+  }
+}
+
+/** The object's name where that can be typed, so that it is the object that gets confirmed and not the dialog. */
+export function phraseFor(targets: readonly ObjectRecord[]): string {
+  const name = targets.length === 1 ? targets[0]?.name : undefined;
+  return name !== undefined && /^[!-~]+$/.test(name)
+    ? name
+    : `${targets.length} ${targets.length === 1 ? 'object' : 'objects'}`;
+}
