@@ -26,6 +26,8 @@ type Input<E extends Endpoint> = (keyof ParamsOf<E> extends never
   /** A `Blob` for an endpoint that `accepts` something other than JSON. */
   body?: BodyInput<E> | Blob;
   signal?: AbortSignal;
+  /** For an endpoint that can answer in more than one media type. */
+  accept?: string;
 };
 
 async function problemOf(response: Response): Promise<Problem> {
@@ -42,12 +44,12 @@ function hrefOf<E extends Endpoint>(endpoint: E, { params, query }: Input<E>): s
 
 /** The successful answer as it comes, for one that is streamed or is not JSON. Rejects with a `Problem`. */
 export async function request<E extends Endpoint>(endpoint: E, input: Input<E>): Promise<Response> {
-  const { body, signal } = input;
+  const { body, signal, accept = '*/*' } = input;
   const response = await fetch(hrefOf(endpoint, input), {
     method: endpoint.method,
     signal,
     ...(body !== undefined && {
-      headers: { 'content-type': endpoint.accepts ?? 'application/json' },
+      headers: { accept, 'content-type': endpoint.accepts ?? 'application/json' },
       body: body instanceof Blob ? body : JSON.stringify(body),
     }),
   }).catch((cause: unknown) => {

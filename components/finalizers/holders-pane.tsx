@@ -1,5 +1,6 @@
 import { CircleCheck, MousePointerClick } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ClearFinalizerButton } from '@/components/actions/buttons';
 import { ObjectRow } from '@/components/browse/object-row';
 import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
@@ -24,7 +25,7 @@ function Holders({ judgement, items, total, uids }: HolderList): ReactNode {
         </p>
         <EvidenceList judgement={judgement} />
         {known?.ifRemoved && <p className="text-body">If it is removed: {known.ifRemoved}</p>}
-        {verdict !== 'alive' && <></>}
+        {verdict !== 'alive' && <ClearFinalizerButton finalizer={name} uids={uids} />}
       </div>
       <Rows total={total}>
         {items.map((item) => (

@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { FixPanel } from '@/components/actions/fix-panel';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { REASONS } from '@/components/findings/words';
 import { Badge } from '@/components/ui/badge';
@@ -55,7 +56,7 @@ export function CauseCard({ cause, alarming }: { cause: Cause; alarming: boolean
           <SentenceText sentence={advice} />
         </p>
       )}
-      {mode !== 'frozen' && <></>}
+      {mode !== 'frozen' && <FixPanel cause={cause} />}
     </article>
   );
 }

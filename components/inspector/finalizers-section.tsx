@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RemoveFinalizerButton } from '@/components/actions/buttons';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
@@ -34,7 +35,7 @@ export function FinalizersSection({ detail: { object, finalizers } }: { detail: 
                 >
                   All its holders
                 </ViewLink>
-                <></>
+                <RemoveFinalizerButton object={object} judgement={judgement} />
               </div>
             )}
           </li>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { AdoptButton, FixButton } from '@/components/actions/buttons';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { REFERENCE_STATES } from '@/components/findings/words';
 import { Badge } from '@/components/ui/badge';
@@ -35,7 +36,7 @@ function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; expla
       {mode !== 'frozen' && fixes.length > 0 && (
         <div className="flex flex-wrap gap-1.5 pb-0.5">
           {fixes.map((fix) => (
-            <></>
+            <FixButton key={fix.label} fix={fix} />
           ))}
         </div>
       )}
@@ -64,7 +65,7 @@ export function OwnershipSections({ detail }: { detail: Detail }): ReactNode {
   const causes = findings.flatMap((finding) => finding.causes);
   return (
     <>
-      <Section title="Owners" action={mode !== 'frozen' && <></>}>
+      <Section title="Owners" action={mode !== 'frozen' && <AdoptButton detail={detail} />}>
         {owners.length === 0 ? (
           <p className="text-muted">None, so the garbage collector leaves it alone.</p>
         ) : (

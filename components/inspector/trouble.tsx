@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FixButton } from '@/components/actions/buttons';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { FINDING_TYPES } from '@/components/findings/words';
 import { ObjectLink } from '@/components/ui/object-link';
@@ -97,7 +98,7 @@ export function SharedTrouble({ finding, detail }: { finding: Finding; detail: D
   return (
     <Section
       title={`${counted(finding.objectCount, 'object')} with this cause`}
-      action={wider && mode !== 'frozen' && <></>}
+      action={wider && mode !== 'frozen' && <FixButton fix={wider} />}
     >
       <Rows total={finding.objectCount}>
         {finding.objects.map((object) => (

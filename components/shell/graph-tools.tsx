@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { WhatIfDelete } from '@/components/actions/what-if-delete';
 import { useViewState } from '@/components/data/view-state';
 import { Button } from '@/components/ui/button';
 import { inputClass } from '@/components/ui/input';
@@ -23,7 +24,7 @@ export function GraphTools({ graph, object }: { graph: Neighbourhood; object: Re
           <option value="owners">Owner tree</option>
         </select>
       )}
-      {object && <></>}
+      {object && <WhatIfDelete key={object.uid} object={object} />}
       {state.expand && <Button onClick={() => go({ expand: undefined })}>Fold stacks</Button>}
     </>
   );

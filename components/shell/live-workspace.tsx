@@ -1,5 +1,6 @@
 import { LayoutGrid, Lock } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect } from 'react';
+import { ActionHost } from '@/components/actions/action-host';
 import { BrowsePane } from '@/components/browse/browse-pane';
 import { OverviewPage } from '@/components/browse/overview-page';
 import { hasStatus } from '@/components/data/api';
@@ -200,6 +201,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
           <Panes list={list} subject={[uid, page, finalizer, state.kind].join()} {...shown} />
         )}
       </div>
+      <ActionHost />
     </WorkspaceContext>
   );
 }

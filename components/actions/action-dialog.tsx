@@ -1,0 +1,133 @@
+'use client';
+
+import { type ReactNode, useId, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { Input } from '@/components/ui/input';
+import { qualifiedName } from '@/components/ui/object-link';
+import { SentenceText } from '@/components/ui/sentence-text';
+import type { Action } from '@/lib/model/action';
+import type { Plan } from '@/lib/model/plan';
+import { counted } from '@/lib/model/sentence';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { clearDesk } from './desk';
+import { buttonLabel, LABELS } from './labels';
+import { CopyKubectl, PlanView } from './plan-view';
+import { BulkProgress, RunProblem } from './run-view';
+import { useHeldPlan } from './use-plan';
+import { useRun } from './use-run';
+
+interface ActionDialogProps {
+  type: Action['type'];
+  /** Absent while `children` are still being used to choose it. */
+  action: Action | undefined;
+  /** By default, the plan's own. */
+  title?: string;
+  children?: ReactNode;
+}
+
+/** Namesakes abound, so the dialog says which cluster and which objects it means. */
+function Whereabouts({ plan: { targets, targetCount } }: { plan: Plan }): ReactNode {
+  const { cluster } = useWorkspace();
+  const namespace = targets[0]?.namespace;
+  if (targetCount <= 1) {
+    return (
+      <p className="wrap-anywhere text-muted">
+        {namespace ? `In namespace ${namespace} of ${cluster}` : `In ${cluster}`}
+      </p>
+    );
+  }
+  return (
+    <details className="wrap-anywhere text-muted">
+      <summary>
+        {counted(targetCount, 'object')} in {cluster}
+      </summary>
+      <ul tabIndex={0} aria-label="Objects" className="mt-1 max-h-32 overflow-y-auto pl-4">
+        {targets.map((target) => (
+          <li key={target.uid}>
+            {target.kind} {qualifiedName(target)}
+          </li>
+        ))}
+        {targetCount > targets.length && <li>and {counted(targetCount - targets.length, 'other')}</li>}
+      </ul>
+    </details>
+  );
+}
+
+/** Shows a plan, takes the confirmation that it asks for, and follows the writes. */
+export function ActionDialog({ type, action, title, children }: ActionDialogProps): ReactNode {
+  const form = useId();
+  const [phrase, setPhrase] = useState('');
+  const query = useHeldPlan(action);
+  const run = useRun(() => {
+    setPhrase('');
+    void query.refetch();
+  });
+  const plan = query.data;
+  const { verb, destructive } = LABELS[type];
+  const total = new Set(action?.uids).size;
+  const isRunning = run.state === 'running';
+  const showsProgress = total > 1 && run.state !== 'idle' && run.state !== 'rejected';
+  const isConfirmed = plan?.allowed && !query.isFetching && (plan.phrase ?? phrase.trim()) === phrase.trim();
+
+  const footer = showsProgress ? (
+    <Button onClick={isRunning ? run.cancel : clearDesk}>{isRunning ? 'Cancel the rest' : 'Done'}</Button>
+  ) : (
+    <>
+      <span className="mr-auto">
+        <CopyKubectl plan={plan} />
+      </span>
+      <Button disabled={isRunning} onClick={clearDesk}>
+        Cancel
+      </Button>
+      <Button
+        type="submit"
+        form={form}
+        variant={destructive ? 'danger' : 'primary'}
+        disabled={!isConfirmed || isRunning}
+      >
+        {isRunning ? 'Writing…' : buttonLabel(verb, plan?.rehearsal)}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      onOpenChange={() => !isRunning && clearDesk()}
+      title={title ?? (plan ? <SentenceText sentence={plan.explanation.title} plain /> : verb)}
+      footer={footer}
+    >
+      {children}
+      {showsProgress ? (
+        <BulkProgress run={run} total={total} />
+      ) : (
+        <form
+          id={form}
+          className="space-y-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (action && isConfirmed && !isRunning)
+              run.start({ action, digest: plan.digest, phrase: phrase.trim() });
+          }}
+        >
+          {plan && !children && <Whereabouts plan={plan} />}
+          <RunProblem run={run} />
+          {action && <PlanView query={query} plain />}
+          {plan?.allowed && plan.phrase !== undefined && (
+            <label className="block space-y-1.5">
+              <span className="block">
+                Type <code className="font-semibold">{plan.phrase}</code> to confirm
+              </span>
+              <Input
+                autoFocus
+                className="w-full font-mono"
+                value={phrase}
+                onChange={(event) => setPhrase(event.target.value)}
+              />
+            </label>
+          )}
+        </form>
+      )}
+    </Dialog>
+  );
+}

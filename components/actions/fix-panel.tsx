@@ -1,0 +1,62 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import type { Fix } from '@/lib/model/action';
+import type { Cause } from '@/lib/model/finding';
+import { confirmAction } from './desk';
+import { buttonLabel, LABELS } from './labels';
+import { CopyKubectl, PlanView } from './plan-view';
+import { RunProblem } from './run-view';
+import { useLivePlan } from './use-plan';
+import { useRun } from './use-run';
+
+function Panel({
+  fix: { label, action },
+  others,
+  urged,
+}: {
+  fix: Fix;
+  others: Fix[];
+  urged: boolean;
+}): ReactNode {
+  const query = useLivePlan(action);
+  const run = useRun(() => void query.refetch());
+  const plan = query.data;
+  const { heading, destructive } = LABELS[action.type];
+  const isOneClick = plan?.confirmation === 'none';
+  const act = (): void => (isOneClick ? run.start({ action, digest: plan.digest }) : confirmAction(action));
+  return (
+    <div role="group" aria-label={heading} className="space-y-2 border-t pt-2.5">
+      <h4 className="font-semibold">{heading}</h4>
+      <PlanView query={query} />
+      <RunProblem run={run} />
+      <div className="flex flex-wrap gap-1.5">
+        <Button
+          variant={!urged ? 'plain' : destructive ? 'danger' : 'primary'}
+          disabled={!plan?.allowed || run.state === 'running'}
+          onClick={act}
+        >
+          {run.state === 'running'
+            ? 'Writing…'
+            : `${buttonLabel(label, plan?.rehearsal)}${plan && !isOneClick ? '…' : ''}`}
+        </Button>
+        <CopyKubectl plan={plan} />
+        {others.map((other) => (
+          <Button key={other.label} onClick={() => confirmAction(other.action)}>
+            {other.label}…
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** A cause's right fix, with its consequences beside the button. */
+export function FixPanel({ cause }: { cause: Cause }): ReactNode {
+  const [fix, ...others] = cause.fixes;
+  if (!fix) return null;
+  // Removing a finalizer is always on offer, but is the advice only when it is dead.
+  const urged = cause.reason !== 'finalizer' || cause.verdict === 'dead';
+  return <Panel key={`${fix.action.type} ${cause.object.uid}`} fix={fix} others={others} urged={urged} />;
+}

@@ -1,0 +1,89 @@
+import { type ReactNode, useState } from 'react';
+import { Badge, type Tone } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import type { Outcome } from '@/lib/model/audit';
+import type { Result } from '@/lib/model/plan';
+import type { Run } from './use-run';
+
+const PAGE = 100;
+
+/** In the order in which they are listed: trouble first. */
+const OUTCOMES: [Outcome, { label: string; tone: Tone }][] = [
+  ['refused', { label: 'refused', tone: 'bad' }],
+  ['unknown', { label: 'unknown', tone: 'warn' }],
+  ['no-effect', { label: 'no effect', tone: 'warn' }],
+  ['changed', { label: 'changed', tone: 'warn' }],
+  ['done', { label: 'done', tone: 'good' }],
+];
+
+function ResultList({ results }: { results: readonly Result[] }): ReactNode {
+  const [shown, setShown] = useState(PAGE);
+  const rows = OUTCOMES.flatMap(([outcome, look]) =>
+    results.filter((result) => result.outcome === outcome).map((result) => ({ ...result, ...look })),
+  );
+  return (
+    <>
+      <ul aria-label="Results" tabIndex={0} className="max-h-64 divide-y overflow-y-auto rounded-lg border">
+        {rows.slice(0, shown).map(({ uid, object, message, label, tone }) => (
+          <li key={uid} className="flex items-start gap-2 px-3 py-1.5">
+            <Badge tone={tone}>{label}</Badge>
+            <span className="min-w-0 wrap-anywhere">
+              {object && !message.includes(object.name) && `${object.kind} ${object.name}: `}
+              {message} <span className="text-muted">{object?.namespace && `In ${object.namespace}.`}</span>
+            </span>
+          </li>
+        ))}
+      </ul>
+      {rows.length > shown && (
+        <Button size="small" onClick={() => setShown(rows.length)}>
+          Show all {rows.length.toLocaleString('en-US')}
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** What came of an action on one object, unless it simply worked. */
+export function RunProblem({ run }: { run: Run }): ReactNode {
+  const [result] = run.results;
+  const problem = run.error ?? (result?.outcome === 'done' ? undefined : result?.message);
+  return problem && <Notice tone={result?.outcome === 'refused' ? 'bad' : 'warn'}>{problem}</Notice>;
+}
+
+export function BulkProgress({ run, total }: { run: Run; total: number }): ReactNode {
+  const { results, state, error } = run;
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-1.5">
+        <span className="mr-auto font-medium tabular-nums" role="status">
+          {results.length.toLocaleString('en-US')} of {total.toLocaleString('en-US')}
+          {state === 'finished' ? ' finished' : ''}
+        </span>
+        {OUTCOMES.map(([outcome, { label, tone }]) => {
+          const count = results.filter((result) => result.outcome === outcome).length;
+          return (
+            count > 0 && (
+              <Badge key={outcome} tone={tone}>
+                {count.toLocaleString('en-US')} {label}
+              </Badge>
+            )
+          );
+        })}
+      </div>
+      <progress
+        aria-label="Progress"
+        value={results.length}
+        max={total}
+        className="block h-1.5 w-full overflow-hidden rounded-full bg-soft [&::-moz-progress-bar]:bg-ink [&::-webkit-progress-bar]:bg-soft [&::-webkit-progress-value]:bg-ink"
+      />
+      {state === 'cancelled' && (
+        <Notice>
+          Cancelled. The few writes that were under way are finished, and the audit log has them.
+        </Notice>
+      )}
+      {error && <Notice tone="warn">{error}</Notice>}
+      {results.length > 0 && <ResultList results={results} />}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+'use client';
+
+import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { call, useEndpoint } from '@/components/data/api';
+import { useWorkspace } from '@/components/data/workspace-context';
+import type { Action } from '@/lib/model/action';
+import { planEndpoint } from '@/lib/model/api/actions';
+import type { Plan } from '@/lib/model/plan';
+
+/** Follows the cluster, for a forecast that stands on the screen. */
+export function useLivePlan(action: Action): UseQueryResult<Plan> {
+  const params = { name: useWorkspace().cluster };
+  return useEndpoint(planEndpoint, { params, body: { action } }, { refreshOn: ['focus'], gcTime: 0 });
+}
+
+/** Holds still while it is being confirmed, so that what is sent is what was read. */
+export function useHeldPlan(action: Action | undefined): UseQueryResult<Plan> {
+  const params = { name: useWorkspace().cluster };
+  return useQuery({
+    queryKey: ['held-plan', params, action],
+    queryFn: action ? ({ signal }) => call(planEndpoint, { params, body: { action }, signal }) : skipToken,
+    refetchOnReconnect: false,
+    gcTime: 0,
+  });
+}
