@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useOverview } from '@/components/browse/use-overview';
 import { useViewState } from '@/components/data/view-state';
+import { ShareButton } from '@/components/incidents/share-button';
 import { SearchBox } from '@/components/search/search-box';
 import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
@@ -64,6 +65,7 @@ export function LiveHeader({ clusters, status, isCutOff, onOpenClusters }: LiveH
           <Link href="/incidents" prefetch={false} className={`${buttonClass()} max-sm:hidden`}>
             Incidents
           </Link>
+          <ShareButton />
         </>
       }
     >

@@ -1,0 +1,30 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { call } from '@/components/data/api';
+import { auditEndpoint } from '@/lib/model/api/audit';
+import { AuditFilters } from './audit-filters';
+import { AuditRow } from './audit-row';
+import { PagedList } from '@/components/records/paged-list';
+import { useUrlFilter } from '@/components/records/use-url-filter';
+
+export function AuditLog(): ReactNode {
+  const [filter] = useUrlFilter();
+  return (
+    <div className="space-y-3">
+      <AuditFilters />
+      <PagedList
+        noun="writes"
+        queryKey={[auditEndpoint.path, filter]}
+        fetchPage={(cursor, signal) => call(auditEndpoint, { query: { ...filter, cursor }, signal })}
+        empty={
+          Object.keys(filter).length > 0
+            ? 'No write matches these filters.'
+            : 'No writes yet. Each change that Ownerscope sends to a cluster is recorded here first.'
+        }
+      >
+        {(entry) => <AuditRow entry={entry} />}
+      </PagedList>
+    </div>
+  );
+}

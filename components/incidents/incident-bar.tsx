@@ -1,0 +1,42 @@
+'use client';
+
+import { Camera } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { buttonClass } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-button';
+import { formatMoment } from '@/components/ui/time';
+import type { Aftermath, Incident } from '@/lib/model/incident';
+import { ExportMenu } from './export-menu';
+
+const ORIGINS: Record<Incident['source'], string> = {
+  live: 'on',
+  dump: 'from the dump',
+  sample: 'from the sample',
+};
+
+export function IncidentBar({ incident, live }: { incident: Incident; live: Aftermath['live'] }): ReactNode {
+  const { capturedAt, capturedBy, cluster, source, url } = incident;
+  const caption = `Captured ${formatMoment(capturedAt)} by ${capturedBy} ${ORIGINS[source]} ${cluster.name}`;
+  return (
+    <>
+      <Badge tone="warn">
+        <Camera />
+        Frozen
+      </Badge>
+      <p title={caption} className="min-w-40 flex-1 truncate text-body">
+        {caption}
+      </p>
+      <a href="/incidents" className={buttonClass()}>
+        Incidents
+      </a>
+      <ExportMenu incident={incident} />
+      <CopyButton text={url}>Copy link</CopyButton>
+      {live && (
+        <a href={`/?${new URLSearchParams(live).toString()}`} className={buttonClass({ variant: 'primary' })}>
+          Open live view
+        </a>
+      )}
+    </>
+  );
+}

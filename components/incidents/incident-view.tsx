@@ -1,0 +1,55 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useEndpoint } from '@/components/data/api';
+import { FrozenWorkspace } from '@/components/shell/frozen-workspace';
+import { Page } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { Spinner } from '@/components/ui/spinner';
+import { aftermathEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
+import { AftermathPanel } from './aftermath-panel';
+import { IncidentBar } from './incident-bar';
+import { IncidentNotes } from './incident-notes';
+
+const COMPARE_EVERY_MS = 3000;
+
+/** The scene and its aftermath load apart, so that the scene opens however slow or absent its cluster is. */
+export function IncidentView({ id }: { id: string }): ReactNode {
+  const { data: incident, error, refetch } = useEndpoint(incidentEndpoint, { params: { id } });
+  const aftermath = useEndpoint(
+    aftermathEndpoint,
+    { params: { id } },
+    { enabled: incident !== undefined, refetchInterval: COMPARE_EVERY_MS },
+  );
+
+  if (!incident) {
+    return (
+      <Page title="Incident">
+        {error ? (
+          <Notice tone="bad" className="flex items-center justify-between gap-3">
+            {error.message}
+            <Button size="small" onClick={() => void refetch()}>
+              Try again
+            </Button>
+          </Notice>
+        ) : (
+          <Spinner>Opening the incident…</Spinner>
+        )}
+      </Page>
+    );
+  }
+  return (
+    <FrozenWorkspace
+      scene={incident.scene}
+      cluster={incident.cluster.name}
+      header={<IncidentBar incident={incident} live={aftermath.data?.live} />}
+      aside={
+        <div className="space-y-4 p-4">
+          <IncidentNotes incident={incident} />
+          <AftermathPanel scene={incident.scene} query={aftermath} />
+        </div>
+      }
+    />
+  );
+}
