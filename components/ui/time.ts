@@ -1,16 +1,4 @@
-const MINUTE = 60;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
-
-/** "41 s", "3 h 19 m", "2 d". */
-export function formatDuration(milliseconds: number): string {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
-  if (seconds < MINUTE) return `${seconds} s`;
-  if (seconds < HOUR) return `${Math.floor(seconds / MINUTE)} m`;
-  if (seconds >= DAY) return `${Math.floor(seconds / DAY)} d`;
-  const minutes = Math.floor((seconds % HOUR) / MINUTE);
-  return `${Math.floor(seconds / HOUR)} h${minutes > 0 ? ` ${minutes} m` : ''}`;
-}
+export { formatDuration } from '@/lib/model/time';
 
 /** "09:14:02", in the reader's time zone. */
 export function formatClock(at: string): string {

@@ -1,7 +1,10 @@
 import { Command } from 'commander';
 import { VERSION } from '@/lib/server/version';
+import { dumpCommand } from './dump-command';
 import { applyEnvironment } from './environment';
+import { scanCommand } from './scan-command';
 import { serveCommand } from './serve-command';
+import { whyCommand } from './why-command';
 
 const FOOTER = `
 Each flag is also a variable: --read-only is OWNERSCOPE_READ_ONLY=true.
@@ -15,7 +18,7 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', FOOTER)
     .hook('preAction', (_, command) => applyEnvironment(command, process.env));
-  for (const command of [serveCommand()]) {
+  for (const command of [serveCommand(), scanCommand(), whyCommand(), dumpCommand()]) {
     program.addCommand(command.copyInheritedSettings(program));
   }
   return program;

@@ -1,6 +1,15 @@
 import { fields, isJson, items, type Json, text } from '@/lib/kube/json';
 import { project } from '@/lib/kube/project';
-import { CRD, type KindInfo } from '@/lib/model/kinds';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  CRD,
+  type KindInfo,
+  LEASE,
+  ROLE,
+  ROLE_BINDING,
+  SERVICE_ACCOUNT,
+} from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf } from '@/lib/model/ref';
 import { builtInKindNamed } from './built-in-kinds';
@@ -27,6 +36,8 @@ const PASSING_KINDS = [
   'PodMetrics.metrics.k8s.io',
   'NodeMetrics.metrics.k8s.io',
 ];
+/** Every cluster has some of these, and a verdict of `dead` rests on having seen them all. */
+const NEVER_EMPTY = [SERVICE_ACCOUNT, LEASE, ROLE, ROLE_BINDING, CLUSTER_ROLE, CLUSTER_ROLE_BINDING];
 const UNTYPED = /^(PartialObjectMetadata)?(List)?$/;
 
 function isList(document: unknown): document is Json {
@@ -63,7 +74,6 @@ function isNewer(record: ObjectRecord, other: ObjectRecord): boolean {
 
 /** Gathers what the documents of kubectl and of bundles hold. Each object is cut to its record on arrival. */
 export class Inventory {
-  readonly listings: Listing[] = [];
   /** From CustomResourceDefinitions. */
   readonly definedKinds: KindInfo[] = [];
   /** Discovery's answers, which a support bundle has. */
@@ -72,9 +82,17 @@ export class Inventory {
   readonly lacking = { uid: 0, kind: 0 };
   newestTime = 0;
   private readonly byName = new Map<string, ObjectRecord>();
+  private readonly lists: (Listing & { mayBeRefusalOf?: GroupKind })[] = [];
 
   get records(): ObjectRecord[] {
     return [...this.byName.values()];
+  }
+
+  /** kubectl prints an empty list when it is refused too, so one is not believed against other evidence. */
+  get listings(): Listing[] {
+    const owners = this.records.flatMap((record) => record.owners.map(groupKindOf));
+    const mustExist = new Set<GroupKind | undefined>([...NEVER_EMPTY, ...owners]);
+    return this.lists.filter(({ mayBeRefusalOf }) => !mustExist.has(mayBeRefusalOf));
   }
 
   addFile(path: string, documents: unknown[]): void {
@@ -92,7 +110,7 @@ export class Inventory {
     if (loose.length === 0) return;
     const listing = this.addObjects(loose, type);
     // One object that was saved by itself says nothing about the others of its kind.
-    if (listing && (isListed || loose.length > 1)) this.listings.push({ place, namespaces: listing });
+    if (listing && (isListed || loose.length > 1)) this.lists.push({ place, namespaces: listing });
   }
 
   private addList(list: Json, typeOfPath: Type | undefined, place: string[]): void {
@@ -105,8 +123,9 @@ export class Inventory {
     const namespaces = this.addObjects(objects, type);
     // A `continue` token marks one page of a longer list.
     if (!namespaces || text(fields(list.metadata).continue)) return;
-    if (type && lists.length + objects.length === 0) namespaces.set(groupKindOf(type), new Set());
-    this.listings.push({ place, namespaces });
+    const emptyKind = type && lists.length + objects.length === 0 ? groupKindOf(type) : undefined;
+    if (emptyKind) namespaces.set(emptyKind, new Set());
+    this.lists.push({ place, namespaces, mayBeRefusalOf: list.kind === 'List' ? emptyKind : undefined });
   }
 
   /** Nothing if an object was left out whose kind is not known, since any kind may then lack one. */

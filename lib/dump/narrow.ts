@@ -1,7 +1,6 @@
 import type { KindCoverage } from '@/lib/model/coverage';
 import { isKindNamed } from '@/lib/model/kinds';
-import type { Ref } from '@/lib/model/ref';
-import { groupKindOf } from '@/lib/model/ref';
+import { groupKindOf, type Ref } from '@/lib/model/ref';
 import type { Dump } from './dump';
 
 /** The dump as a watch of only these namespaces, and without these kinds, would have seen the cluster. */

@@ -12,7 +12,7 @@ import { coverageOf } from './listed-coverage';
 import { isOwnFormat, parseOwnFormat } from './own-format';
 import { discoveryOf } from './served-kinds';
 
-const STANDARD_INPUT = '-';
+export const STANDARD_INPUT = '-';
 
 function whyEmpty(name: string, { lacking }: Inventory): Problem {
   const why = lacking.uid

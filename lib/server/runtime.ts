@@ -5,6 +5,7 @@ import type { sessionEndpoint } from '@/lib/model/api/session';
 import type { Caller, Viewer } from '@/lib/model/viewer';
 import { Clusters } from './clusters';
 import { diagnosisSettingsOf } from './config-file';
+import { Dumps } from './dumps';
 import { bodyOf, queryOf } from './http/input';
 import { detailsOf, problemHeaders } from './http/problems';
 import { paramsOf } from './http/routing';
@@ -25,6 +26,7 @@ export class Runtime {
   readonly diagnosisSettings: DiagnosisSettings;
   readonly records: StoredRecords;
   readonly clusters = new Clusters(this);
+  readonly dumps = new Dumps(this);
   readonly streams = new Streams(this);
   readonly metrics = new Metrics(this);
   readonly openApi = openApiDocument;

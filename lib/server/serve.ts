@@ -49,7 +49,7 @@ export async function serve(settings: Settings): Promise<void> {
   );
   const { port, url } = await listen(server, settings.host, settings.port);
   stopOnSignals(server, runtime);
-  addSources(runtime);
+  await addSources(runtime);
   screen.resolve(await loadScreen(port));
   runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
   if (settings.insecureNoAuth && settings.auth === 'none') {

@@ -42,8 +42,9 @@ function explain({ clusters, log }: Runtime, message: string): void {
 }
 
 /** A kubeconfig that is missing or broken leaves the server up, to say so and to open stored incidents. */
-export function addSources(runtime: Runtime): void {
-  const { settings } = runtime;
+export async function addSources(runtime: Runtime): Promise<void> {
+  const { settings, dumps } = runtime;
+  if (settings.from !== undefined) return dumps.addFile(settings.from);
   let kubeconfig: Kubeconfig | undefined;
   try {
     kubeconfig = loadKubeconfig(settings.kubeconfig);
@@ -51,7 +52,12 @@ export function addSources(runtime: Runtime): void {
     if (!isProblem(error)) throw error;
     return explain(runtime, error.message);
   }
-  if (!kubeconfig) return explain(runtime, 'No kubeconfig was found.');
+  if (!kubeconfig) {
+    // Whoever names a context or sets up sign-in expects a real cluster.
+    if (settings.context || settings.auth !== 'none') return explain(runtime, 'No kubeconfig was found.');
+    await dumps.addSample();
+    return explain(runtime, 'No kubeconfig was found, so this is a recorded sample.');
+  }
   checkContexts(kubeconfig, settings.context);
   addContexts(runtime, kubeconfig);
 }

@@ -1,6 +1,7 @@
 import { ACTION_ENDPOINTS } from './actions';
 import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
+import { uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
 import { INCIDENT_ENDPOINTS } from './incidents';
@@ -24,4 +25,5 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...ACTION_ENDPOINTS,
   ...INCIDENT_ENDPOINTS,
   auditEndpoint,
+  uploadDumpEndpoint,
 ];

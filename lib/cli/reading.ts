@@ -1,0 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, Option } from 'commander';
+import { Cluster } from '@/lib/cluster/cluster';
+import type { Dump } from '@/lib/dump/dump';
+import { DumpSource } from '@/lib/dump/dump-source';
+import { summariseCoverage } from '@/lib/graph/coverage';
+import { KubeClient } from '@/lib/kube/client';
+import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/kubeconfig';
+import { LiveSource } from '@/lib/kube/live-source';
+import { Problem } from '@/lib/model/problem';
+import { counted } from '@/lib/model/sentence';
+import { diagnosisSettingsOf } from '@/lib/server/config-file';
+import { openDump } from '@/lib/server/dumps';
+import type { SourceOptions } from '@/lib/server/settings';
+import { withSourceOptions } from './options';
+import { Progress } from './terminal';
+import { duration } from './values';
+
+const PROGRESS_INTERVAL = 100;
+
+export interface ReadOptions extends SourceOptions {
+  readOnly: boolean;
+  timeout: number;
+}
+
+/** A cluster or a dump that has been read and diagnosed. */
+export type Reading = {
+  name: string;
+  engine: Cluster;
+  /** The namespace that kubectl would use without `-n`. */
+  defaultNamespace?: string;
+  close(): void;
+} & ({ client: KubeClient; dump?: undefined } | { dump: Dump; client?: undefined });
+
+/** The flags of `ReadOptions`, for a command that reads once and ends. */
+export function withReadOptions(command: Command): Command {
+  return withSourceOptions(command)
+    .option('--read-only', 'send no dry runs, which are how a refusing webhook is confirmed', false)
+    .addOption(
+      new Option('--timeout <duration>', 'how long to wait for slow kinds, which then count as gaps')
+        .argParser(duration)
+        .default(duration('2m'), '2m'),
+    );
+}
+
+/** Resolves when `work` does, or when the time is up. */
+export async function within(timeout: number, work: Promise<unknown>): Promise<void> {
+  await Promise.race([work, sleep(Math.min(timeout, 2 ** 31 - 1), undefined, { ref: false })]);
+}
+
+async function readToEnd(reading: Reading, { timeout }: ReadOptions): Promise<Reading> {
+  const { engine, name } = reading;
+  const progress = new Progress(`Reading ${name}…`);
+  const ticker = setInterval(() => {
+    const { kinds, syncing } = summariseCoverage(engine.graph);
+    if (kinds > 0)
+      progress.update(`${kinds - syncing} of ${kinds} kinds, ${counted(engine.graph.objectCount, 'object')}`);
+  }, PROGRESS_INTERVAL);
+  engine.start();
+  await within(timeout, engine.ready());
+  clearInterval(ticker);
+  progress.end();
+
+  const { state, message = 'It did not answer within --timeout.', advice = '' } = engine.connection;
+  if (state === 'connected') return reading;
+  reading.close();
+  throw new Problem(503, `${name}: ${message} ${advice}`.trim());
+}
+
+async function readDumpAt(path: string, options: ReadOptions): Promise<Reading> {
+  const settings = diagnosisSettingsOf(options);
+  const { name, dump } = await openDump(path, options);
+  const engine = new Cluster(new DumpSource(dump), settings);
+  return readToEnd({ name, engine, dump, close: () => engine.stop() }, options);
+}
+
+async function readContext(kubeconfig: Kubeconfig, name: string, options: ReadOptions): Promise<Reading> {
+  const defaultNamespace = kubeconfig.context(name).namespace;
+  const client = new KubeClient(kubeconfig, name);
+  const { namespace: namespaces, excludeKind: excludeKinds, readOnly } = options;
+  const source = new LiveSource(client, { namespaces, excludeKinds, probes: !readOnly });
+  const engine = new Cluster(source, diagnosisSettingsOf(options));
+  const close = (): void => {
+    engine.stop();
+    client.close();
+  };
+  return readToEnd({ name, engine, client, defaultNamespace, close }, options);
+}
+
+/** One function for each cluster that the flags name. Each rejects with a `Problem` if it cannot be read. */
+export function readersFor(options: ReadOptions): (() => Promise<Reading>)[] {
+  const { from } = options;
+  if (from !== undefined) return [() => readDumpAt(from, options)];
+  const kubeconfig = loadKubeconfig(options.kubeconfig);
+  if (!kubeconfig) {
+    throw new Problem(
+      400,
+      'No kubeconfig was found. Give --kubeconfig or set KUBECONFIG, or read a dump with --from.',
+    );
+  }
+  const { currentContext, contexts } = kubeconfig;
+  const names = options.context ?? (currentContext === undefined ? [] : [currentContext]);
+  if (names.length === 0)
+    throw new Problem(400, `No context is current. Choose with --context: ${contexts.join(', ')}.`);
+  return names.map((name) => () => readContext(kubeconfig, name, options));
+}
+
+export function readOne(options: ReadOptions): Promise<Reading> {
+  const [read, ...others] = readersFor(options);
+  if (!read || others.length > 0)
+    throw new Problem(400, 'This command reads one cluster. Give --context once.');
+  return read();
+}

@@ -1,0 +1,71 @@
+import type { Coverage } from '@/lib/model/coverage';
+import { type Finding, severitySchema } from '@/lib/model/finding';
+import { counted, listed } from '@/lib/model/sentence';
+import { formatDuration } from '@/lib/model/time';
+import { dumpCaveats, finalCoverage } from './caveats';
+import type { Reading } from './reading';
+
+/** What a scan learnt of one cluster. */
+export interface Report {
+  name: string;
+  now: number;
+  objectCount: number;
+  coverage: Coverage;
+  findings: Finding[];
+  notes: string[];
+}
+
+function deletingNote({ engine: { graph, diagnosis }, dump }: Reading): string[] {
+  const count = graph
+    .indexed('terminating')
+    .filter(({ uid }) => diagnosis.deletionState(uid) === 'deleting').length;
+  if (count === 0) return [];
+  const note = `Being deleted, and not stuck so far: ${counted(count, 'object')}.`;
+  return [
+    dump?.isTimeInferred ? `${note} If the dump was saved later than it shows, try --stuck-after 0s.` : note,
+  ];
+}
+
+export function reportOf(reading: Reading): Report {
+  const { graph, diagnosis } = reading.engine;
+  return {
+    name: reading.name,
+    now: diagnosis.now(),
+    objectCount: graph.objectCount,
+    coverage: finalCoverage(reading),
+    findings: diagnosis.findings().map(({ finding }) => finding),
+    notes: [...dumpCaveats(reading), ...deletingNote(reading)],
+  };
+}
+
+/** The report in one sentence. With a gap it never calls the cluster clean. */
+export function verdictOn({ name, objectCount, coverage, findings }: Report): string {
+  const { namespaces, gaps } = coverage;
+  const scope = namespaces ? `${name}, limited to ${listed(namespaces).summary}` : name;
+  const read = `${counted(objectCount, 'object')} of ${scope}`;
+  if (findings.length === 0) {
+    return gaps.length === 0
+      ? `No findings in ${read}.`
+      : `Inconclusive: nothing stands out in the ${read} that could be read.`;
+  }
+  const bySeverity = Map.groupBy(findings, ({ severity }) => severity);
+  const counts = severitySchema.options.flatMap((severity) => {
+    const count = bySeverity.get(severity)?.length;
+    return count ? `${count} ${severity}` : [];
+  });
+  return `${counted(findings.length, 'finding')} (${counts.join(', ')}) in ${read}.`;
+}
+
+export function gapWarning({ coverage }: Report): string {
+  const kinds = new Set(coverage.gaps.map(({ groupKind }) => groupKind)).size;
+  return `The scan is incomplete. Coverage has gaps in ${counted(kinds, 'kind')}, where trouble would go unseen:`;
+}
+
+export function whereOf({ objects: [first], namespaceCount }: Finding): string {
+  if (first?.namespace === undefined) return '-';
+  return namespaceCount > 1 ? `${first.namespace} +${namespaceCount - 1}` : first.namespace;
+}
+
+export function ageOf({ since }: Finding, { now }: Report): string {
+  return since === undefined ? '-' : formatDuration(now - Date.parse(since));
+}

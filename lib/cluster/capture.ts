@@ -1,0 +1,67 @@
+import type { Dump } from '@/lib/dump/dump';
+import type { KubeClient } from '@/lib/kube/client';
+import { fields, text } from '@/lib/kube/json';
+import { listPages } from '@/lib/kube/list';
+import { collectionPath } from '@/lib/kube/paths';
+import { projectFacts } from '@/lib/kube/project-facts';
+import type { Facts, OnDemandKind } from '@/lib/model/facts';
+import { ENDPOINT_SLICE, type KindInfo, POD } from '@/lib/model/kinds';
+import { messageOf } from '@/lib/model/problem';
+import { compareRefs, refOf } from '@/lib/model/ref';
+import type { Cluster } from './cluster';
+
+const ON_DEMAND: OnDemandKind[] = [POD, ENDPOINT_SLICE];
+
+async function listFacts(
+  client: KubeClient,
+  kind: KindInfo,
+  namespace?: string,
+): Promise<Map<string, Facts | undefined>> {
+  const facts = new Map<string, Facts | undefined>();
+  for await (const { objects } of listPages(client, {
+    path: collectionPath(kind, namespace),
+    metadataOnly: false,
+  })) {
+    for (const object of objects) {
+      facts.set(text(fields(object.metadata).uid) ?? '', projectFacts(object, kind.groupKind));
+    }
+  }
+  return facts;
+}
+
+function snapshotOf({ graph, diagnosis }: Cluster): Dump {
+  const records = [...graph.everything()].sort(compareRefs);
+  const kinds = graph.kinds();
+  return {
+    capturedAt: diagnosis.now(),
+    discovery: { ...graph.discovery(), kinds },
+    coverage: kinds.flatMap(({ groupKind }) => graph.coverages(groupKind)),
+    records,
+    probes: diagnosis.wants().flatMap((want) => {
+      const result = want.type === 'probe' && graph.probe(want);
+      return result ? { object: refOf(want.object), operation: want.operation, result } : [];
+    }),
+    history: records.flatMap(({ uid }) => graph.history(uid)),
+  };
+}
+
+/** All that a ready cluster knows, with the facts that it fetches only on demand: a dump cannot ask later. */
+export async function capture(cluster: Cluster, client: KubeClient): Promise<Dump> {
+  const dump = snapshotOf(cluster);
+  for (const [index, scope] of dump.coverage.entries()) {
+    const kind = ON_DEMAND.some((other) => other === scope.groupKind) && cluster.graph.kind(scope.groupKind);
+    if (!kind || scope.state !== 'live') continue;
+    try {
+      const facts = await listFacts(client, kind, scope.namespace);
+      dump.records = dump.records.flatMap((record) => {
+        if (record.groupKind !== kind.groupKind || (scope.namespace ?? record.namespace) !== record.namespace)
+          return record;
+        // What the list lacks has gone since the snapshot.
+        return facts.has(record.uid) ? { ...record, facts: facts.get(record.uid) } : [];
+      });
+    } catch (error) {
+      dump.coverage[index] = { ...scope, state: 'failed', message: messageOf(error) };
+    }
+  }
+  return dump;
+}
