@@ -1,9 +1,10 @@
 'use client';
 
-import { FileClock, LogOut, Menu, Network, ScrollText, SunMoon } from 'lucide-react';
+import { FileClock, FileUp, LogOut, Menu, Network, ScrollText, SunMoon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
+import { chooseDump } from '@/components/dump/dump-drop';
 import { Button } from '@/components/ui/button';
 import { Popover } from '@/components/ui/popover';
 import { sessionEndpoint, SIGN_OUT_PATH } from '@/lib/model/api/session';
@@ -66,6 +67,9 @@ export function MainMenu(): ReactNode {
         ))}
       </nav>
       <div>
+        <button type="button" className={ITEM} onClick={chooseDump}>
+          <FileUp /> Open a dump…
+        </button>
         <button type="button" className={ITEM} onClick={toggleTheme}>
           <SunMoon /> Switch light and dark
         </button>

@@ -3,6 +3,7 @@
 import { CircleDot } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { DumpDrop } from '@/components/dump/dump-drop';
 import { MainMenu } from './main-menu';
 
 interface TopBarProps {
@@ -29,6 +30,7 @@ export function TopBar({ home = '/', end, children }: TopBarProps): ReactNode {
         {end}
         <MainMenu />
       </div>
+      <DumpDrop />
     </header>
   );
 }
