@@ -1,6 +1,7 @@
 'use client';
 
 import { createContext, use } from 'react';
+import type { Signals } from '@/lib/model/signals';
 
 type Painted = readonly { uid: string }[];
 
@@ -22,6 +23,8 @@ export interface Workspace {
   uid: string | undefined;
   /** The cluster's clock, which stands still in a dump or a captured scene. */
   now: () => number;
+  /** The conditions and Events that a frozen scene has kept. */
+  signals?: Signals[];
   canOpen: (uid: string) => boolean;
   select: (uid: string) => void;
   /** Keeps its identity, so that an effect may depend on it. */

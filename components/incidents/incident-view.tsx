@@ -4,9 +4,7 @@ import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { FrozenWorkspace } from '@/components/shell/frozen-workspace';
 import { Page } from '@/components/shell/page';
-import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
-import { Spinner } from '@/components/ui/spinner';
+import { Pending } from '@/components/ui/pending';
 import { aftermathEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
 import { AftermathPanel } from './aftermath-panel';
 import { IncidentBar } from './incident-bar';
@@ -16,7 +14,8 @@ const COMPARE_EVERY_MS = 3000;
 
 /** The scene and its aftermath load apart, so that the scene opens however slow or absent its cluster is. */
 export function IncidentView({ id }: { id: string }): ReactNode {
-  const { data: incident, error, refetch } = useEndpoint(incidentEndpoint, { params: { id } });
+  const frozen = useEndpoint(incidentEndpoint, { params: { id } });
+  const incident = frozen.data;
   const aftermath = useEndpoint(
     aftermathEndpoint,
     { params: { id } },
@@ -26,16 +25,7 @@ export function IncidentView({ id }: { id: string }): ReactNode {
   if (!incident) {
     return (
       <Page title="Incident">
-        {error ? (
-          <Notice tone="bad" className="flex items-center justify-between gap-3">
-            {error.message}
-            <Button size="small" onClick={() => void refetch()}>
-              Try again
-            </Button>
-          </Notice>
-        ) : (
-          <Spinner>Opening the incident…</Spinner>
-        )}
+        <Pending query={frozen} what="the incident" />
       </Page>
     );
   }

@@ -1,6 +1,5 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useWorkspace } from '@/components/data/workspace-context';
 import { Age } from '@/components/ui/age';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
@@ -57,7 +56,6 @@ function Identity({ detail: { object, createdAt, labels } }: { detail: Detail })
 
 /** The answer in plain words first, then what it rests on. `finding` is the one that is open in the list. */
 export function Inspector({ detail, finding }: { detail: Detail; finding: Finding | undefined }): ReactNode {
-  const { mode } = useWorkspace();
   const { object, deletion, notes } = detail;
   const causeObject = deletion?.causes[0]?.object;
   const isInFinding = finding && detail.findings.some(({ id }) => id === finding.id);
@@ -95,10 +93,10 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
       <FinalizersSection detail={detail} />
       <OwnershipSections detail={detail} />
       {!deletion && <Timeline entries={detail.timeline} />}
-      {mode === 'live' && causeObject && !causeObject.hidden && causeObject.uid !== object.uid && (
+      {causeObject && !causeObject.hidden && causeObject.uid !== object.uid && (
         <SignalsSection object={causeObject} />
       )}
-      {mode === 'live' && <SignalsSection object={object} />}
+      <SignalsSection object={object} />
       <Identity detail={detail} />
     </div>
   );

@@ -29,12 +29,14 @@ function Signal({ title, message, at }: { title: ReactNode; message?: string; at
 
 /** One object's conditions and Events, read from the API server. */
 export function SignalsSection({ object }: { object: Ref }): ReactNode {
-  const { cluster, uid } = useWorkspace();
-  const { data, error } = useEndpoint(
+  const { cluster, uid, mode, signals } = useWorkspace();
+  const { data: read, error } = useEndpoint(
     signalsEndpoint,
     { params: { name: cluster, uid: object.uid } },
-    { refetchInterval: POLL_MS, staleTime: POLL_MS / 3 },
+    { enabled: mode === 'live', refetchInterval: POLL_MS, staleTime: POLL_MS / 3 },
   );
+  const data = mode === 'live' ? read : signals?.find((kept) => kept.object.uid === object.uid);
+  if (mode !== 'live' && !data) return null;
   const isSilent = data && data.conditions.length + data.events.length + data.gaps.length === 0;
   const isSelected = object.uid === uid;
   if (!isSelected && (!data || isSilent)) return null;

@@ -3,8 +3,7 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
-import { Spinner } from '@/components/ui/spinner';
+import { Pending } from '@/components/ui/pending';
 
 interface PagedListProps<Item> {
   /** What it lists, in the plural and in lower case. */
@@ -35,27 +34,19 @@ export function PagedList<Item extends { id: string }>({
 
   return (
     <div className="space-y-3">
-      {pages.isPending && <Spinner>Loading {noun}…</Spinner>}
       {items?.length === 0 && (
-        <div role="status" className="rounded-xl border px-6 py-12 text-center text-body">
+        <div role="status" className="rounded-xl border bg-surface px-6 py-12 text-center text-body">
           {empty}
         </div>
       )}
       {items && items.length > 0 && (
-        <ul aria-label={noun} className="divide-y overflow-hidden rounded-xl border">
+        <ul aria-label={noun} className="divide-y overflow-hidden rounded-xl border bg-surface">
           {items.map((item) => (
             <Fragment key={item.id}>{children(item)}</Fragment>
           ))}
         </ul>
       )}
-      {pages.error && (
-        <Notice tone="bad" className="flex items-center justify-between gap-3">
-          {pages.error.message}
-          <Button size="small" onClick={() => void pages.refetch()}>
-            Try again
-          </Button>
-        </Notice>
-      )}
+      {(pages.isPending || pages.isError) && <Pending query={pages} what={`the ${noun}`} />}
       {pages.hasNextPage && (
         <Button disabled={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
           Show older {noun}

@@ -7,21 +7,13 @@ import { FindingRow } from '@/components/findings/finding-row';
 import { currentOf } from '@/components/findings/groups';
 import { GraphCanvas } from '@/components/graph/graph-canvas';
 import { Inspector } from '@/components/inspector/inspector';
-import type { Detail } from '@/lib/model/detail';
-import type { Finding } from '@/lib/model/finding';
-import type { Neighbourhood } from '@/lib/model/neighbourhood';
+import type { Scene } from '@/lib/model/incident';
 import { Panes } from './panes';
 import { TopBar } from './top-bar';
 import { useWorkspaceValue } from './use-workspace-value';
 
 interface FrozenWorkspaceProps {
-  scene: {
-    uid: string;
-    capturedAt: string;
-    findings: Finding[];
-    neighbourhood: Neighbourhood;
-    details: Detail[];
-  };
+  scene: Scene;
   cluster?: string;
   /** In the top bar. */
   header: ReactNode;
@@ -42,6 +34,7 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
     readOnly: true,
     uid,
     now,
+    signals: scene.signals,
     canOpen,
   });
   const detail = details.find(({ object }) => object.uid === uid);

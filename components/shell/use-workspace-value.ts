@@ -6,7 +6,7 @@ import type { Picture } from '@/components/graph/graph-canvas';
 type Given = Omit<Workspace, 'select' | 'paint' | 'exportPng'>;
 
 /** Completes a workspace with what the live and the frozen one do alike. */
-export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, canOpen }: Given): {
+export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, signals, canOpen }: Given): {
   workspace: Workspace;
   painting: Painting | undefined;
   pictureRef: RefObject<Picture | undefined>;
@@ -16,11 +16,11 @@ export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, canOpen }
   const pictureRef = useRef<Picture>(undefined);
   const workspace = useMemo(
     (): Workspace => ({
-      ...{ cluster, mode, readOnly, uid, now, canOpen, paint },
+      ...{ cluster, mode, readOnly, uid, now, signals, canOpen, paint },
       select: (other) => go({ uid: other }),
       exportPng: () => pictureRef.current?.png() ?? Promise.reject(new Error('No graph is on the screen.')),
     }),
-    [cluster, mode, readOnly, uid, now, canOpen, go],
+    [cluster, mode, readOnly, uid, now, signals, canOpen, go],
   );
   return { workspace, painting, pictureRef };
 }

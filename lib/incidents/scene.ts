@@ -49,29 +49,30 @@ export async function captureScene(
   const findings = withoutFixes([...diagnosed].slice(0, MAX_FINDINGS).map(({ finding }) => finding));
   const capturedAt = new Date(diagnosis.now()).toISOString();
 
-  const [coverage, signals] = await Promise.all([observed.coverage(), observed.signals(query.uid)]);
+  const telling = new Set([query.uid, focus.deletion?.causes[0]?.object.uid ?? query.uid]);
+  const signals = (await Promise.all([...telling].map((uid) => observed.signals(uid)))).flatMap(
+    (read) => read ?? [],
+  );
+  const coverage = await observed.coverage();
   const scene = { uid: query.uid, capturedAt, findings, neighbourhood: drawn, details, coverage, signals };
   return { scene: await viewer.withhold(scene), focus };
+}
+
+function eventsBeside({ namespace }: Ref): Ref {
+  return { apiVersion: 'v1', kind: 'Event', namespace, name: '', uid: '' };
 }
 
 /** As much of a stored scene as a reader with other rights than its author's may see. */
 export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
   const { coverage, signals } = scene;
-  const event: Ref = {
-    apiVersion: 'v1',
-    kind: 'Event',
-    namespace: signals?.object.namespace,
-    name: '',
-    uid: '',
-  };
-  await viewer.review([event, ...objectsOf(scene)]);
+  await viewer.review([...objectsOf(scene), ...signals.map(({ object }) => eventsBeside(object))]);
   if (!viewer.restricted) return scene;
   return viewer.withhold({
     ...scene,
     neighbourhood: withhold(scene.neighbourhood, viewer),
     details: scene.details.filter(({ object }) => viewer.sees(object)),
     findings: scene.findings.filter(({ objects }) => objects.some((object) => viewer.sees(object))),
-    signals: viewer.sees(event) ? signals : undefined,
+    signals: signals.filter(({ object }) => viewer.sees(object) && viewer.sees(eventsBeside(object))),
     coverage: {
       ...coverage,
       namespaces: undefined,

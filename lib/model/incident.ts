@@ -23,8 +23,8 @@ const sceneSchema = z.object({
   neighbourhood: neighbourhoodSchema,
   details: z.array(detailSchema),
   coverage: coverageSchema,
-  /** Of the shared object, if the cluster gave them in time. */
-  signals: signalsSchema.optional(),
+  /** Of the shared object and of its first cause's, as far as the cluster gave them in time. */
+  signals: z.array(signalsSchema),
 });
 export type Scene = z.infer<typeof sceneSchema>;
 

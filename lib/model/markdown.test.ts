@@ -4,7 +4,17 @@ import { expect, test } from 'vitest';
 import { markdownCode, markdownSentence, markdownText } from './markdown';
 import { code, sentenceOf } from './sentence';
 
-const PIECES = [...'\\`*_[]()<>#|~&$@:!-+=. a1\n', '    ', '---', '1. ', '&amp;', '<b>', 'https://example.com', 'www.example.com', 'a@example.com'];
+const PIECES = [
+  ...'\\`*_[]()<>#|~&$@:!-+=. a1\n',
+  '    ',
+  '---',
+  '1. ',
+  '&amp;',
+  '<b>',
+  'https://example.com',
+  'www.example.com',
+  'a@example.com',
+];
 const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }).map((pieces) => pieces.join(''));
 const tidy = (text: string) => text.replace(/\s+/g, ' ').trim();
 
@@ -36,6 +46,10 @@ test.each([
 });
 
 test('markup that is split between the parts of a sentence stays text', () => {
-  const sentence = sentenceOf([{ text: 'See https:' }, { text: '//example.com for ', style: 'name' }, code('a.io/b')]);
+  const sentence = sentenceOf([
+    { text: 'See https:' },
+    { text: '//example.com for ', style: 'name' },
+    code('a.io/b'),
+  ]);
   expect(markdownSentence(sentence)).toBe('See https\\://example.com for `a.io/b`');
 });

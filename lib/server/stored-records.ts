@@ -55,7 +55,7 @@ function observe(cluster: OpenCluster, identity: ClusterIdentity, viewer: Viewer
     isCurrent: engine.connection.state === 'connected' && engine.isReady(),
     detail: (uid) => reads.detail(uid, viewer),
     coverage: async () => (await statusFor(cluster, viewer, Promise.resolve(viewer))).item.coverage,
-    signals: (uid) => inTime(reads.signals(uid, viewer)),
+    signals: (uid) => inTime(mode === 'live' ? reads.signals(uid, viewer) : undefined),
   };
 }
 
