@@ -38,7 +38,8 @@ function Trees({ trees, treeCount }: Overview): ReactNode {
                 <ObjectRow {...root} />
               </span>{' '}
               <span className="mt-1.5 line-clamp-2 text-sm text-muted">
-                Owns {dependents.map(({ kind, count }) => counted(count, kind)).join(', ')}
+                Owns{' '}
+                {dependents.map(({ kind, count }) => counted(count, kind).replace(' ', '\u00a0')).join(', ')}
               </span>
             </ViewLink>
           </li>

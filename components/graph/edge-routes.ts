@@ -1,7 +1,7 @@
 import type { GraphEdge, Neighbourhood } from '@/lib/model/neighbourhood';
 import { bottom, centre, overlaps, type Point, right, sharesRows } from './geometry';
 import type { Layout } from './layout';
-import { type Box, INDENT, ROW_GAP } from './tidy-tree';
+import { type Box, INDENT, ROW_GAP, SIBLING_GAP } from './tidy-tree';
 
 /** How far a reference runs from the wait beside it. */
 const LANE = 14;
@@ -39,16 +39,18 @@ function* ways(from: Box, to: Box, shift: number, isTreeEdge: boolean): Generato
     yield path({ x: to.x - 8, y: bottom(from) }, 'y', b.y, to.x);
   }
   if (to.y >= bottom(from) + INDENT) {
-    const buses = [to.y - ROW_GAP / 2, bottom(from) + ROW_GAP / 2].map((y) => y + shift / 2);
+    const buses = [to.y - ROW_GAP / 2, bottom(from) + ROW_GAP / 2].map((y) => y - Math.abs(shift) / 2);
     if (to.role === 'column') {
       for (const bus of buses.toReversed())
         yield path(foot, 'y', bus, to.x - INDENT + shift / 2, b.y - shift / 2, to.x);
     }
-    // A second owner comes in at a place of its own, so that its line's style can be seen.
-    const entry = b.x + (isTreeEdge || a.x === b.x ? shift : Math.sign(a.x - b.x) * 2 * LANE + shift);
-    for (const bus of buses) yield path(foot, 'y', bus + (isTreeEdge ? 0 : LANE / 2), entry, to.y);
+    // Each further owner comes in at a place of its own, or their dashes would run together into a solid line.
+    const rank = isTreeEdge ? 0 : Math.min(3, Math.ceil(Math.abs(a.x - b.x) / (to.width + SIBLING_GAP)));
+    const entry = b.x + Math.sign(a.x - b.x) * rank * 2 * LANE + shift;
+    for (const bus of buses) yield path(foot, 'y', bus + (rank * LANE) / 2, entry, to.y);
     if (foot.x < to.x || foot.x > right(to)) yield path(foot, 'y', endY, farSide);
   }
+  if (a.x === b.x && bottom(to) < from.y) yield path({ x: foot.x, y: from.y }, 'y', bottom(to));
   if (to.x > right(from) || from.x > right(to)) {
     yield path({ x: nearSide, y: startY }, 'x', (nearSide + farSide) / 2 + shift / 2, endY, farSide);
   }
@@ -88,7 +90,8 @@ export function routeEdges({ nodes, edges }: Neighbourhood, layout: Layout): Rou
     const [from, to] = [layout.get(edge.source), layout.get(edge.target)];
     if (!from || !to) return [];
     if (edge.type === 'contains' && awaited.has(`${edge.source} ${edge.target}`)) return [];
-    const shift = edge.type !== 'waits' && waiters.has(edge.source) ? -LANE : 0;
+    const side = to.role === 'column' || centre(to).x > centre(from).x ? 1 : -1;
+    const shift = edge.type !== 'waits' && waiters.has(edge.source) ? side * LANE : 0;
     let best = { points: [] as Point[], crossed: Infinity };
     for (const points of ways(from, to, shift, parents.get(edge.target) === edge.source)) {
       const crossed = crossings(points, layout);

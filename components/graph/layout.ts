@@ -1,7 +1,16 @@
 import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
 import { bottom, centre, moved, overlaps, right } from './geometry';
 import { isPill } from './node-words';
-import { type Box, INDENT, PILL_PITCH, ROW_GAP, SIBLING_GAP, sizeOf, tidyTree } from './tidy-tree';
+import {
+  type Box,
+  COLUMN_GAP,
+  INDENT,
+  PILL_PITCH,
+  ROW_GAP,
+  SIBLING_GAP,
+  sizeOf,
+  tidyTree,
+} from './tidy-tree';
 
 export type Layout = ReadonlyMap<string, Box>;
 
@@ -17,22 +26,29 @@ function freePlace(wanted: Box, placed: Layout): Box {
   let box = wanted;
   for (let other = obstacleTo(box, placed); other; other = obstacleTo(box, placed)) {
     box =
-      box.role === 'column' ? { ...box, y: bottom(other) + 16 } : { ...box, x: right(other) + SIBLING_GAP };
+      box.role === 'column'
+        ? { ...box, y: bottom(other) + COLUMN_GAP }
+        : { ...box, x: right(other) + SIBLING_GAP };
   }
   return box;
 }
 
-/** A second owner goes over its dependent, or next to it where a column leaves no room above. */
-function placeAside(node: GraphNode, dependent: Box): Box {
+/** A second owner goes over its dependent, to either side in turn; or next to it, where a column leaves no room. */
+function placeAside(node: GraphNode, dependent: Box, placed: Layout): Box {
   const size = sizeOf(node);
-  return dependent.role === 'column'
-    ? { role: 'above', x: right(dependent) + 2 * INDENT, y: dependent.y, ...size }
-    : {
-        role: 'above',
-        x: centre(dependent).x - size.width / 2,
-        y: dependent.y - ROW_GAP - size.height,
-        ...size,
-      };
+  const over: Box = {
+    role: 'above',
+    x: centre(dependent).x - size.width / 2,
+    y: dependent.y - ROW_GAP - size.height,
+    ...size,
+  };
+  const step = size.width + SIBLING_GAP;
+  const beside = { ...over, x: right(dependent) + 2 * INDENT, y: dependent.y };
+  const places =
+    dependent.role === 'column'
+      ? [{ ...over, y: bottom(dependent) + 2 * INDENT }, beside]
+      : [0, 1, -1, 2, -2].map((steps) => moved(over, steps * step, 0));
+  return places.find((box) => !obstacleTo(box, placed)) ?? (dependent.role === 'column' ? beside : over);
 }
 
 /** A finalizer that arrives after its holder got a neighbour goes under the holder's corner. */
@@ -59,7 +75,7 @@ export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layo
     const [parent, idealParent] = [placed.get(node.parent ?? ''), tidy.get(node.parent ?? '')];
     const ideal = tidy.get(node.id);
     let wanted: Box | undefined;
-    if (!ideal) wanted = parent && placeAside(node, parent);
+    if (!ideal) wanted = parent && placeAside(node, parent, placed);
     else if (parent && idealParent) wanted = moved(ideal, parent.x - idealParent.x, parent.y - idealParent.y);
     else wanted = moved(ideal, drift?.x ?? 0, drift?.y ?? 0);
     if (!wanted) continue;

@@ -13,10 +13,12 @@ import { type PillNode, titleOf } from './node-words';
 
 type CardNode = Exclude<GraphNode, PillNode>;
 
+const AMBER = 'border border-warn-solid ring-[0.6px] ring-warn-solid';
+
 const FATES: Record<Fate['outcome'], { tone: Tone; words: string; border?: string }> = {
-  gone: { tone: 'bad', words: 'would go', border: 'border-[1.5px] border-bad-solid' },
-  stuck: { tone: 'warn', words: 'would hang', border: 'border-[1.5px] border-warn-solid' },
-  uncertain: { tone: 'warn', words: 'may go', border: 'border-[1.5px] border-dashed border-warn-solid' },
+  gone: { tone: 'bad', words: 'would go', border: 'border border-bad-solid ring-[0.6px] ring-bad-solid' },
+  stuck: { tone: 'warn', words: 'would hang', border: AMBER },
+  uncertain: { tone: 'warn', words: 'may go', border: 'border-2 border-dashed border-warn-solid' },
   stays: { tone: 'neutral', words: 'would stay' },
 };
 
@@ -50,9 +52,9 @@ function noteOf(node: CardNode): ReactNode {
 }
 
 function borderOf(node: CardNode): string {
-  if (node.type === 'ghost' || node.type === 'hidden') return 'border-[1.5px] border-dashed border-wire';
+  if (node.type === 'ghost' || node.type === 'hidden') return 'border border-dashed border-wire';
   const isDeleting = node.type === 'stack' ? node.terminating === node.count : node.deletion;
-  return isDeleting ? 'border-[1.5px] border-warn-solid' : 'border border-edge';
+  return isDeleting ? AMBER : 'border border-edge';
 }
 
 interface NodeCardProps {
@@ -81,7 +83,7 @@ export function NodeCard({ node, selected, expandable, fate }: NodeCardProps): R
       <span
         className={clsx(
           sheet,
-          selected && 'ring-4 ring-accent/25',
+          selected && 'outline-3 outline-offset-2 outline-accent/35',
           node.type === 'object' && 'group-hover:bg-hover',
         )}
       />

@@ -3,7 +3,7 @@ import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TONES } from '@/components/ui/badge';
 import { VERDICTS } from '@/components/ui/verdict-badge';
-import { type PillNode, pillText } from './node-words';
+import { isRoutine, type PillNode, pillText } from './node-words';
 
 const BLOCKING = 'bg-bad-solid text-white';
 
@@ -13,7 +13,7 @@ function lookOf(node: PillNode): { colours: string; icon?: ReactNode } {
       ? { colours: BLOCKING, icon: <TriangleAlert /> }
       : { colours: TONES.warn, icon: <Hourglass /> };
   }
-  if (node.builtIn && node.verdict === 'alive') return { colours: TONES.neutral };
+  if (isRoutine(node)) return { colours: TONES.neutral };
   const { tone, Icon } = VERDICTS[node.verdict];
   const isTrouble = node.onPath === true || node.verdict === 'dead' || node.verdict === 'down';
   const colours = node.onPath && tone === 'bad' ? BLOCKING : TONES[isTrouble ? tone : 'neutral'];

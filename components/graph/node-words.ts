@@ -11,6 +11,11 @@ export function isPill(node: GraphNode): node is PillNode {
   return node.type === 'finalizer' || node.type === 'cause';
 }
 
+/** One of Kubernetes' own finalizers, with nothing to say about its controller. */
+export function isRoutine(node: PillNode): boolean {
+  return node.type === 'finalizer' && node.builtIn && node.verdict === 'alive';
+}
+
 export function pillText(node: PillNode): string {
   const text = node.type === 'finalizer' ? node.name : REASONS[node.reason];
   const half = PILL_CHARACTERS / 2;

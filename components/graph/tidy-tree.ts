@@ -1,15 +1,15 @@
 import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
 import { bottom, boundsOf, centre, moved, type Rect, right, sharesRows } from './geometry';
-import { isPill, pillText } from './node-words';
+import { isPill, isRoutine, pillText } from './node-words';
 
-export const ROW_GAP = 68;
+export const ROW_GAP = 72;
 export const SIBLING_GAP = 28;
 /** Between a column's trunk and its cards. */
 export const INDENT = 28;
 export const PILL_PITCH = 30;
 const CARD = { width: 212, height: 56 };
 const PILL = { height: 26, padding: 26, icon: 16, perCharacter: 6.7, gap: 32 };
-const COLUMN_GAP = 16;
+export const COLUMN_GAP = 20;
 const MAX_IN_ROW = 3;
 const MIN_COLUMN_ROWS = 5;
 
@@ -25,7 +25,7 @@ type Piece = Box & { id?: string };
 
 export function sizeOf(node: GraphNode): { width: number; height: number } {
   if (!isPill(node)) return CARD;
-  const icon = node.type === 'finalizer' && node.builtIn && node.verdict === 'alive' ? 0 : PILL.icon;
+  const icon = isRoutine(node) ? 0 : PILL.icon;
   return {
     width: 2 * Math.ceil((pillText(node).length * PILL.perCharacter + PILL.padding + icon) / 2),
     height: PILL.height,
@@ -116,7 +116,7 @@ export function tidyTree(graph: Neighbourhood): Map<string, Box> {
     const anchors = blocks.flatMap(([piece]) => (piece ? centre(piece).x : []));
     const [from, to] = [Math.min(...anchors), Math.max(...anchors)];
     const axis = first.onPath ? from : Math.round((from + to) / 2);
-    const top = bottom(boundsOf(head)) + (isPill(node) || isPill(first) ? ROW_GAP - 12 : ROW_GAP);
+    const top = bottom(boundsOf(head)) + ROW_GAP;
     const bus: Piece = { role: 'below', x: from - axis, y: top - ROW_GAP / 2, width: to - from, height: 1 };
     return [...head, bus, ...blocks.flat().map((piece) => moved(piece, -axis, top))];
   }

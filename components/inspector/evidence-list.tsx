@@ -9,11 +9,10 @@ export function EvidenceList({ judgement: { evidence, known } }: { judgement: Ju
     <ul aria-label="Evidence" className="list-disc space-y-0.5 pl-4 marker:text-muted">
       {evidence.map((item, index) => (
         <li key={index}>
-          <SentenceText sentence={item} />
+          <SentenceText sentence={item} />{' '}
           {item.at && (
             <span className="whitespace-nowrap text-muted">
-              {' '}
-              · <Age since={item.at} /> ago
+              <Age since={item.at} /> ago
             </span>
           )}
         </li>

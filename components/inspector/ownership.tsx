@@ -44,13 +44,20 @@ function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; expla
   );
 }
 
-function Sentences({ title, sentences }: { title: string; sentences: Sentence[] }): ReactNode {
+function Sentences({
+  title,
+  sentences,
+}: {
+  title: string;
+  sentences: (Sentence & { tool?: string })[];
+}): ReactNode {
   if (sentences.length === 0) return null;
   return (
     <Section title={title}>
       <Rows>
         {sentences.map((sentence, index) => (
           <li key={index}>
+            {sentence.tool && <b className="font-semibold">{sentence.tool} </b>}
             <SentenceText sentence={sentence} />
           </li>
         ))}

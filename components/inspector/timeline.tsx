@@ -11,7 +11,7 @@ export function Timeline({ entries }: { entries: Detail['timeline'] }): ReactNod
   const { now } = useWorkspace();
   const [isOpen, setOpen] = useState(false);
   if (entries.length === 0) return null;
-  const shown = isOpen ? entries : entries.slice(-LATEST);
+  const shown = isOpen || entries.length <= LATEST + 1 ? entries : entries.slice(-LATEST);
   const earlier = shown.length < entries.length && (
     <button type="button" className="text-sm text-muted hover:text-ink" onClick={() => setOpen(true)}>
       {entries.length - shown.length} earlier…

@@ -1,6 +1,14 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
+/** Where the rule below would give two kinds the same letters, or letters that nobody uses. */
+const USUAL = new Map([
+  ['Service', 'SVC'],
+  ['Namespace', 'NS'],
+  ['Database', 'DB'],
+  ['StatefulSet', 'STS'],
+]);
+
 /** "PVC" for PersistentVolumeClaim, "SE" for Secret. */
 function initialsOf(kind: string): string {
   const starts = kind.match(/[A-Z](?=[a-z])|^./g) ?? [];
@@ -20,10 +28,10 @@ export function KindMark({
   return (
     <span
       aria-hidden
-      data-initials={children ? '' : initialsOf(kind)}
+      data-initials={children ? '' : (USUAL.get(kind) ?? initialsOf(kind))}
       className={clsx(
         'grid shrink-0 place-items-center bg-soft font-semibold text-body not-has-[svg]:before:content-[attr(data-initials)]',
-        small ? 'h-6 w-7 rounded-md text-[10px]' : 'size-[34px] rounded-lg text-xs',
+        small ? 'h-6 w-8 rounded-md text-[10px]' : 'size-[34px] rounded-lg text-xs',
       )}
     >
       {children}

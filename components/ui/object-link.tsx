@@ -33,7 +33,8 @@ export function ObjectLink({ object, className, children }: ObjectLinkProps): Re
       to={{ uid: object.uid }}
       title={`${object.kind} ${qualifiedName(object)}`}
       className={clsx(
-        'wrap-anywhere underline decoration-edge underline-offset-3 hover:decoration-current',
+        'wrap-anywhere underline-offset-3 hover:underline *:underline *:decoration-edge hover:*:no-underline',
+        children !== undefined && 'underline decoration-edge hover:decoration-current',
         className,
       )}
     >

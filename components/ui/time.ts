@@ -12,5 +12,5 @@ export function formatDay(at: string | number): string {
 
 /** "3 Mar 2026, 09:14:02 CET". */
 export function formatMoment(at: string): string {
-  return `${formatDay(at)}, ${new Date(at).toLocaleTimeString('en-GB', { timeZoneName: 'short' })}`;
+  return `${formatDay(at)}, ${new Date(at).toLocaleTimeString('en-GB', { timeStyle: 'long' })}`;
 }
