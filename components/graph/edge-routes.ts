@@ -27,11 +27,16 @@ function path(start: Point, first: 'x' | 'y', ...turns: number[]): Point[] {
 }
 
 /** The ways from one box to another, the most natural first. `shift` keeps parallel edges apart. */
-function* ways(from: Box, to: Box, shift: number, isTreeEdge: boolean): Generator<Point[]> {
+function* ways(
+  from: Box,
+  to: Box,
+  shift: number,
+  { isTreeEdge, isReturn }: { isTreeEdge: boolean; isReturn: boolean },
+): Generator<Point[]> {
   const [a, b] = [centre(from), centre(to)];
   const foot = { x: a.x + shift, y: bottom(from) };
   const [nearSide, farSide] = b.x > a.x ? [right(from), to.x] : [from.x, right(to)];
-  const [startY, endY] = [a.y + shift / 2, b.y + shift / 2];
+  const [startY, endY] = [a.y + shift, b.y + (isReturn ? -shift : shift)];
 
   if (to.role === 'beside' && to.x > right(from)) {
     yield path({ x: right(from), y: a.y }, 'x', right(from) + 14, b.y, to.x);
@@ -50,7 +55,7 @@ function* ways(from: Box, to: Box, shift: number, isTreeEdge: boolean): Generato
     for (const bus of buses) yield path(foot, 'y', bus + (rank * LANE) / 2, entry, to.y);
     if (foot.x < to.x || foot.x > right(to)) yield path(foot, 'y', endY, farSide);
   }
-  if (a.x === b.x && bottom(to) < from.y) yield path({ x: foot.x, y: from.y }, 'y', bottom(to));
+  if (!isReturn && a.x === b.x && bottom(to) < from.y) yield path({ x: foot.x, y: from.y }, 'y', bottom(to));
   if (to.x > right(from) || from.x > right(to)) {
     yield path({ x: nearSide, y: startY }, 'x', (nearSide + farSide) / 2 + shift / 2, endY, farSide);
   }
@@ -82,6 +87,7 @@ function crossings(points: Point[], layout: Layout): number {
 /** Each edge takes the first way that passes under no card, or failing that under the fewest. */
 export function routeEdges({ nodes, edges }: Neighbourhood, layout: Layout): Route[] {
   const parents = new Map(nodes.map((node) => [node.id, node.parent]));
+  const pairs = new Set(edges.map(({ source, target }) => `${source} ${target}`));
   const waits = edges.filter((edge) => edge.type === 'waits');
   const waiters = new Set(waits.map((edge) => edge.source));
   const awaited = new Set(waits.map(({ source, target }) => `${source} ${target}`));
@@ -93,7 +99,11 @@ export function routeEdges({ nodes, edges }: Neighbourhood, layout: Layout): Rou
     const side = to.role === 'column' || centre(to).x > centre(from).x ? 1 : -1;
     const shift = edge.type !== 'waits' && waiters.has(edge.source) ? side * LANE : 0;
     let best = { points: [] as Point[], crossed: Infinity };
-    for (const points of ways(from, to, shift, parents.get(edge.target) === edge.source)) {
+    const role = {
+      isTreeEdge: parents.get(edge.target) === edge.source,
+      isReturn: pairs.has(`${edge.target} ${edge.source}`),
+    };
+    for (const points of ways(from, to, shift, role)) {
       const crossed = crossings(points, layout);
       if (crossed < best.crossed) best = { points, crossed };
       if (crossed === 0) break;

@@ -2,6 +2,7 @@ import type { EdgeDefinition, StylesheetJson } from 'cytoscape';
 import type { Route } from './edge-routes';
 import { centre, type Point } from './geometry';
 import type { Layout } from './layout';
+import { isFlawed } from './node-words';
 
 /** A canvas cannot read a CSS variable, so the browser resolves it on an element first. */
 export function themeColour(within: HTMLElement, token: string): string {
@@ -48,7 +49,7 @@ export function stylesheet(within: HTMLElement): StylesheetJson {
         'curve-style': 'bezier',
         'loop-direction': '-90deg',
         'loop-sweep': '-16deg',
-        'control-point-step-size': 130,
+        'control-point-step-size': 118,
       },
     },
     { selector: 'edge[type="owns"][!controller]', style: dashed(5, 4) },
@@ -100,6 +101,5 @@ export function edgeElement({ edge, points }: Route, layout: Layout): EdgeDefini
       to: offset(end, centre(target)),
       ...bendsOf(points, start, end),
     };
-  const flawed = edge.state !== undefined && edge.state !== 'valid' && edge.state !== 'unknown';
-  return { data: { ...edge, ...course, flawed, id: JSON.stringify([edge, points]) } };
+  return { data: { ...edge, ...course, flawed: isFlawed(edge), id: JSON.stringify([edge, points]) } };
 }

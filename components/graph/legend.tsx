@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { GraphEdge } from '@/lib/model/neighbourhood';
+import { isFlawed } from './node-words';
 
 const LINE = 'M0 6H18';
 
@@ -22,7 +23,7 @@ const ENTRIES: { words: string; mark: ReactNode; onlyWith?: (edge: GraphEdge) =>
   {
     words: 'invalid',
     mark: <path d={LINE} className="stroke-warn-solid" />,
-    onlyWith: ({ state = 'valid' }) => state !== 'valid' && state !== 'unknown',
+    onlyWith: isFlawed,
   },
   {
     words: 'lost owner',

@@ -9,6 +9,7 @@ const BLOCKING = 'bg-bad-solid text-white';
 
 function lookOf(node: PillNode): { colours: string; icon?: ReactNode } {
   if (node.type === 'cause') {
+    if (!node.onPath) return { colours: TONES.warn, icon: <TriangleAlert /> };
     return node.permanent
       ? { colours: BLOCKING, icon: <TriangleAlert /> }
       : { colours: TONES.warn, icon: <Hourglass /> };

@@ -40,10 +40,15 @@ export function titleOf(node: GraphNode): string {
   }
 }
 
+/** A reference that is wrong in itself. An owner that is gone or unseen is told by its ghost. */
+export function isFlawed({ state = 'valid' }: GraphEdge): boolean {
+  return !['valid', 'gone', 'unknown'].includes(state);
+}
+
 function referenceWords({ controller, blockOwnerDeletion, state = 'valid' }: GraphEdge): string {
   const notes = [
     controller && 'controller',
-    blockOwnerDeletion && 'blocks its deletion',
+    blockOwnerDeletion && 'blocks the owner’s deletion',
     state !== 'valid' && REFERENCE_STATES[state],
   ];
   return notes.some(Boolean) ? ` (${notes.filter(Boolean).join(', ')})` : '';

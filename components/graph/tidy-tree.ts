@@ -7,7 +7,7 @@ export const SIBLING_GAP = 28;
 /** Between a column's trunk and its cards. */
 export const INDENT = 28;
 export const PILL_PITCH = 30;
-const CARD = { width: 212, height: 56 };
+const CARD = { width: 226, height: 56 };
 const PILL = { height: 26, padding: 26, icon: 16, perCharacter: 6.7, gap: 32 };
 export const COLUMN_GAP = 20;
 const MAX_IN_ROW = 3;

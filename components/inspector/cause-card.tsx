@@ -16,7 +16,14 @@ export function distinctCauses(causes: readonly Cause[]): Cause[] {
   return causes.filter(({ key }, index) => causes.findIndex((other) => other.key === key) === index);
 }
 
-export function CauseCard({ cause, alarming }: { cause: Cause; alarming: boolean }): ReactNode {
+interface CauseCardProps {
+  cause: Cause;
+  alarming: boolean;
+  /** The words above the card have already said what it is. */
+  told?: boolean;
+}
+
+export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode {
   const { mode, uid } = useWorkspace();
   const { reason, object, finalizer, verdict, judgement, alike, advice } = cause;
   const isFinalizer = reason === 'finalizer' && judgement !== undefined;
@@ -45,7 +52,7 @@ export function CauseCard({ cause, alarming }: { cause: Cause; alarming: boolean
           alike > 1 && <Badge>{counted(alike, 'object')}</Badge>
         )}
       </div>
-      {!isFinalizer && (
+      {!isFinalizer && !told && (
         <p>
           <SentenceText sentence={cause} />
         </p>

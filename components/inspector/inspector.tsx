@@ -82,6 +82,11 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
         )}
       </header>
       {deletion && <DeletionSections deletion={deletion} />}
+      {!deletion && finding?.type === 'stuck-deletion' && (
+        <Notice tone="warn">
+          <SentenceText sentence={finding} />
+        </Notice>
+      )}
       <FindingSections detail={detail} />
       {notes.map((note, index) => (
         <Notice key={index}>

@@ -8,6 +8,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import type { Detail } from '@/lib/model/detail';
+import type { Ref } from '@/lib/model/ref';
 import type { Sentence } from '@/lib/model/sentence';
 
 /** A reference in one of these states names no object that could be opened. */
@@ -24,7 +25,7 @@ function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; expla
         <Badge>{controller ? 'controller' : 'not the controller'}</Badge>
         {blockOwnerDeletion && (
           <Badge title="If the owner is deleted in the foreground, it waits for this object">
-            blocks its deletion
+            blocks owner’s deletion
           </Badge>
         )}
       </div>
@@ -49,7 +50,7 @@ function Sentences({
   sentences,
 }: {
   title: string;
-  sentences: (Sentence & { tool?: string })[];
+  sentences: (Sentence & { tool?: string; owner?: Ref })[];
 }): ReactNode {
   if (sentences.length === 0) return null;
   return (
@@ -57,6 +58,7 @@ function Sentences({
       <Rows>
         {sentences.map((sentence, index) => (
           <li key={index}>
+            {sentence.owner && <ObjectLink object={sentence.owner} className="block" />}
             {sentence.tool && <b className="font-semibold">{sentence.tool} </b>}
             <SentenceText sentence={sentence} />
           </li>

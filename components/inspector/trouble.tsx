@@ -41,8 +41,8 @@ export function DeletionSections({ deletion }: { deletion: Deletion }): ReactNod
     <>
       {causes.length > 0 && (
         <Section title={title}>
-          {causes.slice(0, CARDS).map((cause) => (
-            <CauseCard key={cause.key} cause={cause} alarming={cause.permanent} />
+          {causes.slice(0, CARDS).map((cause, index) => (
+            <CauseCard key={cause.key} cause={cause} alarming={cause.permanent} told={index === 0} />
           ))}
           {causes.length > CARDS && <CauseRows causes={causes.slice(CARDS)} />}
         </Section>

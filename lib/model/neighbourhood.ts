@@ -60,7 +60,7 @@ const nodeSchema = z.discriminatedUnion('type', [
     verdict: verdictSchema,
     builtIn: z.boolean(),
   }),
-  /** The end of a wait that is neither an object nor a finalizer, such as a grace period. */
+  /** A trouble that is neither an object nor a finalizer, such as a deadlock. */
   nodeBase.extend({ type: z.literal('cause'), reason: causeSchema.shape.reason, permanent: z.boolean() }),
 ]);
 export type GraphNode = z.infer<typeof nodeSchema>;

@@ -76,7 +76,7 @@ export function drawDependents(sketch: Sketch, owners: readonly ObjectRecord[], 
   }
 }
 
-function ghostOf(sketch: Sketch, dependent: ObjectRecord, reference: OwnerReference): string {
+export function ghostOf(sketch: Sketch, dependent: ObjectRecord, reference: OwnerReference): string {
   const { graph } = sketch;
   const namespace = graph.kindFor(reference)?.namespaced === false ? undefined : dependent.namespace;
   const { state } = resolveReference(graph, dependent, reference);
@@ -110,15 +110,6 @@ export function drawOtherOwners(sketch: Sketch, dependents: readonly ObjectRecor
     for (const reference of dependent.owners.filter(({ uid }) => !graph.object(uid))) {
       linkOwner(sketch, ghostOf(sketch, dependent, reference), dependent.uid, dependent, reference.uid);
     }
-  }
-}
-
-/** The owners that an update stripped from the focus. */
-export function drawLostOwners(sketch: Sketch, focus: ObjectRecord): void {
-  for (const { uid } of sketch.diagnosis.loss(focus.uid)?.owners ?? []) {
-    const owner = sketch.graph.object(uid);
-    if (owner) sketch.card(owner, focus.uid);
-    sketch.link({ type: 'lost', source: uid, target: focus.uid });
   }
 }
 

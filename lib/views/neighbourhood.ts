@@ -3,14 +3,8 @@ import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Sight } from '@/lib/model/viewer';
 import { drawHeldFinalizers } from './draw-finalizers';
-import {
-  drawContents,
-  drawDependents,
-  drawLostOwners,
-  drawOtherOwners,
-  drawReferences,
-  lineageOf,
-} from './draw-owners';
+import { drawContents, drawDependents, drawOtherOwners, drawReferences, lineageOf } from './draw-owners';
+import { drawTroubles } from './draw-troubles';
 import { drawWaits } from './draw-waits';
 import { type Card, Sketch } from './sketch';
 import { withhold } from './withhold';
@@ -55,7 +49,7 @@ export function neighbourhood(
   const family = cards((node) => !node.controller);
   drawHeldFinalizers(sketch, family, focus);
   drawOtherOwners(sketch, family);
-  drawLostOwners(sketch, focus);
+  drawTroubles(sketch, focus);
   drawReferences(sketch);
 
   const { nodes, edges, truncated } = sketch;
