@@ -77,9 +77,7 @@ test("Pods' facts are watched only where they are wanted", async ({ cluster, wat
   const facts = () => watcher.graph.facts(want)?.get(pod.metadata.uid);
   expect(watcher.graph.object(pod.metadata.uid)).toMatchObject({ name: 'db', facts: undefined });
 
-  watcher.source.want([want]);
-  expect(watcher.source.wantsAnswered()).toBe(false);
-  await expect.poll(() => watcher.source.wantsAnswered()).toBe(true);
+  await watcher.want(want);
   expect(facts()).toMatchObject({ claims: ['data'], ready: false, serviceAccount: 'default' });
   await s.reportPod(pod, 'crashloop');
   await expect.poll(facts).toMatchObject({ trouble: 'CrashLoopBackOff' });
@@ -119,8 +117,7 @@ test('probes name the webhook or policy that would refuse, and change nothing', 
         ({ type: 'probe', object: watcher.graph.object(metadata.uid)!, operation }) satisfies Want,
     ),
   );
-  for (const { source } of [watcher, readOnly]) source.want(wants);
-  await expect.poll(() => watcher.source.wantsAnswered()).toBe(true);
+  await Promise.all([watcher.want(...wants), readOnly.want(...wants)]);
 
   expect(wants.map((want) => watcher.graph.probe(want))).toMatchObject([
     { outcome: 'unreachable', by: 'validate.watch-probes.example.com' },
@@ -129,7 +126,6 @@ test('probes name the webhook or policy that would refuse, and change nothing', 
     { outcome: 'denied', by: 'keep-secrets' },
   ]);
   expect([await s.get(hooked), await s.get(guarded)]).toEqual([hooked, guarded]);
-  expect(readOnly.source.wantsAnswered()).toBe(true);
   expect(relay.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 });
 

@@ -17,6 +17,8 @@ export interface Seen {
   at: number;
   /** When its answer ended. */
   endedAt?: number;
+  /** Its answer was cut by `cutHalfway`. */
+  isHalved?: boolean;
 }
 
 export type Fault =
@@ -91,16 +93,19 @@ export class Relay {
     for (const socket of this.socketsOf(resource)) socket.destroy();
   }
 
-  /** The open connections, or the watches of one resource, pass nothing ever again and stay open. */
-  freezeOpen(resource?: string): void {
-    for (const socket of this.socketsOf(resource)) this.frozen.add(socket);
+  /** The open connections, or the watches of one resource, pass nothing ever again and stay open. Says how many. */
+  freezeOpen(resource?: string): number {
+    return this.socketsOf(resource).map((socket) => this.frozen.add(socket)).length;
   }
 
-  /** As `freezeOpen`, and new connections freeze too until the returned function is called. */
+  /** As `freezeOpen`, and new connections freeze too until the returned function resets them all. */
   freeze(): () => void {
     this.freezeOpen();
     this.isFrozen = true;
-    return () => (this.isFrozen = false);
+    return () => {
+      this.isFrozen = false;
+      this.cut();
+    };
   }
 
   async stop(): Promise<void> {
@@ -151,13 +156,14 @@ export class Relay {
       const breakOff = () => this.frozen.has(socket) || socket.destroy();
       upstream
         .on('error', breakOff)
-        .on('response', (answer) => this.passBack(answer.on('error', breakOff), outgoing, socket, fault));
+        .on('response', (answer) => this.passBack(answer.on('error', breakOff), outgoing, seen, fault));
       outgoing.on('close', () => outgoing.writableFinished || upstream.destroy());
       incoming.pipe(upstream);
     }
   }
 
-  private passBack(answer: IncomingMessage, outgoing: ServerResponse, socket: Socket, fault?: Fault): void {
+  private passBack(answer: IncomingMessage, outgoing: ServerResponse, seen: Seen, fault?: Fault): void {
+    const { socket } = outgoing.req;
     const unlessFrozen = (step: () => void) => this.frozen.has(socket) || step();
     const held: Buffer[] = [];
     const rewrite = fault && 'rewrite' in fault ? fault.rewrite : undefined;
@@ -169,6 +175,7 @@ export class Relay {
         else if (!fault) outgoing.write(chunk);
         else {
           this.frozen.add(socket);
+          seen.isHalved = true;
           outgoing.write(chunk.subarray(0, chunk.length >> 1), () => socket.destroy());
         }
       }),

@@ -1,9 +1,10 @@
+import { Cluster } from '@/lib/cluster/cluster';
 import { summariseCoverage } from '@/lib/graph/coverage';
-import { GraphStore } from '@/lib/graph/store';
-import { GraphView } from '@/lib/graph/view';
+import type { GraphView } from '@/lib/graph/view';
 import { KubeClient } from '@/lib/kube/client';
 import { loadKubeconfig } from '@/lib/kube/kubeconfig';
 import { LiveSource, type LiveSourceOptions } from '@/lib/kube/live-source';
+import type { Want } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
@@ -11,31 +12,56 @@ import { expect, test as base } from '../fixtures';
 import { differences } from './fresh-list';
 import { Relay } from './relay';
 
+interface WatcherOptions extends Partial<LiveSourceOptions> {
+  /** Short by default, which gives a false finding every chance to show. */
+  stuckAfter?: number;
+}
+
 export function clientFor(kubeconfigPath: string): KubeClient {
   const kubeconfig = loadKubeconfig(kubeconfigPath)!;
   return new KubeClient(kubeconfig, kubeconfig.currentContext!);
 }
 
-/** A live source and its store, without diagnosis, so that a spec decides what is wanted. */
+/** The engine on one kubeconfig, with the means to wait for it and a record of what it has claimed. */
 export class Watcher {
   readonly client: KubeClient;
-  readonly source: LiveSource;
-  readonly store = new GraphStore(() => this.source.now());
-  readonly graph = new GraphView(this.store);
-  connection: Connection = { state: 'connecting' };
-  /** Every state that each kind has been in, in order. */
-  readonly states = new Map<string, string[]>();
+  readonly engine: Cluster;
+  readonly graph: GraphView;
+  /** `Kind state`, each time that a kind's coverage changed. */
+  readonly states: string[] = [];
+  /** Every finding that has been shown, however briefly: its type, and each cause's object and verdict. */
+  readonly claims = new Set<string>();
 
-  constructor(kubeconfig: string, options: Partial<LiveSourceOptions> = {}) {
+  constructor(kubeconfig: string, { stuckAfter = 1000, ...options }: WatcherOptions = {}) {
     this.client = clientFor(kubeconfig);
-    this.source = new LiveSource(this.client, { probes: true, ...options });
-    this.store.subscribe((topic) => {
-      const [type, groupKind = ''] = topic.split('|');
-      const state = type === 'coverage' && this.graph.coverage(groupKind)?.state;
-      const states = this.states.get(groupKind) ?? [];
-      if (state && state !== states.at(-1)) this.states.set(groupKind, [...states, state]);
+    this.engine = new Cluster(new LiveSource(this.client, { probes: true, ...options }), { stuckAfter });
+    this.graph = this.engine.graph;
+    this.engine.store.subscribe((topic) => {
+      if (!topic.startsWith('coverage|')) return;
+      const groupKind = topic.slice('coverage|'.length);
+      this.states.push(`${groupKind} ${this.graph.coverage(groupKind)?.state}`);
     });
-    this.source.start(this.store, (connection) => (this.connection = connection));
+    this.engine.subscribe(() => {
+      for (const { finding, causes } of this.engine.diagnosis.findings()) {
+        for (const { object, verdict = '' } of causes)
+          this.claims.add(`${finding.type} ${object.name} ${verdict}`.trim());
+      }
+    });
+    this.engine.start();
+  }
+
+  get connection(): Connection {
+    return this.engine.connection;
+  }
+
+  /** Asks for these as diagnosis would, and waits for the answers. */
+  async want(...wants: Want[]): Promise<void> {
+    const { diagnosis } = this.engine;
+    const { graph } = diagnosis;
+    diagnosis
+      .observe(() => wants.map((want) => (want.type === 'facts' ? graph.facts(want) : graph.probe(want))))
+      .read();
+    await this.engine.settled();
   }
 
   coverage() {
@@ -66,13 +92,13 @@ export class Watcher {
   }
 
   stop(): void {
-    this.source.stop();
+    this.engine.stop();
     this.client.close();
   }
 }
 
 interface Fixtures {
-  watch(kubeconfig: string, options?: Partial<LiveSourceOptions>): Watcher;
+  watch(kubeconfig: string, options?: WatcherOptions): Watcher;
   startRelay(cluster: ControlPlane): Promise<Relay>;
 }
 

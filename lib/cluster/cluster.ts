@@ -5,6 +5,7 @@ import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { type Source, type Want, wantKey } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
+import { recheckMissingOwners } from './missing-owners';
 
 const BATCH_MS = 25;
 /** Diagnosis rests this many times as long as it ran, so that a storm of changes cannot starve requests. */
@@ -55,6 +56,7 @@ export class Cluster {
     this.graph = new GraphView(this.store);
     this.diagnosis = new Diagnosis(this.store, settings);
     this.store.subscribe(() => this.schedule());
+    recheckMissingOwners(this.store, source);
   }
 
   start(): void {

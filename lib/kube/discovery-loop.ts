@@ -7,7 +7,7 @@ import type { KubeClient } from './client';
 import { connectionAfter } from './connection';
 import { discover } from './discovery';
 import { Refusal, statusOf } from './errors';
-import { readPage } from './list';
+import { GLANCE, readPage } from './list';
 import { collectionPath } from './paths';
 import { backoff, pause } from './pause';
 
@@ -152,8 +152,7 @@ export class DiscoveryLoop {
   private listStatus(info: KindInfo): Promise<number | undefined> {
     const collection = {
       path: collectionPath(info, this.listener.namespace),
-      metadataOnly: true,
-      pageSize: 1,
+      ...GLANCE,
     };
     return this.inTurn(() =>
       readPage(this.client, collection, this.stopped.signal).then(() => 200, statusOf),

@@ -49,6 +49,10 @@ export class KindWatcher {
     return [...this.states.values()].every((state) => state === 'live');
   }
 
+  renew(): void {
+    for (const reflector of this.reflectors) reflector.renew();
+  }
+
   stop(): void {
     for (const part of [...this.reflectors, ...(this.named ?? [])]) part.stop();
   }

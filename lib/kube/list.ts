@@ -15,7 +15,12 @@ export interface Collection {
   metadataOnly: boolean;
   fieldSelector?: string;
   pageSize?: number;
+  /** The longest silence, in milliseconds. */
+  timeout?: number;
 }
+
+/** For a list that only asks whether, and at what version, a collection can be read. */
+export const GLANCE = { metadataOnly: true, pageSize: 1, timeout: 15_000 };
 
 export interface Page {
   objects: Json[];
@@ -25,7 +30,7 @@ export interface Page {
 
 export async function readPage(
   client: KubeClient,
-  { path, metadataOnly, fieldSelector, pageSize = DEFAULT_PAGE_SIZE }: Collection,
+  { path, metadataOnly, fieldSelector, pageSize = DEFAULT_PAGE_SIZE, timeout = PAGE_TIMEOUT }: Collection,
   signal?: AbortSignal,
   token?: string,
 ): Promise<Page & { next?: string }> {
@@ -35,7 +40,7 @@ export async function readPage(
     query,
     metadataOnly: metadataOnly && ('list' as const),
     signal,
-    timeout: PAGE_TIMEOUT,
+    timeout,
   };
   for (let retries = 0; ; retries++) {
     try {

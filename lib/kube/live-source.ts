@@ -59,6 +59,10 @@ export class LiveSource implements Source {
     return this.running?.wants.areAnswered() ?? true;
   }
 
+  recheck(groupKind: GroupKind): void {
+    this.watchers.get(groupKind)?.renew();
+  }
+
   /** Leaves the client open: it is the caller's. */
   stop(): void {
     this.running?.loop.stop();

@@ -2,7 +2,7 @@ import type { CoverageState } from '@/lib/model/coverage';
 import { messageOf } from '@/lib/model/problem';
 import { NoAnswer, Refusal, statusOf } from './errors';
 import { fields, type Json, text } from './json';
-import { type Collection, listPages, readPage } from './list';
+import { type Collection, GLANCE, listPages, readPage } from './list';
 import { backoff, pause } from './pause';
 import { openWatch, PATIENCE, type Watch } from './watch';
 import type { WatchGroup } from './watch-group';
@@ -36,6 +36,7 @@ export class Reflector {
   private lostServer = false;
   private failures = 0;
   private phase: 'listing' | 'watching' | 'waiting' = 'listing';
+  private watch?: Watch;
   private attempt = new AbortController();
   private readonly stopped = new AbortController();
 
@@ -56,6 +57,11 @@ export class Reflector {
 
   reconnect(cause: NoAnswer): void {
     if (this.state === 'live') this.attempt.abort(cause);
+  }
+
+  /** Moves a live watch to a new connection, which replays whatever a frozen one has swallowed. */
+  renew(): void {
+    if (this.state === 'live') this.watch?.endEarly();
   }
 
   retryNow(): void {
@@ -107,7 +113,7 @@ export class Reflector {
   /** After etcd is restored or the cluster replaced, our version lies in the future, and a watch from it just hangs. */
   private async hasGoneBack(signal: AbortSignal): Promise<boolean> {
     if (this.resourceVersion === undefined) return false;
-    const page = await readPage(this.group.client, { ...this.collection, pageSize: 1 }, signal);
+    const page = await readPage(this.group.client, { ...this.collection, ...GLANCE }, signal);
     return Number(page.resourceVersion) < Number(this.resourceVersion);
   }
 
@@ -138,6 +144,7 @@ export class Reflector {
   /** A resumed watch answers 200 before it replays what was missed, or says that it cannot. */
   private async read(watch: Watch, isResumed: boolean, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
+    this.watch = watch;
     const caughtUpBy = performance.now() + MAX_CATCH_UP;
     // A watch that failed before may again answer 200 and then fail, and must not flicker to live each time.
     const isProven = !isResumed && this.failures <= 1;
@@ -154,6 +161,7 @@ export class Reflector {
         if (this.state !== 'live' && performance.now() < caughtUpBy) catchUp?.refresh();
       });
     } finally {
+      this.watch = undefined;
       clearTimeout(catchUp);
       clearTimeout(sound);
     }
@@ -164,7 +172,8 @@ export class Reflector {
     const message = messageOf(error);
     this.failures++;
     this.group.noteFailure(this.collection.path, error);
-    if (status === undefined && this.failures > 1) this.lostServer = true;
+    const isTimeout = error instanceof NoAnswer && error.reason === 'timeout';
+    if (isTimeout || (this.failures > 1 && status !== 429)) this.lostServer = true;
     const isUnexpected = !(error instanceof Refusal || error instanceof NoAnswer);
     if (isUnexpected || NEEDS_LIST.includes(status ?? 0) || message.includes('Too large resource version')) {
       this.resourceVersion = undefined;
@@ -189,6 +198,7 @@ export class Reflector {
 
   private setState(state: CoverageState, message?: string): void {
     if (this.isStopped() || (state === 'live' && this.state === 'live')) return;
+    if (state === 'live' && this.failures > 1) this.group.noteRecovery();
     this.state = state;
     this.mirror.setState(state, message);
   }

@@ -7,6 +7,7 @@ const SHORTEST_WATCH_SECONDS = 10;
 const LONGEST_WATCH_SECONDS = 20;
 /** Two groups that fall silent within this time share a cause. */
 const SHARED_SILENCE = 15_000;
+const RECOVERY_SPREAD = 1_000;
 
 interface Member {
   /** Drops its connection, and is stale until it has another. */
@@ -20,6 +21,7 @@ export class WatchGroup {
   /** Lists, and watches that open after a break, wait their turn here. */
   readonly inTurn = pLimit(CONCURRENT_LISTS);
   readonly members = new Set<Member>();
+  private recovery?: NodeJS.Timeout;
   private lastSilence?: { apiGroup: string; at: number };
 
   /** `onTrouble` hears failures that may be the whole server's, or mean that a kind is no longer served. */
@@ -49,9 +51,17 @@ export class WatchGroup {
     this.reconnectAll('The connection to the API server fell silent.');
   }
 
-  reconnectAll(message: string): void {
+  private reconnectAll(message: string): void {
     this.client.dropIdleConnections();
     for (const member of this.members) member.reconnect(new NoAnswer(message, 'network', true));
+  }
+
+  /** Rights are granted and storms end for many kinds at once, so one recovery is a reason for all to try. */
+  noteRecovery(): void {
+    this.recovery ??= setTimeout(() => {
+      this.recovery = undefined;
+      this.retryAll();
+    }, RECOVERY_SPREAD).unref();
   }
 
   retryAll(): void {

@@ -7,6 +7,9 @@ import type { Collection } from './list';
 /** How long past its time a watch may stay silent, in opening or in ending, before it counts as frozen. */
 export const PATIENCE = 9_000;
 
+const SHORTEST_LIFE = 2_000;
+const ENDED_EARLY = new Error('The watch was ended early.');
+
 export interface WatchEvent {
   /** `ADDED`, `MODIFIED`, `DELETED` or `BOOKMARK`. */
   type: string;
@@ -16,6 +19,8 @@ export interface WatchEvent {
 export interface Watch {
   /** Resolves when the server ends the watch; rejects with `Refusal` or `NoAnswer` if it breaks. Call it once. */
   read(onEvent: (event: WatchEvent) => void): Promise<void>;
+  /** Lets `read` resolve without waiting for the server, though not in the watch's first two seconds. */
+  endEarly(): void;
 }
 
 function eventIn(line: string): WatchEvent {
@@ -56,6 +61,7 @@ async function readEvents(
       for (const line of lines) if (line.trim()) onEvent(eventIn(line));
     }
   } catch (error) {
+    if (error === ENDED_EARLY) return;
     throw error === stream.errored && !(error instanceof NoAnswer) ? cut : error;
   } finally {
     clearTimeout(deadline);
@@ -79,5 +85,12 @@ export async function openWatch(
   const stream = await client.stream({ path, query, metadataOnly, signal, timeout: 2 * PATIENCE });
   // A break before `read` is called is reported by it.
   stream.on('error', () => undefined);
-  return { read: (onEvent) => readEvents(stream, seconds, onEvent) };
+  const mayEndAt = performance.now() + SHORTEST_LIFE;
+  let ending: NodeJS.Timeout | undefined;
+  return {
+    read: (onEvent) => readEvents(stream, seconds, onEvent).finally(() => clearTimeout(ending)),
+    endEarly() {
+      ending ??= setTimeout(() => stream.destroy(ENDED_EARLY), Math.max(0, mayEndAt - performance.now()));
+    },
+  };
 }

@@ -63,5 +63,7 @@ export interface Source {
   want(wants: readonly Want[]): void;
   /** Whether every want has been answered, or has failed at least once. */
   wantsAnswered(): boolean;
+  /** There is reason to think that changes to this kind are being missed. */
+  recheck?(groupKind: GroupKind): void;
   stop(): void;
 }
