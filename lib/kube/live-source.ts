@@ -20,12 +20,16 @@ export interface LiveSourceOptions {
 /** A running cluster: discovers its kinds, and watches each for as long as it is served. */
 export class LiveSource implements Source {
   private readonly watchers = new Map<GroupKind, KindWatcher>();
-  private running?: { loop: DiscoveryLoop; wants: Wants };
+  private running?: { loop: DiscoveryLoop; wants: Wants; group: WatchGroup };
 
   constructor(
     private readonly client: KubeClient,
     private readonly options: LiveSourceOptions,
   ) {}
+
+  get restarts(): number {
+    return this.running?.group.restarts ?? 0;
+  }
 
   now(): number {
     return this.client.now();
@@ -48,7 +52,7 @@ export class LiveSource implements Source {
     });
     const context = { group, sink, namespaces, discovery: loop, aggregated: new Map<string, boolean>() };
     const wants = new Wants(context, (groupKind) => this.watchers.get(groupKind)?.info, this.options.probes);
-    this.running = { loop, wants };
+    this.running = { loop, wants, group };
   }
 
   want(wants: readonly Want[]): void {

@@ -5,7 +5,7 @@ import type { Signals } from '@/lib/model/signals';
 import type { KubeClient, KubeRequest } from './client';
 import { eventsPath } from './events';
 import { count, fields, items, type Json, text, time } from './json';
-import { holdsValues, objectPath } from './paths';
+import { collectionPath, holdsValues } from './paths';
 import { conditionOf } from './project-parts';
 
 const MAX_EVENTS = 30;
@@ -13,6 +13,10 @@ const MAX_CONDITIONS = 50;
 const TIMEOUT = 10_000;
 
 type Asker = Pick<KubeRequest, 'as' | 'signal'>;
+
+function selectorValue(value: string): string {
+  return value.replace(/[\\,=]/g, '\\$&');
+}
 
 function firstTime(...candidates: unknown[]): string | undefined {
   const at = candidates.map(time).find((candidate) => candidate !== undefined);
@@ -25,10 +29,13 @@ async function readConditions(
   object: Ref,
   asker: Asker,
 ): Promise<Signals['conditions']> {
-  const path = objectPath(kind, object);
+  const path = collectionPath(kind, object.namespace);
   if (holdsValues(path)) return [];
-  const whole = await client.read({ path, timeout: TIMEOUT, ...asker });
-  if (fields(whole, 'metadata').uid !== object.uid) throw new Error('Another object now bears its name.');
+  // A list of one, because watching needs the right to list and not the right to get.
+  const query = { fieldSelector: `metadata.name=${selectorValue(object.name)}` };
+  const list = await client.read({ path, query, timeout: TIMEOUT, ...asker });
+  const whole = items(fields(list).items).find(({ metadata }) => fields(metadata).uid === object.uid);
+  if (!whole) throw new Error('The object is gone.');
   return items(fields(whole, 'status').conditions)
     .slice(0, MAX_CONDITIONS)
     .map((condition) => ({ ...conditionOf(condition), since: firstTime(condition.lastTransitionTime) }));
@@ -51,7 +58,7 @@ function eventOf(event: Json): Signals['events'][number] {
 
 async function readEvents(client: KubeClient, object: Ref, asker: Asker): Promise<Signals['events']> {
   // The kubelet gives a Node's name as its UID, so Events are selected by name and sorted out here.
-  const name = object.name.replace(/[\\,=]/g, '\\$&');
+  const name = selectorValue(object.name);
   const query = { fieldSelector: `involvedObject.kind=${object.kind},involvedObject.name=${name}` };
   const list = await client.read({ path: eventsPath(object), query, timeout: TIMEOUT, ...asker });
   return items(fields(list).items)

@@ -21,6 +21,8 @@ export class WatchGroup {
   /** Lists, and watches that open after a break, wait their turn here. */
   readonly inTurn = pLimit(CONCURRENT_LISTS);
   readonly members = new Set<Member>();
+  /** How many lists and watches have failed, and so had to be begun again. Forbidden kinds do not count. */
+  restarts = 0;
   private recovery?: NodeJS.Timeout;
   private lastSilence?: { apiGroup: string; at: number };
 
@@ -40,6 +42,7 @@ export class WatchGroup {
   }
 
   noteFailure(path: string, error: unknown): void {
+    if (statusOf(error) !== 403) this.restarts++;
     if (statusOf(error) !== 403 && statusOf(error) !== 410) this.onTrouble();
     if (!(error instanceof NoAnswer) || error.reason !== 'timeout') return;
     // One silent group may be one sick aggregated server. Two mean that the way to the API server is at fault.
