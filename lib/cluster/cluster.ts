@@ -130,7 +130,7 @@ export class Cluster {
     this.passOnWants();
     this.restMs = Math.max(BATCH_MS, (performance.now() - began) * REST_FACTOR);
 
-    const untilChange = this.diagnosis.nextChangeAt() - this.source.now();
+    const untilChange = Math.max(0, this.diagnosis.nextChangeAt() - this.source.now());
     const sleep = this.hasBeenReady ? Math.min(untilChange, LONGEST_SLEEP_MS) : SYNCING_BATCH_MS;
     clearTimeout(this.alarm);
     this.alarm = setTimeout(() => this.schedule(), sleep).unref();

@@ -43,6 +43,10 @@ export function removeFinalizerFix(object: Ref, finalizer: string): Fix {
   return { label: 'Remove finalizer', action: { type: 'remove-finalizer', uids: [object.uid], finalizer } };
 }
 
+export function isSameCause(a: Cause, b: Cause): boolean {
+  return a.key === b.key && a.object.uid === b.object.uid;
+}
+
 /** Kubernetes is at work, or waiting as it was told to: nothing is stuck on this. */
 export function isOrderly({ reason }: Cause): boolean {
   return reason === 'grace-period' || reason === 'in-progress';
@@ -50,10 +54,20 @@ export function isOrderly({ reason }: Cause): boolean {
 
 /** What makes every other fix fail comes first, then what will never clear, then what somebody is working on. */
 function urgency(cause: Cause): number {
+  if (cause.reason === 'api-service') return -1;
   if (/^(admission-|conversion-|namespace-gone)/.test(cause.reason)) return 0;
   if (isOrderly(cause)) return 6;
   if (cause.verdict) return { dead: 1, down: 2, unknown: 4, alive: 5 }[cause.verdict];
   return cause.permanent ? 1 : 3;
+}
+
+/** The cause that `ranked` puts first, but for its object. */
+export function foremost(causes: readonly Cause[]): Cause | undefined {
+  return causes.reduce<Cause | undefined>(
+    (best, cause) =>
+      best && (urgency(best) - urgency(cause) || compareText(best.key, cause.key)) <= 0 ? best : cause,
+    undefined,
+  );
 }
 
 /** Each cause once, the one to deal with first at the top. */

@@ -122,3 +122,29 @@ test("a user's catalogue entry resolves a target, and ignore rules hide findings
   expect(namesFound([{ kind: 'ConfigMap', name: 'test-*' }, { type: 'orphan' }])).toEqual(['b']);
   expect(namesFound([{ finalizer: 'example.com/*', namespace: 'shop' }])).toEqual([]);
 });
+
+test('a Lease that is still renewed, by a clock that is far behind, is no trace', () => {
+  const state = world();
+  const managedFields = [{ manager: 'operator', time: iso(EPOCH), fieldsV1: {} }];
+  const spec = { holderIdentity: 'operator-5f7b9c6d4-m2x8q_1', renewTime: iso(EPOCH - 3_600_000) };
+  state.store.upsert(recordOf('Lease', '4c28796a.example.com', { managedFields }, { spec }));
+  expect(verdictOn(state, 'example.com/cleanup')).toBe('unknown');
+  state.clock.now += STUCK_AFTER;
+  expect(verdictOn(state, 'example.com/cleanup')).toBe('dead');
+});
+
+test('a namespace with two causes does not join their troubles into one finding', () => {
+  const { clock, store, diagnosis } = world();
+  const elsewhere = { ...deleted, namespace: 'other' };
+  store.upsert(recordOf('Namespace', 'other', {}, { spec: {} }));
+  store.upsert(recordOf('Namespace', 'shop', deleted, { spec: { finalizers: ['kubernetes'] } }));
+  for (const name of ['a', 'b']) {
+    store.upsert(recordOf('Secret', name, { ...deleted, finalizers: [`example.com/${name}`] }));
+    store.upsert(recordOf('ConfigMap', name, { ...elsewhere, finalizers: [`example.com/${name}`] }));
+  }
+  clock.now = hourLater;
+  expect(diagnosis.findings().map(({ affected }) => affected.map(({ uid }) => uid))).toEqual([
+    ['ConfigMap/a', 'Namespace/shop', 'Secret/a', 'Secret/b'],
+    ['ConfigMap/b'],
+  ]);
+});

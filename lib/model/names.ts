@@ -1,7 +1,7 @@
 // Words that so many programs share that they identify none.
 const GENERIC_WORDS = new Set(
-  `agent app apps binary client controller controllers ctrl default election exe finalizer finalizers go http io k8s kube
-   kubernetes leader lock main manager operator python reconciler run server service system unknown v1 v2 x`.split(
+  `agent app apps bin binary client cmd controller controllers ctrl default election entrypoint exe finalizer finalizers go http io java k8s kube
+   kubernetes leader lock main manager operator provider python reconciler run server service system unknown v1 v2 x`.split(
     /\s+/,
   ),
 );

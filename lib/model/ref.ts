@@ -24,6 +24,14 @@ export function groupKindOf({ apiVersion, kind }: { apiVersion: string; kind: st
   return group ? `${kind}.${group}` : kind;
 }
 
+export function kindNameOf(groupKind: GroupKind): string {
+  return groupKind.split('.', 1)[0] ?? groupKind;
+}
+
+export function apiGroupOf(groupKind: GroupKind): string {
+  return groupKind.slice(kindNameOf(groupKind).length + 1);
+}
+
 /** Only the identity, so that nothing else of a record can travel in an answer by accident. */
 export function refOf({ apiVersion, kind, namespace, name, uid }: Ref): Ref {
   return namespace === undefined

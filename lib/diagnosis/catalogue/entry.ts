@@ -29,6 +29,8 @@ export const userEntrySchema = z.strictObject({
   /** Its controller may run outside the cluster, so it is never dead by its absence. */
   elsewhere: z.boolean().optional(),
   target: targetSchema.optional(),
+  /** It cleans nothing up, and comes and goes with whatever it protects. */
+  guard: z.boolean().optional(),
   cleansUp: z.string().optional(),
   ifRemoved: z.string().optional(),
   risk: riskSchema.optional(),

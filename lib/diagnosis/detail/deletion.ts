@@ -50,19 +50,18 @@ export function deletionOf(context: Context, record: ObjectRecord): Deletion | n
   const [first] = causes;
   if (!start) return null;
 
-  const path = first ? pathTo(start, first).map((step) => step.record) : [record];
+  const path = first ? pathTo(start, first) : [start];
   const present = new Set(causes.map(({ key, object }) => `${key} ${object.uid}`));
   const ahead = queuedBehind(context, steps, causes).flatMap((queued) => troublesAhead(context, queued));
   return {
     state: isStuck(context, start) ? 'stuck' : 'deleting',
     since: isoTime(deletionBegan(record)),
     story: first ? storyOf(say`It`, path, first) : say`It is being deleted.`,
-    path: path.map(refOf),
+    path: path.map((step) => refOf(step.record)),
     causes: cut(causes),
     causeCount: causes.length,
     next: cut(ranked(ahead.filter(({ key, object }) => !present.has(`${key} ${object.uid}`)))),
-    clearsByItself: path.toReversed().flatMap((object) => {
-      const waits = traced.get(object.uid)?.waits ?? [];
+    clearsByItself: path.toReversed().flatMap(({ record: object, waits }) => {
       const held = new Set(
         waits.flatMap((wait) => (wait.on === 'cause' && wait.cause.finalizer ? [] : (wait.finalizer ?? []))),
       );

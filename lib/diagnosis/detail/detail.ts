@@ -53,18 +53,20 @@ function likelyOwnersOf(context: Context, record: ObjectRecord): LikelyOwner[] {
     .slice(0, SHOWN_LIKELY_OWNERS);
 }
 
-function notesOn(record: ObjectRecord, dependents: ObjectRecord[]): Sentence[] {
+function notesOn(record: ObjectRecord, owners: Detail['owners'], dependents: ObjectRecord[]): Sentence[] {
   const pause = pauseOf(record);
   const external = record.annotations['crossplane.io/external-name'];
-  const isBlocked = dependents.some(({ owners }) =>
-    owners.some(({ uid, blockOwnerDeletion }) => uid === record.uid && blockOwnerDeletion),
+  const isBlocked = dependents.some((dependent) =>
+    dependent.owners.some(
+      ({ uid, blockOwnerDeletion, controller }) => uid === record.uid && blockOwnerDeletion && !controller,
+    ),
   );
-  const hasOnlyPlainOwners = record.owners.length > 0 && !record.owners.some(({ controller }) => controller);
+  const living = isTerminating(record) ? [] : owners.filter(({ state }) => state === 'valid');
+  const hasOnlyPlainOwners = living.length > 0 && !owners.some(({ controller }) => controller);
   return [
     pause && say`It is paused by the annotation ${code(pause, record)}, which usually stops clean-up too.`,
     external && say`Outside the cluster it is known as ${code(external, record)}.`,
-    record.owners.length > 1 &&
-      say`It has ${record.owners.length} owners, and lives until the last of them goes.`,
+    living.length > 1 && say`It has ${living.length} owners, and lives until the last of them goes.`,
     hasOnlyPlainOwners &&
       say`No owner is its controller, so a default ${code('Owns()')} watch wakes nobody when it changes.`,
     isBlocked &&
@@ -75,13 +77,14 @@ function notesOn(record: ObjectRecord, dependents: ObjectRecord[]): Sentence[] {
 
 export function detailOf(context: Context, record: ObjectRecord, findings: readonly Diagnosed[]): Detail {
   const dependents = context.graph.dependents(record.uid).sort(compareRefs);
+  const owners = ownersOf(context, record);
   const deletion = deletionOf(context, record);
   const related = (deletion?.path.slice(1) ?? []).flatMap(({ uid }) => context.graph.object(uid) ?? []);
   return {
     object: refOf(record),
     createdAt: isoTime(record.createdAt),
     labels: record.labels,
-    owners: ownersOf(context, record),
+    owners,
     dependents: dependents.slice(0, SHOWN_DEPENDENTS).map(refOf),
     dependentCount: dependents.length,
     finalizers: [...new Set(finalizersOf(record))].map((finalizer) => judge(context, record, finalizer)),
@@ -93,7 +96,7 @@ export function detailOf(context: Context, record: ObjectRecord, findings: reado
     }),
     managedBy: managersOf(context.graph, record),
     likelyOwners: likelyOwnersOf(context, record),
-    notes: notesOn(record, dependents),
+    notes: notesOn(record, owners, dependents),
     timeline: timelineOf(context, record, related),
   };
 }

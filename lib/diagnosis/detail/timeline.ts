@@ -18,7 +18,7 @@ function deletionEntry({
     : say`${object} began terminating`;
 }
 
-function entriesOf(context: Context, change: Change): Sentence[] {
+function entriesOf(context: Context, change: Change, isAlone: boolean): Sentence[] {
   const { object, manager, statusTaken } = change;
   if (change.removed) return [say`${object} left the cluster`];
   if (change.deletionBegan) return [deletionEntry(change)];
@@ -28,19 +28,16 @@ function entriesOf(context: Context, change: Change): Sentence[] {
       : manager
         ? say` by ${code(manager, object)}`
         : '';
+  const [to, from] = isAlone ? ['', ''] : [say` to ${object}`, say` from ${object}`];
   const owner = ({ kind, name }: OwnerReference): Sentence => say`Owner ${code(`${kind} ${name}`, object)}`;
   const fields = listed(statusTaken?.fields.map((field) => code(`status.${field}`, object)) ?? []);
   return [
-    ...(change.ownersAdded ?? []).map(
-      (reference) => say`${owner(reference)} added to ${object}${by(reference.uid)}`,
-    ),
+    ...(change.ownersAdded ?? []).map((reference) => say`${owner(reference)} added${to}${by(reference.uid)}`),
     ...(change.ownersRemoved ?? []).map(
-      (reference) => say`${owner(reference)} removed from ${object}${by(reference.uid)}`,
+      (reference) => say`${owner(reference)} removed${from}${by(reference.uid)}`,
     ),
-    ...(change.finalizersAdded ?? []).map((name) => say`${code(name, object)} added to ${object}${by(name)}`),
-    ...(change.finalizersRemoved ?? []).map(
-      (name) => say`${code(name, object)} removed from ${object}${by(name)}`,
-    ),
+    ...(change.finalizersAdded ?? []).map((name) => say`${code(name, object)} added${to}${by(name)}`),
+    ...(change.finalizersRemoved ?? []).map((name) => say`${code(name, object)} removed${from}${by(name)}`),
     ...(statusTaken ? [say`${fields} of ${code(statusTaken.from, object)} overwritten${by('')}`] : []),
   ];
 }
@@ -57,7 +54,9 @@ export function timelineOf(
       .filter((change) => record === subject || !change.statusTaken);
     const observed = changes
       .filter((change) => !(change.deletionBegan && change.inferred))
-      .flatMap((change) => entriesOf(context, change).map((sentence) => ({ at: change.at, sentence })));
+      .flatMap((change) =>
+        entriesOf(context, change, related.length === 0).map((sentence) => ({ at: change.at, sentence })),
+      );
     if (!isTerminating(record) || changes.some((change) => change.deletionBegan && !change.inferred))
       return observed;
     return [

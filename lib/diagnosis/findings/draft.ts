@@ -21,9 +21,9 @@ export interface Draft {
 
 export function titleOf(objects: readonly Ref[]): Sentence {
   const [first] = objects;
-  if (first && objects.length === 1) return say`${first}`;
-  const isOneKind = objects.every(({ kind }) => kind === first?.kind);
-  return say`${counted(objects.length, first && isOneKind ? first.kind : 'object')}`;
+  if (!first || objects.length === 1) return say`${first ?? ''}`;
+  if (objects.every(({ kind }) => kind === first.kind)) return say`${counted(objects.length, first.kind)}`;
+  return say`${first} and ${(objects.length - 1).toLocaleString('en-US')} more`;
 }
 
 /** One draft for each set of causes with the same key, whose objects are the affected ones. */

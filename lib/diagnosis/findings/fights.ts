@@ -44,7 +44,7 @@ function entryFight(context: Context, record: ObjectRecord, changes: Change[]): 
     return [
       // A guard comes and goes with what it guards.
       ...finalizers
-        .filter((name) => !knownAs(context, name, record.groupKind)?.entry.cleansUp?.startsWith('Guard only'))
+        .filter((name) => !knownAs(context, name, record.groupKind)?.entry.guard)
         .map((name) => ({ item: name, over: say`its finalizer ${code(name, record)}` })),
       ...owners.map(({ uid, kind, name }) => ({
         item: uid,

@@ -23,15 +23,21 @@ export interface Diagnosed {
   causes: readonly Cause[];
 }
 
+const REFERENCE_BRIEFS: Partial<Record<string, string>> = {
+  unresolvable: 'Names its owner by a kind or version that is not served',
+  'wrong-scope': 'Cluster-scoped, with a namespaced owner',
+  'wrong-namespace': 'Names an owner in another namespace',
+  'wrong-name': "Has its owner's UID under the wrong name",
+  replaced: 'Has the old UID of an owner that was recreated',
+};
+
 const invalidOwners = memoized((context): Draft[] =>
   draftsByKey(
     allReferenceCauses(context).filter(({ reason }) => reason === 'invalid-reference'),
     ({ key }) => ({
       type: 'invalid-owner',
       severity: 'warning',
-      brief: /:(unresolvable|wrong-scope):/.test(key)
-        ? say`An owner reference that the collector cannot follow`
-        : say`An owner reference that the collector takes for dangling`,
+      brief: say`${REFERENCE_BRIEFS[key.split(':')[1] ?? ''] ?? 'Its owner is gone, and it cannot be collected'}`,
     }),
   ),
 );

@@ -13,7 +13,7 @@ export function narrow(diagnosed: Diagnosed, sees: (object: Ref) => boolean): Di
   const { id, type, severity } = diagnosed.finding;
   const seen = diagnosed.causes.filter(({ object }) => sees(object));
   const causes = seen.length > 0 ? seen : diagnosed.causes.slice(0, 1);
-  const brief = type === 'stuck-deletion' ? briefOf(causes) : diagnosed.finding.brief;
+  const brief = type === 'stuck-deletion' ? briefOf(causes, affected) : diagnosed.finding.brief;
   const [told] = finish({ type, severity, affected, causes, brief });
   return told && { ...told, finding: { ...told.finding, id } };
 }

@@ -6,6 +6,7 @@ import type { Fix } from '@/lib/model/action';
 import type { Cause } from '@/lib/model/finding';
 import { CLAIM } from '@/lib/model/kinds';
 import { isTerminating } from '@/lib/model/record';
+import { kindNameOf } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';
 import { type Draft, draftsByKey } from './draft';
 import { expectationOf } from './likely-owners';
@@ -20,7 +21,7 @@ const orphanCause = memoized((context, uid): Cause | undefined => {
   if (!expectation || isLeftover || !hasSettled(context, uid)) return undefined;
 
   const { ownerKinds, ownerName, sign, likely } = expectation;
-  const kind = ownerKinds.map((groupKind) => groupKind.split('.', 1)[0]).join(' or ');
+  const kind = ownerKinds.map(kindNameOf).join(' or ');
   const restore = record.labels['velero.io/restore-name'];
   const why = restore
     ? say` The Velero restore ${code(restore, record)} brought it back without its references.`

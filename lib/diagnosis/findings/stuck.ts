@@ -1,10 +1,10 @@
-import { isOrderly, ranked } from '@/lib/diagnosis/cause';
+import { foremost, isOrderly, ranked } from '@/lib/diagnosis/cause';
 import { memoized } from '@/lib/diagnosis/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { isStuck, pathTo, type Step, trace } from '@/lib/diagnosis/waits/trace';
 import type { Cause, Reason } from '@/lib/model/finding';
-import { compareRefs, refOf } from '@/lib/model/ref';
-import { counted, say, type Sentence } from '@/lib/model/sentence';
+import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
+import { code, counted, say, type Sentence } from '@/lib/model/sentence';
 import { type Draft, titleOf } from './draft';
 
 /** So many objects held up make a finding critical. */
@@ -29,53 +29,46 @@ const BRIEFS: Partial<Record<Reason, string>> = {
   'collector-stalled': 'The garbage collector has not acted',
 };
 
-export function briefOf(causes: Cause[]): Sentence {
+export function briefOf(causes: Cause[], titled: readonly Ref[]): Sentence {
   const [first] = causes;
   if (first?.reason !== 'finalizer')
     return say`${BRIEFS[first?.reason ?? 'unseen'] ?? 'May wait for something that cannot be seen'}`;
   const held = causes.filter(({ verdict }) => verdict === first.verdict);
   const finalizers = new Set(held.map(({ finalizer }) => finalizer)).size;
   const holders = new Map(held.map(({ object }) => [object.uid, object]));
+  if (finalizers === 1 && holders.size === titled.length && titled.every(({ uid }) => holders.has(uid))) {
+    const target = first.judgement?.basis === 'target-gone' && first.judgement.controller?.object.kind;
+    return target
+      ? say`A finalizer names a ${target} that is gone`
+      : say`Held by ${code(first.finalizer ?? '', first.object)}`;
+  }
   const noun = first.verdict === 'dead' ? 'dead finalizer' : 'finalizer';
   return say`Held by ${counted(finalizers, noun)} on ${titleOf([...holders.values()])}`;
 }
 
-/** Steps that are joined by a wait or by a cause that they share, starting from the stuck ones. */
-function troublesAmong(stuck: Step[]): Step[][] {
+/** The sets of steps that waits join, starting from the stuck ones. */
+function websAmong(stuck: ReadonlySet<Step>): Step[][] {
   const reached = new Set(stuck);
-  const neighbours = new Map<Step, Step[]>();
-  const firstWithKey = new Map<string, Step>();
-  const join = (a: Step, b: Step): void => {
-    for (const [from, to] of [
-      [a, b],
-      [b, a],
-    ] as const) {
-      const known = neighbours.get(from);
-      if (known) known.push(to);
-      else neighbours.set(from, [to]);
-    }
-  };
+  const waiters = new Map<Step, Step[]>();
   for (const step of reached) {
     for (const next of step.next.filter(({ troubled }) => troubled)) {
       reached.add(next);
-      join(step, next);
-    }
-    for (const { key } of step.causes.filter((cause) => !isOrderly(cause))) {
-      const first = firstWithKey.get(key);
-      if (first) join(first, step);
-      else firstWithKey.set(key, step);
+      const others = waiters.get(next);
+      if (others) others.push(step);
+      else waiters.set(next, [step]);
     }
   }
-  const troubles: Step[][] = [];
+  const webs: Step[][] = [];
   for (const seed of reached) {
-    const trouble = new Set([seed]);
-    for (const step of trouble) {
+    const web = new Set([seed]);
+    for (const step of web) {
       reached.delete(step);
-      for (const neighbour of neighbours.get(step) ?? []) trouble.add(neighbour);
+      for (const next of step.next) if (next.troubled) web.add(next);
+      for (const waiter of waiters.get(step) ?? []) web.add(waiter);
     }
-    troubles.push([...trouble]);
+    webs.push([...web]);
   }
-  return troubles;
+  return webs;
 }
 
 function oldestFirst(a: Step, b: Step): number {
@@ -97,7 +90,7 @@ function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
     [...below].flatMap((step) => step.causes.map(({ key, object }) => `${key} ${object.uid}`)),
   );
   const told = causes.find(({ key, object }) => ownKeys.has(`${key} ${object.uid}`)) ?? first;
-  const path = pathTo(lead, told).map(({ record }) => record);
+  const titled = (heads.length > 0 ? heads : members).map(({ record }) => record);
   return [
     {
       type: causes.every(({ reason }) => reason === 'collector-stalled')
@@ -109,9 +102,9 @@ function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
           : 'warning',
       affected: [...new Set([lead, ...heads, ...members])].map(({ record }) => refOf(record)),
       causes,
-      title: titleOf((heads.length > 0 ? heads : members).map(({ record }) => record)),
-      summary: storyOf(say`${lead.record}`, path, told),
-      brief: briefOf(causes),
+      title: titleOf(titled),
+      summary: storyOf(say`${lead.record}`, pathTo(lead, told), told),
+      brief: briefOf(causes, titled),
       since: members[0]?.record.deletedAt,
     },
   ];
@@ -126,8 +119,12 @@ export const stuckUids = memoized(
   (context) => new Set([...stuckSteps(context)].map(({ record }) => record.uid)),
 );
 
-/** Every stuck object is in exactly one draft, with all those that share a cause with it. */
+/**
+ * Every stuck object is in exactly one draft, with all those whose first cause is the same. Joining by any shared
+ * cause would chain unrelated troubles into one, through a namespace that happens to suffer from two.
+ */
 export const stuckDeletions = memoized((context): Draft[] => {
   const stuck = stuckSteps(context);
-  return troublesAmong([...stuck]).flatMap((trouble) => draftOf(trouble, stuck));
+  const troubles = Map.groupBy(websAmong(stuck), (web) => foremost(web.flatMap((step) => step.causes))?.key);
+  return [...troubles.values()].flatMap((webs) => draftOf(webs.flat(), stuck));
 });

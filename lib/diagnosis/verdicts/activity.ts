@@ -1,6 +1,6 @@
 import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
 import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
+import { apiGroupOf, compareRefs, groupOf } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';
 import type { Evidence } from '@/lib/model/verdict';
 import { isCourier } from './managers';
@@ -48,8 +48,11 @@ export const activityOf = memoized((context, key): Activity => {
         write = { at: entry.at, record, manager: entry.name };
     }
   }
+  // Catalogued names such as Flux's and kopf's are shared by the controllers of different API groups.
+  const isShared = knownAs(context, finalizer, groupKind) !== undefined;
   const removal = graph
     .removals(finalizer)
+    .filter(({ object }) => !isShared || groupOf(object.apiVersion) === apiGroupOf(groupKind))
     .findLast(
       ({ object, inferred }) =>
         !inferred && !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer),

@@ -1,7 +1,7 @@
 import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
 import { type HolderGroup, holderGroupFrom, holderGroupKey, namesOf } from '@/lib/graph/index-keys';
 import { bears, resembles, tellingWordsOf } from '@/lib/model/names';
-import { compareRefs } from '@/lib/model/ref';
+import { apiGroupOf, compareRefs } from '@/lib/model/ref';
 import { subjectPresences } from './accounts';
 import { activityOf } from './activity';
 import { type LeaseListing, leaseListings, leasePresences } from './leases';
@@ -108,10 +108,6 @@ function isPerDriver(context: Context, { finalizer, groupKind }: HolderGroup): b
   return knownAs(context, finalizer, groupKind)?.entry.leases?.some((name) => name.includes('{')) ?? false;
 }
 
-function apiGroupOf({ groupKind }: HolderGroup): string {
-  return groupKind.split('.').slice(1).join('.');
-}
-
 function rightTier(context: Context, group: HolderGroup, right: Right, names: string[]): Tier | undefined {
   const { finalizer, groupKind } = group;
   const { subject, specific, apiGroups } = right;
@@ -122,10 +118,10 @@ function rightTier(context: Context, group: HolderGroup, right: Right, names: st
     return specific ? 'likely' : 'possible';
   if (!specific) return undefined;
   // Scores of programs may update Pods or Secrets, so on a built-in kind that right alone is no clue.
-  if (/^[^.]*$|(^|[^-])k8s\.io$/.test(apiGroupOf(group)))
+  if (/^[^.]*$|(^|[^-])k8s\.io$/.test(apiGroupOf(groupKind)))
     return subject.kind === 'ServiceAccount' ? undefined : 'possible';
   const kindHasOwnFinalizer = [...finalizersOn(context, groupKind).keys()].some((other) =>
-    isNamedAfter(other, apiGroupOf(group)),
+    isNamedAfter(other, apiGroupOf(groupKind)),
   );
   return names.length > 0 || kindHasOwnFinalizer ? 'possible' : 'likely';
 }
@@ -138,7 +134,7 @@ function otherControllers(context: Context, group: HolderGroup, names: string[])
     other === finalizer ? [] : managers,
   );
   // Under the kind's own domain, another writer may be the same controller by a new name.
-  const writers = isNamedAfter(finalizer, apiGroupOf(group))
+  const writers = isNamedAfter(finalizer, apiGroupOf(groupKind))
     ? []
     : activityOf(context, `${groupKind} ${finalizer}`).writers;
   return [...holdingOthers, ...writers].filter((manager) => identifies(manager) && !names.includes(manager));

@@ -4,6 +4,7 @@ import { factsOf } from '@/lib/model/facts';
 import { JOB_TRACKING } from '@/lib/model/finalizers';
 import * as kinds from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
+import { kindNameOf } from '@/lib/model/ref';
 import { code, listed, plural, say } from '@/lib/model/sentence';
 import type { Controller, Evidence, Judgement } from '@/lib/model/verdict';
 import { type Activity, activityOf } from './activity';
@@ -76,7 +77,7 @@ function ruleOnAbsence(context: Context, group: HolderGroup, candidates: Candida
   const unseen = candidates.filter(({ state }) => state === 'unseen');
   if (unread.length > 0 || unseen.length > 0) {
     const gaps = listed(
-      unread.map((kind) => plural(kind.split('.', 1)[0] ?? kind)),
+      unread.map((kind) => plural(kindNameOf(kind))),
       5,
     );
     const evidence =

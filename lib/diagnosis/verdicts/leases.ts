@@ -8,6 +8,7 @@ import { type Part, say } from '@/lib/model/sentence';
 import { at, type Presence, workloadPresence } from './presence';
 
 const DEFAULT_DURATION_SECONDS = 15;
+const LONGEST_RENEWAL_MS = 60_000;
 /** Kubernetes draws the random parts of Pod names from letters that spell no words. */
 const GENERATED_POD_NAME = /^(.+?)(-[bcdfghj-np-tv-xz0-9]{6,10})?-([bcdfghj-np-tv-xz0-9]{5}|\d+)$/;
 const DEPLOYED_POD_NAME = /^(.+)-[a-z0-9]{8,10}-[a-z0-9]{5}$/;
@@ -52,6 +53,14 @@ function stemOf(host: string): string | undefined {
   return (DEPLOYED_POD_NAME.exec(host) ?? GENERATED_POD_NAME.exec(host))?.[1];
 }
 
+/** `renewTime` is by the holder's clock, which may be far behind. The time of a write is the API server's. */
+function isStillWritten(context: Context, { managers, createdAt }: ObjectRecord): boolean {
+  const pause = Math.min(context.stuckAfter, LONGEST_RENEWAL_MS);
+  return managers.some(
+    ({ at: writtenAt = 0 }) => writtenAt > createdAt + 1000 && !context.passed(writtenAt + pause),
+  );
+}
+
 /** Follows a Lease to the workload that holds it, or to the proof that there is none. */
 export const leasePresences = memoized((context, uid): Presence[] => {
   const { graph } = context;
@@ -86,7 +95,7 @@ export const leasePresences = memoized((context, uid): Presence[] => {
     ...known,
     state: 'gone',
     stoppedAt: endsAt,
-    trace: context.passed(endsAt + context.stuckAfter),
+    trace: context.passed(endsAt + context.stuckAfter) && !isStillWritten(context, lease),
   } as const;
   if (stem !== undefined) {
     const kind = DEPLOYED_POD_NAME.test(host) ? 'Deployment' : 'Workload';

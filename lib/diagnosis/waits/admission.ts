@@ -53,6 +53,8 @@ const hooksOnKind = memoized((context, key): Hook[] => {
   return allHooks(context).filter(({ webhook }) => ruleCovers(webhook, info, operation));
 });
 
+const conversionOf = memoized((context, groupKind) => deadConversion(context, groupKind));
+
 const hasPolicies = memoized(({ graph }) => graph.ofKind(POLICY_BINDING).length > 0);
 
 /** The webhooks that an operation on this object goes through. `certain` is false if only the API server can tell. */
@@ -89,7 +91,7 @@ function deadWebhook(context: Context, { configuration, webhook }: Hook): Cause 
   return causeOf(
     'admission-webhook',
     configuration,
-    say`${configuration} refuses the write that would let the deletion go on: webhook ${name} fails closed, and ${why}.`,
+    say`Webhook ${name} of ${configuration} refuses the write that is needed, because ${why}.`,
     {
       permanent: backend === 'missing',
       advice: say`Restore the webhook's backend or, if it was uninstalled, delete this one configuration.`,
@@ -132,7 +134,7 @@ export function admissionOf(
   const hooks = hooksOn(context, record, operation);
   const result =
     hooks.length > 0 || hasPolicies(context) ? probe(context, record, operation, since) : undefined;
-  const refusals = deadConversion(context, record.groupKind);
+  const refusals = [...conversionOf(context, record.groupKind)];
   const doubts: Ref[] = [];
   for (const hook of hooks.filter(({ webhook }) => webhook.failsClosed)) {
     const backend = backendOf(context, hook.webhook.service);

@@ -36,7 +36,7 @@ export function deadConversion(context: Context, groupKind: GroupKind, blamed = 
     causeOf(
       'conversion-webhook',
       crd,
-      say`${crd} cannot convert its objects, so they cannot be changed or deleted: its conversion webhook fails, as ${why}.`,
+      say`The conversion webhook of ${crd} fails, as ${why}, so objects of that kind cannot be changed or deleted.`,
       {
         permanent: backend === 'missing',
         advice: say`Restore the webhook. If the versions share a schema, set ${code('spec.conversion.strategy')} to ${code('None')} instead.`,

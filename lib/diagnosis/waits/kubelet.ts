@@ -43,7 +43,7 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
       causeOf(
         'kubelet',
         node,
-        say`${node} is Ready, but its kubelet has not confirmed that the Pod's containers have stopped.`,
+        say`${pod} is past its grace period, and the kubelet of ${node}, which is Ready, has not confirmed that it stopped.`,
         {
           advice: say`Read the Pod's Events and that kubelet's log: a process that will not die, or a volume that will not unmount, is usual.`,
         },
@@ -54,7 +54,7 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
     causeOf(
       'node-unreachable',
       node,
-      say`${node} is not Ready, and only its kubelet can confirm that a Pod on it has stopped.`,
+      say`${pod} ran on ${node}, which is not Ready. Only that Node's kubelet can confirm that it has stopped.`,
       {
         permanent: true,
         advice: say`Recover the Node. Or, once the machine is known to be off, taint it ${code('node.kubernetes.io/out-of-service')} or delete it. Forcing the Pod sooner can leave two copies running.`,

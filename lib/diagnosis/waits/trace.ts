@@ -1,4 +1,4 @@
-import { causeOf, isOrderly } from '@/lib/diagnosis/cause';
+import { causeOf, isOrderly, isSameCause } from '@/lib/diagnosis/cause';
 import { type Context, hopelessAfter } from '@/lib/diagnosis/context';
 import { FOREGROUND } from '@/lib/model/finalizers';
 import type { Cause } from '@/lib/model/finding';
@@ -117,7 +117,7 @@ export function isStuck(context: Context, { record: { deletedAt }, troubled, hop
 export function pathTo(start: Step, cause: Cause): Step[] {
   const reachedFrom = new Map<Step, Step | undefined>([[start, undefined]]);
   for (const [step] of reachedFrom) {
-    if (step.causes.some(({ key, object }) => key === cause.key && object.uid === cause.object.uid)) {
+    if (step.causes.some((own) => isSameCause(own, cause))) {
       const path: Step[] = [];
       for (let at: Step | undefined = step; at; at = reachedFrom.get(at)) path.push(at);
       return path.reverse();

@@ -32,16 +32,14 @@ export function claimWaits(context: Context, claim: ObjectRecord): Wait[] {
     })
     .map(({ pod, facts }) => {
       const finished =
-        facts.phase === 'Succeeded' || facts.phase === 'Failed'
-          ? ', which counts although it has finished'
-          : '';
+        facts.phase === 'Succeeded' || facts.phase === 'Failed' ? ' (finished, but that counts)' : '';
       return onUser(
         context,
         pod,
         causeOf(
           'claim-in-use',
           pod,
-          say`${pod} uses ${claim}${finished}. The claim is protected for as long as that Pod exists.`,
+          say`${claim} is in use by ${pod}${finished}, and is protected for as long as that Pod exists.`,
           {
             permanent: true,
             advice: say`Delete the Pod, if the data really is to go.`,
@@ -64,7 +62,7 @@ export function boundVolumeWaits(context: Context, volume: ObjectRecord): Wait[]
       causeOf(
         'volume-bound',
         claim,
-        say`${claim} is bound to ${volume}, which is protected until the claim is deleted.`,
+        say`${volume} is bound to ${claim}, and is protected until that claim is deleted.`,
         {
           permanent: true,
           advice: say`Delete the claim, if the data really is to go.`,
@@ -86,9 +84,14 @@ export function attachmentWaits({ graph }: Context, volume: ObjectRecord): Wait[
       if (isTerminating(attachment)) return onObject(attachment);
       const node = code(factsOf(attachment, 'attachment')?.nodeName ?? '', attachment);
       return onCause(
-        causeOf('volume-attached', attachment, say`${attachment} still attaches ${volume} to Node ${node}.`, {
-          advice: say`Stop whatever uses the volume on that Node, and Kubernetes detaches it. The attachment must go before the volume.`,
-        }),
+        causeOf(
+          'volume-attached',
+          attachment,
+          say`${volume} is still attached to Node ${node} by ${attachment}.`,
+          {
+            advice: say`Stop whatever uses the volume on that Node, and Kubernetes detaches it. The attachment must go before the volume.`,
+          },
+        ),
       );
     });
 }
@@ -103,7 +106,7 @@ export function attributesClassWaits(context: Context, attributesClass: ObjectRe
       onUser(
         context,
         user,
-        causeOf('class-in-use', user, say`${user} uses ${attributesClass}.`, {
+        causeOf('class-in-use', user, say`${attributesClass} is in use by ${user}.`, {
           shared: attributesClass.uid,
           permanent: true,
           advice: say`Move it to another class, or delete it.`,

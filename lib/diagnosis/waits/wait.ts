@@ -1,6 +1,7 @@
 import { causeOf } from '@/lib/diagnosis/cause';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
+import { kindNameOf } from '@/lib/model/ref';
 import { listed, plural, say, type Sentence } from '@/lib/model/sentence';
 
 /** One thing that a deletion waits for: another deletion, or a cause. `finalizer` is the entry that is held for it. */
@@ -21,9 +22,7 @@ export function inProgress(record: ObjectRecord, summary: Sentence): Wait {
 }
 
 export function unseen(record: ObjectRecord, groupKinds: string[]): Wait {
-  const names = listed(
-    groupKinds.map((kind) => (kind.includes('/') ? kind : plural(kind.split('.', 1)[0] ?? kind))),
-  );
+  const names = listed(groupKinds.map((kind) => (kind.includes('/') ? kind : plural(kindNameOf(kind)))));
   return onCause(
     causeOf(
       'unseen',
