@@ -1,0 +1,180 @@
+import { reconciling, type Stage } from '../cluster/stage';
+import { expect, test } from '../fixtures';
+import { type Case, runCases } from './cases';
+
+const LONG_AGO = 86_400;
+const STUCK_AFTER = 1000;
+const SETTLED = 4000;
+
+/** A Widget that is not being deleted, with a finalizer that `manager` added. */
+async function widget(s: Stage, manager: string, finalizer = `${s.group}/cleanup`) {
+  await s.crd('Widget');
+  return s.addFinalizer(await s.cr('Widget', 'one'), finalizer, manager);
+}
+
+function bind(s: Stage, name: string, kind: 'ServiceAccount' | 'User' | 'Group' = 'ServiceAccount') {
+  return s.grant('ClusterRole', `${s.namespace}-${name}`, { kind, name }, [reconciling(s.group, 'widgets')]);
+}
+
+/** Stages a Widget's surroundings, and gives the verdict that must hold once every waiting period is over. */
+function verdict(
+  expected: string,
+  manager: string,
+  stage: (s: Stage) => Promise<unknown>,
+  finalizer?: string,
+): Case {
+  return async (s, answers) => {
+    await stage(s);
+    const held = await widget(s, manager, finalizer);
+    await answers.outlast(SETTLED);
+    await expect.poll(() => answers.verdicts(held)).toEqual([expected]);
+    expect(answers.findings(held)).toEqual(expected.startsWith('dead') ? ['dead-finalizer'] : []);
+  };
+}
+
+const CASES: Record<string, Case> = {
+  'finding nothing is no trace': verdict('unknown no-trace', 'aster-operator', async () => {}),
+  'finding nothing of a catalogued name is no trace': verdict(
+    'unknown no-trace',
+    'manager',
+    async () => {},
+    'finalizer.keda.sh',
+  ),
+  'a generic manager is found through RBAC': verdict('alive running', 'manager', (s) =>
+    s.operator('birch', 'widgets', 'ready'),
+  ),
+  'a crash-looping controller is down': verdict('down not-running', 'manager', (s) =>
+    s.operator('cedar', 'widgets', 'crashloop'),
+  ),
+  'a binding to a ServiceAccount that is gone is a trace': verdict('dead uninstalled', 'manager', (s) =>
+    bind(s, 'dahlia'),
+  ),
+  'a ServiceAccount that no workload names is a trace': verdict(
+    'dead uninstalled',
+    'elm-operator',
+    async (s) => {
+      await s.make('v1', 'ServiceAccount', 'elm-operator');
+      await bind(s, 'elm-operator');
+    },
+  ),
+  'a bare Pod runs as the ServiceAccount': verdict('alive running', 'manager', async (s) => {
+    await s.make('v1', 'ServiceAccount', 'fern');
+    await bind(s, 'fern');
+    await s.reportPod(await s.pod('scratch', {}, { serviceAccountName: 'fern' }), 'ready');
+  }),
+  "kubebuilder's Lease under the parent domain is a trace": verdict('dead uninstalled', 'manager', (s) =>
+    s.lease(`4c28796a.${s.namespace}.test`, 'gorse-controller-manager-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
+  ),
+  "a sibling operator's Lease under the parent domain is none": verdict(
+    'unknown no-trace',
+    'hazel-operator',
+    (s) => s.lease(`4c28796a.${s.namespace}.test`, 'billing-controller-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
+  ),
+  'a Lease that a laptop held is none': verdict('unknown no-trace', 'iris-operator', (s) =>
+    s.lease('iris-operator-leader', 'workstation.local_7e3a', LONG_AGO),
+  ),
+  'a held Lease shows a controller that has no Pod here': verdict('alive running', 'juniper-operator', (s) =>
+    s.lease('juniper-operator-leader', 'bastion_7e3a', 0, LONG_AGO),
+  ),
+  'a controller that is also bound as a Group may run elsewhere': verdict(
+    'unknown may-run-elsewhere',
+    'kale-operator',
+    async (s) => {
+      await bind(s, 'kale-operator');
+      await bind(s, 'platform-controllers', 'Group');
+    },
+  ),
+  'a catalogued controller may run elsewhere': verdict(
+    'unknown may-run-elsewhere',
+    'manager',
+    (s) => s.lease('cattle-controllers', 'rancher-5f7b9c6d4-m2x8q', LONG_AGO),
+    'controller.cattle.io/namespace-auth',
+  ),
+  'a renamed controller outlives the traces of its old name': verdict(
+    'alive running',
+    'larch-operator',
+    async (s) => {
+      await s.lease('larch-operator-leader', 'larch-operator-5f7b9c6d4-m2x8q_7e3a', LONG_AGO);
+      await s.operator('successor', 'widgets', 'ready');
+    },
+  ),
+  "the kind's uninstalled operator says nothing of another's finalizer": verdict(
+    'unknown no-trace',
+    'maple-backup',
+    (s) => bind(s, 'widget-operator'),
+    'vault.maple.test/export',
+  ),
+  'a wildcard role and an unbound role identify nobody': verdict('unknown no-trace', 'manager', async (s) => {
+    await s.grant('Role', 'everything', { kind: 'ServiceAccount', name: 'departed' }, [
+      reconciling('*', '*'),
+    ]);
+    await s.make(
+      'rbac.authorization.k8s.io/v1',
+      'Role',
+      'unbound',
+      {},
+      { rules: [reconciling(s.group, 'widgets')] },
+    );
+  }),
+  "a finalizer that Helm wrote does not make Helm's namesake its controller": verdict(
+    'unknown no-trace',
+    'helm',
+    (s) => s.lease('helm-leader', 'helm-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
+  ),
+
+  'of two controllers of one kind, only the uninstalled one is dead': async (s, answers) => {
+    await s.operator('nettle-operator', 'widgets', 'ready');
+    await bind(s, 'nettle-auditor');
+    const held = await widget(s, 'nettle-operator');
+    await s.addFinalizer(held, `${s.group}/archive`, 'nettle-auditor');
+    await expect.poll(() => answers.verdicts(held)).toEqual(['alive running', 'dead uninstalled']);
+  },
+
+  'scaling up turns down into alive': async (s, answers) => {
+    const deployment = await s.operator('oak-operator', 'widgets', 'scaled-to-zero');
+    const held = await widget(s, 'oak-operator');
+    await expect.poll(() => answers.verdicts(held)).toEqual(['down not-running']);
+    await s.patch(deployment, { spec: { replicas: 1 } });
+    await expect.poll(() => s.podsOf('oak-operator')).toHaveLength(1);
+    await s.reportPod((await s.podsOf('oak-operator'))[0]!, 'ready');
+    await expect.poll(() => answers.verdicts(held)).toEqual(['alive running']);
+    expect(answers.detail(held)?.finalizers[0]?.controller?.object.uid).toBe(deployment.metadata.uid);
+  },
+
+  'removing the finalizer elsewhere is acting': async (s, answers) => {
+    const held = await widget(s, 'pine-operator');
+    const other = await s.addFinalizer(await s.cr('Widget', 'two'), `${s.group}/cleanup`, 'pine-operator');
+    await answers.seen(other);
+    await s.delete(other);
+    await expect.poll(() => answers.verdicts(held)).toEqual(['unknown no-trace']);
+    await s.removeFinalizer(other, `${s.group}/cleanup`, 'pine-operator');
+    await expect.poll(() => answers.verdicts(held)).toEqual(['alive acted']);
+  },
+
+  "a CSI attacher's finalizer follows its driver": async (s, answers) => {
+    const driver = await s.make('storage.k8s.io/v1', 'CSIDriver', 'disk.quince.test', {}, { spec: {} });
+    const spec = { attacher: 'disk.quince.test', nodeName: 'n', source: { persistentVolumeName: 'quince' } };
+    const finalizers = ['external-attacher/disk-quince-test'];
+    const attachment = await s.make(
+      'storage.k8s.io/v1',
+      'VolumeAttachment',
+      'quince',
+      { finalizers },
+      { spec },
+    );
+    await expect.poll(() => answers.verdicts(attachment)).toEqual(['unknown no-trace']);
+    await s.delete(driver);
+    await expect.poll(() => answers.verdicts(attachment)).toEqual(['dead target-gone']);
+    await s.lease('external-attacher-leader-disk-quince-test', 'attacher_1', 0, LONG_AGO);
+    await expect.poll(() => answers.verdicts(attachment)).toEqual(['alive running']);
+  },
+};
+
+test('verdicts rest on what ties a controller to its finalizer', async ({ cluster, engine }) => {
+  await runCases(
+    cluster,
+    await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: STUCK_AFTER }),
+    'verdict',
+    CASES,
+  );
+});
