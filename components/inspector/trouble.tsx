@@ -94,10 +94,11 @@ export function SharedTrouble({ finding, detail }: { finding: Finding; detail: D
   if (finding.objects.every(({ uid }) => chain.has(uid))) return null;
   const own = [...(detail.deletion?.causes ?? []), ...detail.findings.flatMap(({ causes }) => causes)];
   const offered = Math.max(1, ...own.flatMap(({ fixes }) => fixes.map(({ action }) => action.uids.length)));
-  const wider = finding.causes[0]?.fixes.find(({ action }) => action.uids.length > offered);
+  const shared = finding.causes.find(({ key }) => key === own[0]?.key);
+  const wider = shared?.fixes.find(({ action }) => action.uids.length > offered);
   return (
     <Section
-      title={`${counted(finding.objectCount, 'object')} with this cause`}
+      title={`${counted(finding.objectCount, 'object')} affected`}
       action={wider && mode !== 'frozen' && <FixButton fix={wider} />}
     >
       <Rows total={finding.objectCount}>

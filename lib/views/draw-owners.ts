@@ -53,10 +53,15 @@ function drawGroups(sketch: Sketch, parent: ObjectRecord, records: ObjectRecord[
   const drawnKinds = new Set(records.flatMap(({ uid, kind }) => (sketch.cards.has(uid) ? kind : [])));
   // So the ReplicaSet that has Pods stays out of the stack of those that had.
   const likeness = (record: ObjectRecord): string =>
-    [record.groupKind, graph.indexedCount('dependents', record.uid) === 0, role].join();
+    graph.indexedCount('dependents', record.uid) === 0 ? record.groupKind : `${record.groupKind} that owns`;
   return grouped(undrawn, likeness).flatMap(([key, members]) => {
     const partial = drawnKinds.has(members[0]?.kind ?? '');
-    return sketch.fold(parent.uid, { key, members, loose: sketch.isCrowded ? 1 : LOOSE, partial });
+    return sketch.fold(parent.uid, {
+      key: `${role} ${key}`,
+      members,
+      loose: sketch.isCrowded ? 1 : LOOSE,
+      partial,
+    });
   });
 }
 

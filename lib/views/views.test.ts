@@ -1,0 +1,121 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
+import { FULL_SIGHT, type Sight } from '@/lib/model/viewer';
+import { best } from './lists';
+import { Views } from './views';
+
+const FINALIZER = 'example.com/drain';
+const SHOP_ONLY: Sight = {
+  restricted: true,
+  sees: ({ namespace }) => namespace === 'shop',
+  seesKind: (_, namespace) => namespace === 'shop',
+};
+
+const { store, diagnosis } = world();
+const views = new Views(diagnosis);
+for (const record of [
+  recordOf('Deployment', 'web'),
+  recordOf('ReplicaSet', 'web-1', { ownerReferences: [referenceTo('Deployment', 'web')] }),
+  recordOf('Pod', 'web-1-a', { ownerReferences: [referenceTo('ReplicaSet', 'web-1')] }),
+  recordOf('Service', 'web'),
+  recordOf('Widget', 'cobweb', { finalizers: [FINALIZER] }),
+  recordOf('Widget', 'leaving', { finalizers: [FINALIZER], deletionTimestamp: iso(EPOCH) }),
+  recordOf('Namespace', 'vault'),
+  recordOf('Widget', 'web-key', { namespace: 'vault', finalizers: [FINALIZER, 'vault.example.com/seal'] }),
+  recordOf('Secret', 'key', { namespace: 'vault', ownerReferences: [referenceTo('Widget', 'web-key')] }),
+]) {
+  store.upsert(record);
+}
+
+const found = (q: string, sight = FULL_SIGHT) =>
+  views.search({ q, limit: 30 }, sight).items.map(({ object }) => object.uid);
+
+test('search ranks whole names, then beginnings, then the rest', () => {
+  expect(found('WEB')).toEqual([
+    'Deployment/web',
+    'Service/web',
+    'Widget/web-key',
+    'ReplicaSet/web-1',
+    'Pod/web-1-a',
+    'Widget/cobweb',
+  ]);
+});
+
+test.each([
+  ['deployments.apps/web', 'Deployment/web'],
+  ['web serv', 'Service/web'],
+  ['vault/web', 'Widget/web-key'],
+  [' Pod/web-1-a ', 'Pod/web-1-a'],
+])('search narrows "%s" to one object', (q, uid) => {
+  expect(found(q)).toEqual([uid]);
+});
+
+test('search takes text literally, and finds finalizers too', () => {
+  expect(found('.*')).toEqual([]);
+  expect(found(' / ')).toEqual([]);
+  expect(views.search({ q: 'example.com/dr', limit: 5 }, FULL_SIGHT).finalizers).toEqual([FINALIZER]);
+});
+
+test('the overview counts namespaces and ranks owner trees by size', () => {
+  const { namespaces, trees } = views.overview(undefined, FULL_SIGHT);
+  expect(namespaces.map(({ name, count }) => [name, count])).toEqual([
+    ['shop', 6],
+    ['vault', 2],
+  ]);
+  expect(trees.map(({ object, dependents }) => [object.name, dependents.map(({ kind }) => kind)])).toEqual([
+    ['web', ['Pod', 'ReplicaSet']],
+    ['web-key', ['Secret']],
+  ]);
+});
+
+test('lists put terminating objects first, and carry their full count', () => {
+  const { items, total } = views.objects({ kind: 'Widget.example.com', limit: 1 }, FULL_SIGHT);
+  expect([items.map(({ object }) => object.name), total]).toEqual([['leaving'], 3]);
+});
+
+test('a finalizer is listed with its holders, how many terminate, and the UIDs to clear it from', () => {
+  expect(views.finalizers(undefined, FULL_SIGHT).items[0]).toMatchObject({
+    name: FINALIZER,
+    holders: 3,
+    terminating: 1,
+    verdicts: [{ verdict: 'unknown', holders: 3 }],
+  });
+  expect(views.holders({ finalizer: FINALIZER, namespace: 'shop' }, FULL_SIGHT).groups).toMatchObject([
+    { total: 2, uids: ['Widget/leaving', 'Widget/cobweb'] },
+  ]);
+});
+
+test('no view names or counts what the viewer may not see', () => {
+  const answers = [
+    ...['web', 'vault', 'Secret/key'].map((q) => views.search({ q, limit: 30 }, SHOP_ONLY)),
+    views.overview(undefined, SHOP_ONLY),
+    views.objects({ kind: 'Widget.example.com', limit: 30 }, SHOP_ONLY),
+    views.finalizers(undefined, SHOP_ONLY),
+    views.holders({ finalizer: FINALIZER }, SHOP_ONLY),
+  ];
+  expect(JSON.stringify(answers)).not.toMatch(/vault|key|Secret/);
+  expect(answers).toMatchObject([
+    { total: 5 },
+    { total: 0 },
+    { total: 0 },
+    { treeCount: 1 },
+    { total: 2 },
+    { items: [{ holders: 2 }] },
+    { groups: [{ total: 2 }] },
+  ]);
+});
+
+test('the best few are those that a full sort puts first', async () => {
+  const ascending = (a: number, b: number) => a - b;
+  await fc.assert(
+    fc.property(
+      fc.array(fc.integer(), { maxLength: 200, size: 'max' }),
+      fc.integer({ min: 1, max: 20 }),
+      (items, limit) => {
+        expect(best(items, limit, ascending)).toEqual(items.toSorted(ascending).slice(0, limit));
+      },
+    ),
+    { seed: 1 },
+  );
+});
