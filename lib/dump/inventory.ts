@@ -133,10 +133,10 @@ export class Inventory {
     const namespaces: Listing['namespaces'] = new Map();
     const incomplete = new Set<GroupKind | undefined>();
     for (const object of objects) {
-      if (!text(fields(object.metadata).name)) continue;
+      if (!isJson(object.metadata)) continue;
       const type = typeOf(object, fallback);
       const record = type && project(object, type);
-      if (!record?.uid) {
+      if (!record?.uid || !record.name) {
         this.lacking[record ? 'uid' : 'kind']++;
         incomplete.add(record?.groupKind);
         continue;

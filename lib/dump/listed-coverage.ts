@@ -56,7 +56,7 @@ export function coverageOf(
       const gap = (message: string): KindCoverage => ({ groupKind, state: 'failed', message });
       if (!reach) {
         return [
-          gap(present.has(groupKind) ? 'The dump has only single objects of this kind.' : 'Not in the dump.'),
+          gap(present.has(groupKind) ? 'The dump has no complete list of this kind.' : 'Not in the dump.'),
         ];
       }
       const coversAll = reaches.has(NAMESPACE) && namespaces.every((name) => reach.namespaces.has(name));

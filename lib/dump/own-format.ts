@@ -33,7 +33,7 @@ const probeSchema = z.object({
 const fileSchema = z.object({
   version: z.literal(VERSION),
   cluster: z.string().optional(),
-  capturedAt: z.iso.datetime().transform(Date.parse),
+  capturedAt: z.iso.datetime({ offset: true }).transform(Date.parse),
   isTimeInferred: z.boolean().optional(),
   allKindsKnown: z.boolean(),
   brokenGroups: z.array(z.object({ apiVersion: z.string(), message: z.string() })),

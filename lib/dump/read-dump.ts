@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { fields } from '@/lib/kube/json';
+import { INCIDENT_FORMAT } from '@/lib/model/incident';
 import { API_SERVICE, CRD } from '@/lib/model/kinds';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { documentsIn } from './documents';
@@ -49,6 +51,9 @@ async function read(name: string, files: AsyncIterable<DumpFile>, limits: Limits
   for await (const file of files) {
     const { path } = file;
     const documents = documentsIn(file, limits);
+    if (file.isNamed && fields(documents[0]).format === INCIDENT_FORMAT) {
+      throw new Problem(422, `${path} is an incident, not a dump. Import it on the Incidents page.`);
+    }
     own.push(
       ...documents.filter(isOwnFormat).map((document) => ({ path, dump: parseOwnFormat(document, path) })),
     );

@@ -14,7 +14,8 @@ import { limitedBody } from './http/input';
 import type { Runtime } from './runtime';
 import type { SourceOptions } from './settings';
 
-const KEPT_UPLOADS = 8;
+const KEPT_OF_ONE_USER = 4;
+const KEPT_IN_ALL = 16;
 const CONCURRENT_UPLOADS = 2;
 
 /** What `--from` names, cut to the namespaces and kinds that the other flags ask for. */
@@ -28,7 +29,7 @@ export async function openDump(path: string, options: SourceOptions): Promise<{ 
 
 /** The dumps that a server offers: the one named by `--from`, the sample, and uploads, which live in memory only. */
 export class Dumps {
-  private readonly uploads: string[] = [];
+  private uploads: { name: string; owner?: string }[] = [];
   private readonly inTurn = pLimit(CONCURRENT_UPLOADS);
 
   constructor(private readonly runtime: Runtime) {}
@@ -49,16 +50,22 @@ export class Dumps {
     const dump = await this.inTurn(() => readDumpStream(filename, body, UPLOAD_LIMITS));
     // The suffix keeps an upload from taking the name of a cluster, or of somebody else's upload.
     const name = `${filename.replace(/[^\w.-]+/g, '-').slice(0, 60)}-${randomBytes(4).toString('hex')}`;
-    const cluster = clusters.add({
-      name,
-      mode: 'dump',
-      source: new DumpSource(dump),
-      owner: caller.identity?.user,
-    });
-    this.uploads.push(name);
-    for (const oldest of this.uploads.splice(0, this.uploads.length - KEPT_UPLOADS)) clusters.remove(oldest);
+    const owner = caller.identity?.user;
+    const cluster = clusters.add({ name, mode: 'dump', source: new DumpSource(dump), owner });
+    this.uploads.push({ name, owner });
+    this.dropOldest(
+      this.uploads.filter((upload) => upload.owner === owner),
+      KEPT_OF_ONE_USER,
+    );
+    this.dropOldest(this.uploads, KEPT_IN_ALL);
     cluster.start();
     await cluster.engine.ready();
     return clusters.item(name, caller);
+  }
+
+  private dropOldest(among: { name: string }[], kept: number): void {
+    const dropped = among.slice(0, -kept);
+    for (const { name } of dropped) this.runtime.clusters.remove(name);
+    this.uploads = this.uploads.filter((upload) => !dropped.includes(upload));
   }
 }

@@ -1,0 +1,66 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { pack } from 'tar-stream';
+import { ZipFile } from 'yazl';
+import { FILE_LIMITS } from '../limits';
+import { readDump, readDumpStream } from '../read-dump';
+
+type Files = Record<string, string | Buffer>;
+
+export const CREATED = '2026-03-01T09:00:00Z';
+
+/** `object('apps/v1 Deployment', 'shop/web')`; its UID is made of its kind and name. */
+export function object(type: string, place: string, metadata = {}, fields = {}) {
+  const [apiVersion, kind] = type.split(' ');
+  const [name, namespace] = place.split('/').reverse();
+  const identity = {
+    name,
+    namespace,
+    uid: `uid-${kind}-${place}`,
+    resourceVersion: '7',
+    creationTimestamp: CREATED,
+  };
+  return JSON.parse(JSON.stringify({ apiVersion, kind, metadata: { ...identity, ...metadata }, ...fields }));
+}
+
+export function list(items: unknown[], kind = 'List', apiVersion = 'v1') {
+  return { apiVersion, items, kind, metadata: { resourceVersion: '' } };
+}
+
+export function json(value: unknown) {
+  return `${JSON.stringify(value, null, 4)}\n`;
+}
+
+export function tar(files: Files) {
+  const archive = pack();
+  for (const [name, content] of Object.entries(files)) archive.entry({ name }, content);
+  archive.finalize();
+  return buffer(archive);
+}
+
+export function zip(files: Files) {
+  const archive = new ZipFile();
+  for (const [name, content] of Object.entries(files)) archive.addBuffer(Buffer.from(content), name);
+  archive.end();
+  return buffer(archive.outputStream);
+}
+
+export function readFile(content: string | Buffer, limits = {}, name = 'saved') {
+  return readDumpStream(name, Readable.from([Buffer.from(content)]), { ...FILE_LIMITS, ...limits });
+}
+
+export async function readFolder(files: Files, limits = {}) {
+  const root = mkdtempSync(join(tmpdir(), 'ownerscope-dump-'));
+  try {
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), content);
+    }
+    return await readDump(root, { ...FILE_LIMITS, ...limits });
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+}
