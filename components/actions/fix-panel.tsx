@@ -33,7 +33,7 @@ function Panel({
       <RunProblem run={run} />
       <div className="flex flex-wrap gap-1.5">
         <Button
-          variant={!urged ? 'plain' : destructive ? 'danger' : 'primary'}
+          variant={!destructive ? 'primary' : urged ? 'danger' : 'plain'}
           disabled={!plan?.allowed || run.state === 'running'}
           onClick={act}
         >
@@ -56,7 +56,7 @@ function Panel({
 export function FixPanel({ cause }: { cause: Cause }): ReactNode {
   const [fix, ...others] = cause.fixes;
   if (!fix) return null;
-  // Removing a finalizer is always on offer, but is the advice only when it is dead.
-  const urged = cause.reason !== 'finalizer' || cause.verdict === 'dead';
+  // Other destructive fixes are on offer, but are for the operator to weigh.
+  const urged = cause.verdict === 'dead';
   return <Panel key={`${fix.action.type} ${cause.object.uid}`} fix={fix} others={others} urged={urged} />;
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Write } from '@/lib/forecast/edit';
 import type { GraphView } from '@/lib/graph/view';
 import type { KubeClient, KubeRequest, KubeResponse } from '@/lib/kube/client';
-import { statusOf } from '@/lib/kube/errors';
+import { Refusal, statusOf } from '@/lib/kube/errors';
 import { createEvent } from '@/lib/kube/events';
-import { fields, items, text, texts } from '@/lib/kube/json';
-import { objectPath } from '@/lib/kube/paths';
+import { fields, items, type Json, text, texts } from '@/lib/kube/json';
+import { collectionPath, objectPath } from '@/lib/kube/paths';
 import { project } from '@/lib/kube/project';
 import { factsOf } from '@/lib/model/facts';
 import { API_SERVICE, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
@@ -21,6 +21,8 @@ const LONGEST_PAUSE = 5_000;
 /** The requests that actions make. Writes and dry runs go as the user; reads are the server's own. */
 export class ApiServer {
   private ownName?: string;
+  /** The kinds that this server may list but not get. */
+  private readonly listedOnly = new Set<string>();
 
   constructor(
     private readonly client: KubeClient,
@@ -29,14 +31,8 @@ export class ApiServer {
 
   /** Whatever bears the object's name now, or nothing. Rejects if that could not be learnt. */
   async read(object: Ref): Promise<ObjectRecord | undefined> {
-    const kind = this.kindOf(object);
-    const request = { path: objectPath(kind, object), metadataOnly: kind.groupKind !== NAMESPACE };
-    try {
-      return project(await this.client.read({ ...request, timeout: READ_TIMEOUT }), kind);
-    } catch (error) {
-      if (statusOf(error) === 404) return undefined;
-      throw error;
-    }
+    const raw = await this.fetch(object);
+    return raw && project(raw, this.kindOf(object));
   }
 
   async send(write: Write, as: Identity | undefined): Promise<KubeResponse> {
@@ -92,6 +88,32 @@ export class ApiServer {
     return kind;
   }
 
+  /** Metadata alone, except of a Namespace, whose spec holds finalizers too. */
+  private async fetch(object: Ref): Promise<Json | undefined> {
+    const kind = this.kindOf(object);
+    const metadataOnly = kind.groupKind !== NAMESPACE;
+    const mayGet = !this.listedOnly.has(kind.groupKind);
+    try {
+      if (mayGet)
+        return fields(
+          await this.client.read({ path: objectPath(kind, object), metadataOnly, timeout: READ_TIMEOUT }),
+        );
+      const list = await this.client.read({
+        path: collectionPath(kind, object.namespace),
+        query: { fieldSelector: `metadata.name=${object.name.replace(/[\\,=]/g, '\\$&')}` },
+        metadataOnly: metadataOnly && 'list',
+        timeout: READ_TIMEOUT,
+      });
+      return items(fields(list).items).find((item) => fields(item, 'metadata').name === object.name);
+    } catch (error) {
+      if (statusOf(error) === 404) return undefined;
+      if (statusOf(error) !== 403) throw error;
+      this.listedOnly[mayGet ? 'add' : 'delete'](kind.groupKind);
+      if (!mayGet) throw error;
+      return this.fetch(object);
+    }
+  }
+
   /** A 429 comes before any effect, so a write too may be sent again. */
   private async request(request: KubeRequest): Promise<KubeResponse> {
     for (let attempt = 1; ; attempt += 1) {
@@ -112,7 +134,8 @@ export class ApiServer {
       return { method: 'PATCH', path, query: { dryRun }, body, contentType, metadataOnly: true };
     }
     // The PUT writes the metadata too, so it carries all of it. Its resource version and UID are the guards.
-    const namespace = fields(await this.client.read({ path, timeout: READ_TIMEOUT }));
+    const namespace = await this.fetch(target);
+    if (!namespace) throw new Refusal({ status: 404, body: undefined });
     const without = (part: string): object => ({
       ...fields(namespace, part),
       finalizers: texts(fields(namespace, part).finalizers).filter((name) => name !== edit.dropFinalizer),

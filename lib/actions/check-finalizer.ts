@@ -37,7 +37,7 @@ function wasCollectedByMistake(graph: GraphView, target: ObjectRecord): boolean 
 }
 
 function skippedCleanUp({ known }: Judgement): Sentence {
-  if (known?.ifRemoved) return say`${known.ifRemoved}`;
+  if (known?.ifRemoved) return say`Its clean-up is skipped. ${known.ifRemoved.replace(/\.?$/, '.')}`;
   return known?.risk === 'harmless'
     ? say`Its clean-up is skipped, which leaves nothing behind.`
     : say`Its clean-up is skipped: whatever it made outside the cluster stays.`;

@@ -27,7 +27,7 @@ export async function findOutdated(
       const groupKind = groupKindOf(witness);
       const held = (): ObjectRecord | undefined => graph.named(groupKind, witness.namespace, witness.name);
       if (!graph.isLive(groupKind, witness.namespace)) return false;
-      // A right to watch need not come with a right to get. Any other failure shows in the dry run.
+      // An API server that cannot be read fails the dry run too, which says why.
       const fresh = await api.read(witness).catch(() => null);
       const hasCaughtUp = (): boolean =>
         fresh === null ||

@@ -1,6 +1,6 @@
 import { factsOf } from '@/lib/model/facts';
 import { FOREGROUND, JOB_TRACKING, ORPHAN } from '@/lib/model/finalizers';
-import { NAMESPACE, POD, SERVICE, VOLUME } from '@/lib/model/kinds';
+import { POD, SERVICE, VOLUME } from '@/lib/model/kinds';
 import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
 import { advance, stagesOf } from './built-ins';
 import { dependentsOf, queueForCollector } from './collector';
@@ -53,27 +53,23 @@ export function wake(simulation: Simulation, holder: Subject): void {
 }
 
 function waitingOwners(simulation: Simulation, references: readonly OwnerReference[]): Subject[] {
-  return references.flatMap(({ uid, blockOwnerDeletion }) => {
-    const record = simulation.world.graph.object(uid);
-    const owner = record && simulation.of(record);
-    return owner && (isHeldBy(owner, ORPHAN) || (blockOwnerDeletion && isHeldBy(owner, FOREGROUND)))
-      ? [owner]
-      : [];
-  });
+  const owners: Subject[] = [];
+  for (const { uid, blockOwnerDeletion } of references) {
+    const owner = simulation.find(uid);
+    if (owner && (isHeldBy(owner, ORPHAN) || (blockOwnerDeletion && isHeldBy(owner, FOREGROUND))))
+      owners.push(owner);
+  }
+  return owners;
 }
 
 /** The terminating objects that may wait for this one though no reference links them. */
 function waitingContainers(simulation: Simulation, record: ObjectRecord): Subject[] {
   const { world } = simulation;
-  const { namespace, groupKind } = record;
   const volumeName = factsOf(record, 'claim')?.volumeName;
-  return [
-    namespace === undefined ? undefined : world.graph.named(NAMESPACE, undefined, namespace),
-    world.definitionOf(groupKind),
-    volumeName === undefined ? undefined : world.graph.named(VOLUME, undefined, volumeName),
-    ...(groupKind === POD ? simulation.claimsHeldBy(record) : []),
-  ]
-    .flatMap((container) => (container ? [simulation.of(container)] : []))
+  const volume = volumeName === undefined ? undefined : world.graph.named(VOLUME, undefined, volumeName);
+  const storage = record.groupKind === POD ? simulation.claimsHeldBy(record) : volume ? [volume] : [];
+  return [...world.containersOf(record), ...storage]
+    .map((container) => simulation.of(container))
     .filter(({ fate }) => fate === 'stuck');
 }
 

@@ -58,6 +58,12 @@ export class Simulation {
     return subject;
   }
 
+  find(uid: string): Subject | undefined {
+    const known = this.subjects.get(uid);
+    const record = known ? undefined : this.world.graph.object(uid);
+    return record ? this.of(record) : known;
+  }
+
   later(subject: Subject, task: Task): void {
     this.scheduler.add(task, subject.delay);
   }

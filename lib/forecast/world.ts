@@ -8,6 +8,7 @@ import {
   CLAIM,
   CRD,
   definitionNameOf,
+  NAMESPACE,
   NODE,
   POD,
   WEBHOOK_CONFIGURATIONS,
@@ -45,11 +46,12 @@ function inOrder(records: ObjectRecord[]): ObjectRecord[] {
   return records.sort((a, b) => compareText(a.uid, b.uid));
 }
 
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+function remembered<Key, Value extends object | boolean>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new Map<Key, Value>();
   return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
+    let value = values.get(key);
+    if (value === undefined) values.set(key, (value = compute(key)));
+    return value;
   };
 }
 
@@ -78,7 +80,13 @@ export class World {
   }
 
   /** Whatever refers to it now, or will once the writes are made. */
-  readonly dependents = remembered((uid: string) =>
+  dependents(uid: string): ObjectRecord[] {
+    return this.adoptees.has(uid) || this.graph.indexedCount('dependents', uid) > 0
+      ? this.referrers(uid)
+      : [];
+  }
+
+  private readonly referrers = remembered((uid: string) =>
     inOrder([...this.graph.dependents(uid), ...(this.adoptees.get(uid) ?? [])]),
   );
 
@@ -89,10 +97,20 @@ export class World {
     return facts ? inOrder(this.graph.ofKind(`${facts.kind}.${facts.group}`)) : [];
   });
 
-  readonly definitionOf = remembered((groupKind: string) => {
-    const info = this.graph.kind(groupKind);
-    return info && this.graph.named(CRD, undefined, definitionNameOf(info));
-  });
+  /** The Namespace and the CRD that an object cannot outlast. */
+  containersOf({ groupKind, namespace }: ObjectRecord): ObjectRecord[] {
+    return this.containers(groupKind)(namespace);
+  }
+
+  private readonly containers = remembered((groupKind: string) =>
+    remembered((namespace: string | undefined) => {
+      const info = this.graph.kind(groupKind);
+      const definition = info && this.graph.named(CRD, undefined, definitionNameOf(info));
+      return [this.graph.named(NAMESPACE, undefined, namespace ?? ''), definition].flatMap(
+        (record) => record ?? [],
+      );
+    }),
+  );
 
   /** The scheduled Pods of a namespace, by the name of each claim that they mount. */
   readonly claimUsers = remembered((namespace: string | undefined) => {
@@ -121,12 +139,12 @@ export class World {
     this.diagnosis.admission(record, 'DELETE').map(obstacleOf),
   );
 
-  private readonly judgements = remembered((record: ObjectRecord) =>
-    remembered((finalizer: string) => this.diagnosis.judge(record, finalizer)),
+  private readonly judgements = remembered((finalizer: string) =>
+    remembered((record: ObjectRecord) => this.diagnosis.judge(record, finalizer)),
   );
 
   judge(record: ObjectRecord, finalizer: string): Judgement {
-    return this.judgements(record)(finalizer);
+    return this.judgements(finalizer)(record);
   }
 
   /** The collector remembers for good that it deleted an object in the foreground. */
@@ -162,8 +180,11 @@ export class World {
   });
 
   /** The terminating objects that a webhook configuration, an APIService or a Node holds up. */
-  readonly obstructedBy = remembered((obstacle: ObjectRecord) => {
-    if (!OBSTRUCTING_KINDS.includes(obstacle.groupKind)) return [];
+  obstructedBy(record: ObjectRecord): ObjectRecord[] {
+    return OBSTRUCTING_KINDS.includes(record.groupKind) ? this.heldUpBy(record) : [];
+  }
+
+  private readonly heldUpBy = remembered((obstacle: ObjectRecord) => {
     const isHeldUp = (record: ObjectRecord): boolean =>
       this.diagnosis
         .waits(record)
