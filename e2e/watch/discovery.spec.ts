@@ -1,7 +1,6 @@
-import pLimit from 'p-limit';
 import { ControlPlane } from '../cluster/control-plane';
-import { ANY_SCHEMA } from '../cluster/stage';
 import { expect } from '../fixtures';
+import { defineKinds } from './many-kinds';
 import { test } from './watcher';
 
 // These specs break discovery for the whole cluster, so they share a control plane of their own.
@@ -84,30 +83,17 @@ test('with 300 CRDs, lists are few at a time, Retry-After is honoured, and every
   startRelay,
 }) => {
   const s = await namespace('many');
-  const kinds = Array.from({ length: 300 }, (_, index) => `Kind${index}x`);
-  await pLimit(8).map(kinds, (kind) => {
-    const plural = `${kind.toLowerCase()}s`;
-    const versions = [{ name: 'v1', served: true, storage: true, schema: ANY_SCHEMA }];
-    // A group for each: the server checks a CRD's names against all others in its group.
-    const spec = { group: `${plural}.${s.group}`, scope: 'Namespaced', names: { kind, plural }, versions };
-    return s.make(
-      'apiextensions.k8s.io/v1',
-      'CustomResourceDefinition',
-      `${plural}.${spec.group}`,
-      {},
-      { spec },
-    );
-  });
+  const kinds = await defineKinds(s, 300);
   const relay = await startRelay(cluster);
   const throttled = new Map<string, number>();
   relay.inject(({ type, path, at }) => {
-    if (type !== 'list' || !/kind\d\d0xs$/.test(path) || throttled.size >= 5 || throttled.has(path))
+    if (type !== 'list' || !/^\/apis\/g\d\d0\./.test(path) || throttled.size >= 5 || throttled.has(path))
       return undefined;
     throttled.set(path, at);
     return { status: 429, retryAfter: 2 };
   });
   const watcher = watch(relay.kubeconfig());
-  const isLive = (kind: string) => watcher.graph.isLive(`${kind}.${kind.toLowerCase()}s.${s.group}`);
+  const isLive = ({ kind, group }: (typeof kinds)[number]) => watcher.graph.isLive(`${kind}.${group}`);
   await expect.poll(() => kinds.filter(isLive).length, { timeout: 180_000 }).toBe(300);
 
   const lists = relay.requests.filter(({ type }) => type === 'list');
@@ -117,6 +103,6 @@ test('with 300 CRDs, lists are few at a time, Retry-After is honoured, and every
   expect(throttled.size).toBe(5);
   for (const [path, at] of throttled)
     expect(lists.filter((list) => list.path === path)[1]!.at - at).toBeGreaterThanOrEqual(2000);
-  const last = await s.make(`kind299xs.${s.group}/v1`, 'Kind299x', 'last');
+  const last = await s.make(`${kinds[299]!.group}/v1`, 'Thing', 'last');
   await expect.poll(() => watcher.holds(last)).toBe(true);
 });

@@ -1,0 +1,70 @@
+// Measures the built product on real control planes, and prints the table of docs/performance.md.
+import { cpus, loadavg, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import type { ControlPlane } from '../cluster/control-plane';
+import { type Figure, tableOf } from './figures';
+import { startLarge } from './kept-clusters';
+import { manyKinds } from './many-kinds';
+import { replay } from './replay';
+import { memory, startUp } from './start-up';
+import { Subject } from './subject';
+import { queries, streams, writeToPage } from './under-churn';
+import { wide } from './wide';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  allowNegative: true,
+  options: { objects: { type: 'string', default: '50000' }, kubectl: { type: 'boolean', default: true } },
+});
+
+let cluster: ControlPlane | undefined;
+let subject: Subject | undefined;
+
+async function large(): Promise<ControlPlane> {
+  return (cluster ??= await startLarge(Number(values.objects)));
+}
+
+function served(row: (cluster: ControlPlane, subject: Subject) => Promise<Figure[]>) {
+  return async () => row(await large(), (subject ??= await Subject.start(await large())));
+}
+
+async function stopLarge(): Promise<void> {
+  await subject?.stop();
+  await cluster?.stop();
+  subject = cluster = undefined;
+}
+
+const ROWS: Record<string, () => Promise<Figure[]>> = {
+  'start-up': async () => startUp(await large(), values.kubectl),
+  memory: served(memory),
+  queries: served(queries),
+  page: served(writeToPage),
+  streams: served(streams),
+  wide: () => stopLarge().then(wide),
+  crds: () => stopLarge().then(manyKinds),
+  replay: () => stopLarge().then(replay),
+};
+
+const unknown = positionals.find((name) => !Object.hasOwn(ROWS, name));
+if (unknown || !(Number(values.objects) >= 100)) {
+  console.error(
+    `Usage: npm run bench -- [--objects 50000] [--no-kubectl] [${Object.keys(ROWS).join('] [')}]`,
+  );
+  process.exit(2);
+}
+
+const [loadBefore = 0] = loadavg();
+const figures: Figure[] = [];
+for (const [name, measure] of Object.entries(ROWS)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  console.error(`${new Date().toTimeString().slice(0, 8)} ${name}`);
+  figures.push(...(await measure()));
+}
+await stopLarge();
+
+const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}`;
+console.log(
+  `${machine}, Node ${process.versions.node}; load average ${loadBefore.toFixed(1)} before the run.\n`,
+);
+console.log(tableOf(figures));
+process.exitCode = figures.some(({ isMet }) => isMet === false) ? 1 : 0;

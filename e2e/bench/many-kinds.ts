@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import { ControlPlane } from '../cluster/control-plane';
+import { defineKinds } from '../watch/many-kinds';
+import { atMost, type Figure, milliseconds, seconds, timed } from './figures';
+import { Subject } from './subject';
+
+const CRDS = 300;
+
+export async function manyKinds(): Promise<Figure[]> {
+  const cluster = await ControlPlane.start();
+  await cluster.stopControllerManager();
+  const stage = cluster.in('default');
+  await defineKinds(stage, CRDS);
+  const subject = await Subject.start(cluster);
+  const liveKinds = async () => (await subject.ask<ClusterItem>('')).coverage.live;
+  const { kinds, live } = (await subject.ask<ClusterItem>('')).coverage;
+  const idle = await subject.idleCpu();
+  const arrival = await timed(async () => {
+    await stage.crd('Latecomer');
+    while ((await liveKinds()) <= kinds) await sleep(20);
+  });
+  await subject.stop();
+  await cluster.stop();
+  return [
+    {
+      what: `With ${CRDS} CRDs: process start to \`/readyz\``,
+      measured: `${seconds(subject.startUp)}, ${live} of ${kinds} kinds live`,
+      target: 'all live',
+      isMet: live === kinds,
+    },
+    { what: '…CPU when idle', measured: `${idle.toFixed(1)}% of a core` },
+    atMost('…from creating one more to its kind being live', arrival, 2000, milliseconds),
+  ];
+}

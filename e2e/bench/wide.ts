@@ -1,0 +1,63 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Plan } from '@/lib/model/plan';
+import { atMost, type Figure, milliseconds, timed, whole } from './figures';
+import { startWide, WIDTH } from './kept-clusters';
+import { Subject, withPage } from './subject';
+import { GROUP } from './trees';
+
+/** Each is drawn in a page that is loaded afresh, and forecast for the first time. */
+export async function wide(): Promise<Figure[]> {
+  const cluster = await startWide();
+  const subject = await Subject.start(cluster, ['--stuck-after', '1s']);
+  const stage = cluster.in('fanned');
+  const cases = [
+    { what: `A namespace stuck on ${whole(WIDTH)} objects`, object: await stage.get('namespace/crowded') },
+    { what: `An owner stuck on ${whole(WIDTH)} dependents`, object: await stage.get(`apps.${GROUP}/hub`) },
+  ];
+  const figures: Figure[] = [];
+  await withPage(async (page) => {
+    // The first visit loads the server's own pages, which has nothing to do with the size of a finding.
+    await page.goto(`${subject.server.url}/incidents`);
+    await subject.read('stall');
+    const { items } = await subject.ask<{ items: Finding[] }>('/findings');
+    for (const { what, object } of cases) {
+      const { uid, name, namespace = name } = object.metadata;
+      const findings = items.filter(({ objects }) =>
+        objects.some((one) => one.uid === uid || one.namespace === namespace),
+      );
+      const drawn = await timed(async () => {
+        await page.goto(`${subject.server.url}/?uid=${uid}`, { waitUntil: 'commit' });
+        await page.waitForFunction(`document.querySelector('[data-node="${uid}"]')`);
+      });
+      let plan!: Plan;
+      const action = { type: 'delete', uids: [uid], propagation: 'Background' };
+      const forecast = await timed(async () => (plan = await subject.ask<Plan>('/plans', { action })));
+      if (plan.forecast.counts.stuck < WIDTH)
+        throw new Error(`The forecast misses objects: ${JSON.stringify(plan.forecast.counts)}`);
+      figures.push(
+        {
+          what: `${what}: findings`,
+          measured: String(findings.length),
+          target: '1',
+          isMet: findings.length === 1,
+        },
+        atMost('…drawn, from loading the page', drawn, 1000, milliseconds),
+        atMost('…forecast', forecast, 1000, milliseconds),
+      );
+    }
+  });
+  const [stall, { syncStall }] = [await subject.read('stall'), subject];
+  const longest = (key: 'wall' | 'cpu') => Math.max(stall[key], syncStall[key]);
+  figures.push(
+    atMost(
+      'Longest stall of the event loop with both',
+      longest('wall'),
+      150,
+      milliseconds,
+      `${milliseconds(longest('cpu'))} of CPU`,
+    ),
+  );
+  await subject.stop();
+  await cluster.stop();
+  return figures;
+}
