@@ -15,7 +15,7 @@ publicUrl: ''
 writes:
   # With sign-in this grants the right to impersonate; without it, the right to patch and delete anything.
   enabled: false
-  # Limits whom the server may impersonate. Empty means anyone, which is as strong as cluster-admin.
+  # Whom the server may impersonate. While either list is empty, its token is as strong as cluster-admin.
   # A user's write fails unless their name and all their groups are allowed.
   users: []
   groups: []

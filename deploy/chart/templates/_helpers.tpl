@@ -32,7 +32,7 @@ exec:
   command:
     - node
     - -e
-    - fetch('http://127.0.0.1:3000{{ .path }}').then(({ ok }) => process.exit(ok ? 0 : 1))
+    - "fetch('http://127.0.0.1:3000{{ .path }}').then(({ ok }) => process.exit(ok ? 0 : 1))"
 {{- else -}}
 httpGet:
   path: {{ .path }}

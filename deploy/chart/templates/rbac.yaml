@@ -43,6 +43,11 @@ rules:
     resources: ['*']
     verbs: {{ toJson $verbs }}
   {{- end }}
+  # Its UID names the cluster in stored records.
+  - apiGroups: ['']
+    resources: [namespaces]
+    resourceNames: [kube-system]
+    verbs: [get]
   {{- if $signsIn }}
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
