@@ -1,10 +1,11 @@
-import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, type GaugeConfiguration, Registry } from 'prom-client';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { findingTypeSchema, severitySchema } from '@/lib/model/finding';
 import type { OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';
 
 type Sample = [value: number, labels?: Record<string, string>];
+type Description = Pick<GaugeConfiguration<string>, 'name' | 'help' | 'labelNames' | 'registers'>;
 
 function findingCounts({ engine }: OpenCluster): Sample[] {
   const groups = Map.groupBy(
@@ -45,13 +46,9 @@ function kindsByState({ engine }: OpenCluster): Sample[] {
 /** Served without sign-in, so no label names an object, a namespace or a user. */
 export class Metrics {
   readonly registry = new Registry();
-  private readonly actions = this.counter('actions_total', 'Writes to objects, by outcome', [
-    'type',
-    'outcome',
-  ]);
-  private readonly restarts = this.counter('watch_restarts_total', 'Watches that had to be started again', [
-    'reason',
-  ]);
+  private readonly actions = new Counter(
+    this.described('actions_total', 'Writes to objects, by outcome', ['type', 'outcome']),
+  );
   private hasProcessMetrics = false;
 
   constructor(private readonly runtime: Runtime) {
@@ -68,14 +65,15 @@ export class Metrics {
       [Number(engine.connection.state === 'connected')],
     ]);
     this.gauge('streams', 'Open event streams', [], (cluster) => [[runtime.streams.countOf(cluster)]]);
+    this.sampled(
+      Counter,
+      this.described('watch_restarts_total', 'Watches begun again after a failure', []),
+      (cluster) => [[cluster.watchRestarts]],
+    );
   }
 
   countAction(cluster: string, type: string, outcome: string): void {
     this.actions.inc({ cluster, type, outcome });
-  }
-
-  countWatchRestart(cluster: string, reason: string): void {
-    this.restarts.inc({ cluster, reason });
   }
 
   text(): Promise<string> {
@@ -85,12 +83,30 @@ export class Metrics {
     return this.registry.metrics();
   }
 
-  private counter(name: string, help: string, labels: string[]): Counter {
-    return new Counter({
+  private described(name: string, help: string, labels: string[]): Description {
+    return {
       name: `ownerscope_${name}`,
       help,
       labelNames: ['cluster', ...labels],
       registers: [this.registry],
+    };
+  }
+
+  /** Read from each live cluster when it is scraped. */
+  private sampled(
+    Type: typeof Gauge | typeof Counter,
+    description: Description,
+    read: (cluster: OpenCluster) => Sample[],
+  ): void {
+    const metric = new Type({
+      ...description,
+      collect: () => {
+        metric.reset();
+        for (const cluster of this.runtime.clusters.all()) {
+          if (!cluster.isWatched || cluster.mode !== 'live') continue;
+          for (const [value, own] of read(cluster)) metric.inc({ cluster: cluster.name, ...own }, value);
+        }
+      },
     });
   }
 
@@ -100,18 +116,6 @@ export class Metrics {
     labels: string[],
     read: (cluster: OpenCluster) => Sample[],
   ): void {
-    const gauge: Gauge = new Gauge({
-      name: `ownerscope_${name}`,
-      help,
-      labelNames: ['cluster', ...labels],
-      registers: [this.registry],
-      collect: () => {
-        gauge.reset();
-        for (const cluster of this.runtime.clusters.all()) {
-          if (!cluster.isWatched || cluster.mode !== 'live') continue;
-          for (const [value, own] of read(cluster)) gauge.set({ cluster: cluster.name, ...own }, value);
-        }
-      },
-    });
+    this.sampled(Gauge, this.described(name, help, labels), read);
   }
 }

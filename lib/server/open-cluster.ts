@@ -18,7 +18,7 @@ import { fullViewer, restrictedViewer } from './viewers';
 export interface ClusterSpec {
   name: string;
   mode: ClusterItem['mode'];
-  source: Source;
+  source: Source & { restarts?: number };
   /** A dump has none. */
   client?: KubeClient;
   /** The signed-in user who uploaded it, if it is an upload. */
@@ -67,6 +67,10 @@ export class OpenCluster {
   /** Whether discovery has ever answered. If not, an empty list would be a lie. */
   get wasReached(): boolean {
     return this.engine.connection.state === 'connected' || this.engine.graph.kinds().length > 0;
+  }
+
+  get watchRestarts(): number {
+    return this.spec.source.restarts ?? 0;
   }
 
   start(): void {
