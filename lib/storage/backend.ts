@@ -8,6 +8,8 @@ export interface Backend {
   dialect(): Dialect;
   /** Whether the same work may succeed in a moment, because another process holds a lock. */
   isBusy(error: unknown): boolean;
+  /** A connection that began read-only stays so, even when a new one could write. */
+  isReadOnly(error: unknown): boolean;
   /** Whether a connection that met this error has to be opened again. */
   needsReopening(error: unknown): boolean;
   explain(error: unknown): Problem;

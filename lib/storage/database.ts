@@ -40,6 +40,7 @@ export class Database {
       } catch (error) {
         if (isProblem(error)) throw error;
         if (this.backend.needsReopening(error)) void this.retire(session);
+        if (attempt === 0 && this.backend.isReadOnly(error)) continue;
         if (!this.backend.isBusy(error) || attempt === BUSY_RETRIES) throw this.backend.explain(error);
       } finally {
         session.running.delete(running);

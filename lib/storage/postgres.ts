@@ -64,6 +64,7 @@ export function postgresBackend(databaseUrl: string): Backend {
     place,
     dialect: () => new StorableDialect({ pool: createPool(databaseUrl) }),
     isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,
+    isReadOnly: (error) => codeOf(error) === SQLSTATE.readOnly,
     // A query that timed out still occupies its connection, and after a failover the pool may lead to a standby.
     needsReopening: (error) => [undefined, SQLSTATE.readOnly].includes(codeOf(error)),
     explain: (error) => explain(error, place),

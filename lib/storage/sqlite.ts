@@ -104,7 +104,8 @@ export function sqliteBackend(dataDir: string): Backend {
       createIntrospector: (db) => new SqliteIntrospector(db),
     }),
     isBusy,
-    // A file that was opened read-only, or has been replaced, stays so until it is opened again.
+    isReadOnly: (error) => codeOf(error) === RESULT.readOnly,
+    // The file may have been repaired or replaced.
     needsReopening: (error) => !isBusy(error),
     explain: (error) => explain(error, file),
   };
