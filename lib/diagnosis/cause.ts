@@ -61,32 +61,30 @@ function urgency(cause: Cause): number {
   return cause.permanent ? 1 : 3;
 }
 
+function compareUrgency(a: Cause, b: Cause): number {
+  if (a.key === b.key && a.verdict === b.verdict && a.permanent === b.permanent) return 0;
+  return urgency(a) - urgency(b) || compareText(a.key, b.key);
+}
+
 /** The cause that `ranked` puts first, but for its object. */
 export function foremost(causes: readonly Cause[]): Cause | undefined {
   return causes.reduce<Cause | undefined>(
-    (best, cause) =>
-      best && (urgency(best) - urgency(cause) || compareText(best.key, cause.key)) <= 0 ? best : cause,
+    (best, cause) => (best && compareUrgency(best, cause) <= 0 ? best : cause),
     undefined,
   );
 }
 
 /** Each cause once, the one to deal with first at the top. */
 export function ranked(causes: Iterable<Cause>): Cause[] {
-  const distinct = new Map<string, Cause>();
+  const byKey = new Map<string, Map<string, Cause>>();
   for (const cause of causes) {
-    const identity = `${cause.key} ${cause.object.uid}`;
-    const other = distinct.get(identity);
-    if (!other || compareText(cause.summary, other.summary) < 0) distinct.set(identity, cause);
+    const byObject = byKey.get(cause.key) ?? new Map<string, Cause>();
+    const other = byObject.get(cause.object.uid);
+    if (!other || cause.summary < other.summary) byKey.set(cause.key, byObject.set(cause.object.uid, cause));
   }
-  return [...distinct.values()]
-    .map((cause) => ({ cause, rank: urgency(cause) }))
-    .sort(
-      (a, b) =>
-        a.rank - b.rank ||
-        compareText(a.cause.key, b.cause.key) ||
-        compareRefs(a.cause.object, b.cause.object),
-    )
-    .map(({ cause }) => cause);
+  return [...byKey.values()]
+    .flatMap((byObject) => [...byObject.values()])
+    .sort((a, b) => compareUrgency(a, b) || compareRefs(a.object, b.object));
 }
 
 /** Cuts a ranked list so that every distinct trouble keeps a place, each with the count of its like. */

@@ -34,14 +34,11 @@ export function hasSettled(context: Context, uid: string): boolean {
   return arrivedAt === undefined || context.passed(arrivedAt + SETTLE_MS);
 }
 
-let families = 0;
-
 /** A function of the graph and a key, whose results are kept for as long as what they read is unchanged. */
 export function memoized<Value>(
   compute: (context: Context, key: string) => Value,
 ): (context: Context, key?: string) => Value {
-  const family = ++families;
-  return (context, key = '') => context.memos.get(`${family}|${key}`, () => compute(context, key));
+  return (context, key = '') => context.memos.get(compute, key, () => compute(context, key));
 }
 
 const lookUp = memoized((context, key) => {

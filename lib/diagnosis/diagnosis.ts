@@ -15,12 +15,12 @@ import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
-import { stuckUids } from './findings/stuck';
 import { Memos } from './memos';
 import { podFactsOf } from './pods';
 import { judge, judgeGroup } from './verdicts/judge';
 import { admissionOf } from './waits/admission';
 import { blockerOf } from './waits/blocker';
+import { allSteps } from './waits/trace';
 import type { Wait } from './waits/wait';
 import { waitsOf } from './waits/waits';
 
@@ -38,7 +38,6 @@ export class Diagnosis {
   private readonly memos: Memos;
   private readonly context: Context;
   private lastFindings: Diagnosed[] = [];
-  private observers = 0;
 
   constructor(
     private readonly store: GraphStore,
@@ -67,13 +66,14 @@ export class Diagnosis {
   findings(): readonly Diagnosed[] {
     return this.memos.get(
       FINDINGS,
+      '',
       () => (this.lastFindings = keepIds(this.lastFindings, allFindings(this.context))),
     );
   }
 
   /** The findings that an object is affected by. */
   findingsOf(uid: string): readonly Diagnosed[] {
-    const byUid = this.memos.get('findings-by-uid', () => {
+    const byUid = this.memos.get('findings-by-uid', '', () => {
       const pairs = this.findings().flatMap((diagnosed) =>
         diagnosed.affected.map((object) => ({ object, diagnosed })),
       );
@@ -83,7 +83,7 @@ export class Diagnosis {
   }
 
   detail(uid: string): Detail | undefined {
-    return this.memos.get(`detail|${uid}`, () => {
+    return this.memos.get('detail', uid, () => {
       const record = this.graph.object(uid);
       return record && detailOf(this.context, record, this.findingsOf(uid));
     });
@@ -92,7 +92,7 @@ export class Diagnosis {
   deletionState(uid: string): 'deleting' | 'stuck' | undefined {
     const record = this.graph.object(uid);
     if (!record || !isTerminating(record)) return undefined;
-    return stuckUids(this.context).has(uid) ? 'stuck' : 'deleting';
+    return allSteps(this.context).get(uid)?.stuck ? 'stuck' : 'deleting';
   }
 
   judge(record: ObjectRecord, finalizer: string): Judgement {
@@ -130,9 +130,9 @@ export class Diagnosis {
 
   /** `read` gives the very same value until what `compute` makes of the graph and the diagnosis really changes. */
   observe<Value>(compute: () => Value): { read(): Value; dispose(): void } {
-    const key = `observer|${++this.observers}`;
-    this.memos.pin(key);
-    return { read: () => this.memos.get(key, compute), dispose: () => this.memos.forget(key) };
+    const family = {};
+    this.memos.pin(family);
+    return { read: () => this.memos.get(family, '', compute), dispose: () => this.memos.forget(family) };
   }
 
   wants(): Want[] {

@@ -8,12 +8,12 @@ function setUp() {
     memos.read('number');
     return { odd: state.number % 2 === 1 };
   });
-  const label = vi.fn(() => (memos.get('parity', parity).odd ? 'odd' : 'even'));
+  const label = vi.fn(() => (memos.get('parity', '', parity).odd ? 'odd' : 'even'));
   const set = (number: number) => {
     state.number = number;
     memos.invalidate('number');
   };
-  return { state, memos, parity, label, set, read: () => memos.get('label', label) };
+  return { state, memos, parity, label, set, read: () => memos.get('label', '', label) };
 }
 
 test('a result that comes out equal disturbs nothing above it', () => {
@@ -35,7 +35,7 @@ test('an unrelated topic costs nothing', () => {
 
 test('a result changes when its moment comes', () => {
   const { state, memos } = setUp();
-  const read = () => memos.get('due', () => memos.passed(1_005_000));
+  const read = () => memos.get('due', '', () => memos.passed(1_005_000));
   expect([read(), memos.nextChangeAt()]).toEqual([false, 1_005_000]);
   state.now = 1_005_000;
   expect([read(), memos.nextChangeAt()]).toEqual([true, Infinity]);
@@ -44,7 +44,7 @@ test('a result changes when its moment comes', () => {
 test('what nobody asks for any more stops being wanted', () => {
   const { state, memos, read } = setUp();
   const want = { type: 'facts', groupKind: 'Pod', namespace: 'shop' } as const;
-  memos.get('asker', () => {
+  memos.get('asker', '', () => {
     memos.want(want);
     memos.read('facts|Pod|shop');
   });

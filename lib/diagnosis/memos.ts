@@ -5,10 +5,14 @@ import { type Want, wantKey } from '@/lib/model/source';
 /** How long a result that nothing depends on is kept, with the details that it asked for. */
 const UNUSED_MS = 60_000;
 
+/** Tells apart results that have the same key. Compared by identity. */
+type Family = object | string;
+
 interface Memo {
+  readonly family: Family;
   readonly key: string;
   readonly compute: () => unknown;
-  value?: unknown;
+  value: unknown;
   /** `suspect`: something that it used may have changed. */
   state: 'fresh' | 'suspect' | 'outdated';
   topics: Set<string>;
@@ -27,11 +31,11 @@ function isSame(a: unknown, b: unknown): boolean {
  * for after one of those changed. A result that comes out equal keeps its identity and disturbs nothing above it.
  */
 export class Memos implements ReadTracker {
-  private readonly memos = new Map<string, Memo>();
+  private readonly families = new Map<Family, Map<string, Memo>>();
   private readonly readers = new Map<string, Set<Memo>>();
   private readonly wanted = new Map<string, Want>();
   private readonly deadlines = new Map<Memo, number>();
-  private readonly pinned = new Set<string>();
+  private readonly pinned = new Set<Family>();
   private nextDeadline = Infinity;
   private current: Memo | undefined;
   private instant = 0;
@@ -40,21 +44,18 @@ export class Memos implements ReadTracker {
   constructor(private readonly clock: () => number) {}
 
   /** `compute` may depend only on `key` and on what it reads through this tracker. */
-  get<Value>(key: string, compute: () => Value): Value {
+  get<Value>(family: Family, key: string, compute: () => Value): Value {
     const reader = this.current;
     if (!reader) this.advance();
-    let memo = this.memos.get(key);
+    let memos = this.families.get(family);
+    if (!memos) this.families.set(family, (memos = new Map<string, Memo>()));
+    let memo = memos.get(key);
     if (!memo) {
-      memo = {
+      const links = { topics: new Set<string>(), sources: new Set<Memo>(), dependents: new Set<Memo>() };
+      memos.set(
         key,
-        compute,
-        state: 'outdated',
-        topics: new Set(),
-        sources: new Set(),
-        dependents: new Set(),
-        usedAt: 0,
-      };
-      this.memos.set(key, memo);
+        (memo = { family, key, compute, value: undefined, state: 'outdated', usedAt: 0, ...links }),
+      );
     }
     this.refresh(memo);
     memo.usedAt = this.instant;
@@ -65,17 +66,14 @@ export class Memos implements ReadTracker {
     return memo.value as Value;
   }
 
-  /** Keeps a result however long nobody asks for it, until it is forgotten. */
-  pin(key: string): void {
-    this.pinned.add(key);
+  /** Keeps a family's results however long nobody asks for them, until it is forgotten. */
+  pin(family: Family): void {
+    this.pinned.add(family);
   }
 
-  forget(key: string): void {
-    this.pinned.delete(key);
-    const memo = this.memos.get(key);
-    if (memo?.dependents.size !== 0) return;
-    this.unlink(memo);
-    this.memos.delete(key);
+  forget(family: Family): void {
+    this.pinned.delete(family);
+    for (const memo of this.families.get(family)?.values() ?? []) this.dropIfUnread(memo);
   }
 
   /** Whether that moment has come. If not, the reader is recomputed when it does. */
@@ -169,8 +167,17 @@ export class Memos implements ReadTracker {
     }
     if (Math.abs(this.instant - this.sweptAt) < UNUSED_MS / 4) return;
     this.sweptAt = this.instant;
-    for (const memo of this.memos.values()) {
-      if (this.instant - memo.usedAt > UNUSED_MS && !this.pinned.has(memo.key)) this.forget(memo.key);
+    for (const [family, memos] of this.families) {
+      if (this.pinned.has(family)) continue;
+      for (const memo of memos.values()) if (this.instant - memo.usedAt > UNUSED_MS) this.dropIfUnread(memo);
     }
+  }
+
+  private dropIfUnread(memo: Memo): void {
+    if (memo.dependents.size > 0) return;
+    this.unlink(memo);
+    const memos = this.families.get(memo.family);
+    memos?.delete(memo.key);
+    if (memos?.size === 0) this.families.delete(memo.family);
   }
 }

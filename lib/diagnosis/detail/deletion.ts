@@ -1,12 +1,11 @@
-import { cut, isOrderly, ranked } from '@/lib/diagnosis/cause';
+import { cut, isOrderly, isSameCause, ranked } from '@/lib/diagnosis/cause';
 import { type Context, isoTime, knownAs } from '@/lib/diagnosis/context';
 import { judge } from '@/lib/diagnosis/verdicts/judge';
 import { admissionOf } from '@/lib/diagnosis/waits/admission';
-import { contentsOf } from '@/lib/diagnosis/waits/containers';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { isInGrace } from '@/lib/diagnosis/waits/kubelet';
 import { storyOf } from '@/lib/diagnosis/waits/story';
-import { isStuck, pathTo, type Step, trace } from '@/lib/diagnosis/waits/trace';
+import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Deletion } from '@/lib/model/detail';
 import type { Cause } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';
@@ -22,8 +21,7 @@ function queuedBehind(context: Context, steps: Step[], causes: Cause[]): ObjectR
     ...steps.flatMap(({ record }) => {
       if (!isTerminating(record) || isInGrace(context, record)) return [record];
       if (record.groupKind !== NAMESPACE) return [];
-      const { now, later } = contentsOf(context, record);
-      return [...now, ...later].filter((content) => !isTerminating(content));
+      return context.graph.inNamespace(record.name).filter((content) => !isTerminating(content));
     }),
   ];
 }
@@ -42,25 +40,25 @@ function troublesAhead(context: Context, record: ObjectRecord): Cause[] {
 
 export function deletionOf(context: Context, record: ObjectRecord): Deletion | null {
   if (!isTerminating(record)) return null;
-  const traced = trace(context, [record]);
-  const steps = [...traced.values()];
+  const start = allSteps(context).get(record.uid);
+  if (!start) return null;
+  const steps = stepsFrom(start);
   const all = ranked(steps.flatMap((step) => step.causes));
   const causes = all.some((cause) => !isOrderly(cause)) ? all.filter((cause) => !isOrderly(cause)) : all;
-  const start = traced.get(record.uid);
+
   const [first] = causes;
-  if (!start) return null;
 
   const path = first ? pathTo(start, first) : [start];
-  const present = new Set(causes.map(({ key, object }) => `${key} ${object.uid}`));
+  const shown = cut(causes);
   const ahead = queuedBehind(context, steps, causes).flatMap((queued) => troublesAhead(context, queued));
   return {
-    state: isStuck(context, start) ? 'stuck' : 'deleting',
+    state: start.stuck ? 'stuck' : 'deleting',
     since: isoTime(deletionBegan(record)),
     story: first ? storyOf(say`It`, path, first) : say`It is being deleted.`,
     path: path.map((step) => refOf(step.record)),
-    causes: cut(causes),
+    causes: shown,
     causeCount: causes.length,
-    next: cut(ranked(ahead.filter(({ key, object }) => !present.has(`${key} ${object.uid}`)))),
+    next: cut(ranked(ahead.filter((later) => !shown.some((cause) => isSameCause(cause, later))))),
     clearsByItself: path.toReversed().flatMap(({ record: object, waits }) => {
       const held = new Set(
         waits.flatMap((wait) => (wait.on === 'cause' && wait.cause.finalizer ? [] : (wait.finalizer ?? []))),

@@ -1,7 +1,7 @@
 import { foremost, isOrderly, ranked } from '@/lib/diagnosis/cause';
 import { memoized } from '@/lib/diagnosis/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
-import { isStuck, pathTo, type Step, trace } from '@/lib/diagnosis/waits/trace';
+import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Cause, Reason } from '@/lib/model/finding';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
 import { code, counted, say, type Sentence } from '@/lib/model/sentence';
@@ -47,7 +47,7 @@ export function briefOf(causes: Cause[], titled: readonly Ref[]): Sentence {
 }
 
 /** The sets of steps that waits join, starting from the stuck ones. */
-function websAmong(stuck: ReadonlySet<Step>): Step[][] {
+function websAmong(stuck: Step[]): Step[][] {
   const reached = new Set(stuck);
   const waiters = new Map<Step, Step[]>();
   for (const step of reached) {
@@ -75,8 +75,8 @@ function oldestFirst(a: Step, b: Step): number {
   return (a.record.deletedAt ?? 0) - (b.record.deletedAt ?? 0) || compareRefs(a.record, b.record);
 }
 
-function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
-  const members = trouble.filter((step) => stuck.has(step)).sort(oldestFirst);
+function draftOf(trouble: Step[]): Draft[] {
+  const members = trouble.filter((step) => step.stuck).sort(oldestFirst);
   const awaited = new Set(members.flatMap((step) => step.next));
   const heads = members.filter((step) => !awaited.has(step));
   const causes = ranked(trouble.flatMap((step) => step.causes).filter((cause) => !isOrderly(cause)));
@@ -84,12 +84,7 @@ function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
   const [first] = causes;
   if (!lead || !first) return [];
 
-  const below = new Set([lead]);
-  for (const step of below) for (const next of step.next) below.add(next);
-  const ownKeys = new Set(
-    [...below].flatMap((step) => step.causes.map(({ key, object }) => `${key} ${object.uid}`)),
-  );
-  const told = causes.find(({ key, object }) => ownKeys.has(`${key} ${object.uid}`)) ?? first;
+  const [told = first] = heads.length > 1 ? ranked(stepsFrom(lead).flatMap((step) => step.causes)) : causes;
   const titled = (heads.length > 0 ? heads : members).map(({ record }) => record);
   return [
     {
@@ -110,21 +105,12 @@ function draftOf(trouble: Step[], stuck: ReadonlySet<Step>): Draft[] {
   ];
 }
 
-const stuckSteps = memoized((context): Set<Step> => {
-  const steps = trace(context, context.graph.indexed('terminating'));
-  return new Set([...steps.values()].filter((step) => isStuck(context, step)));
-});
-
-export const stuckUids = memoized(
-  (context) => new Set([...stuckSteps(context)].map(({ record }) => record.uid)),
-);
-
 /**
  * Every stuck object is in exactly one draft, with all those whose first cause is the same. Joining by any shared
  * cause would chain unrelated troubles into one, through a namespace that happens to suffer from two.
  */
 export const stuckDeletions = memoized((context): Draft[] => {
-  const stuck = stuckSteps(context);
+  const stuck = [...allSteps(context).values()].filter((step) => step.stuck);
   const troubles = Map.groupBy(websAmong(stuck), (web) => foremost(web.flatMap((step) => step.causes))?.key);
-  return [...troubles.values()].flatMap((webs) => draftOf(webs.flat(), stuck));
+  return [...troubles.values()].flatMap((webs) => draftOf(webs.flat()));
 });

@@ -2,7 +2,7 @@ import { isOrderly } from '@/lib/diagnosis/cause';
 import { type Context, knownAs } from '@/lib/diagnosis/context';
 import type { ObjectRecord } from '@/lib/model/record';
 import { listed, say, type Sentence } from '@/lib/model/sentence';
-import { contentsOf } from './containers';
+import { dueContentsOf } from './containers';
 import { guardWaits } from './waits';
 
 /** What a guarding finalizer still protects or waits for, and so what to fix instead of removing it. */
@@ -15,7 +15,7 @@ export function blockerOf(context: Context, record: ObjectRecord, finalizer: str
   );
   const awaited = [
     ...waits.flatMap((wait) => (wait.on === 'object' ? [wait.object] : [])),
-    ...(waitsFor === 'contents' ? contentsOf(context, record).now : []),
+    ...(waitsFor === 'contents' ? dueContentsOf(context, record) : []),
   ];
   if (awaited.length > 0)
     return say`It waits for ${listed([...new Set(awaited)])}. Deal with that, and it clears by itself.`;

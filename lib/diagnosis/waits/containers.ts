@@ -55,20 +55,15 @@ export const emptyingSince = memoized(({ graph }, name): number | undefined => {
 });
 
 /** Kubernetes deletes a namespace's Pods first, and touches nothing else while one remains. */
-export function contentsOf(
-  { graph }: Context,
-  namespace: ObjectRecord,
-): { now: ObjectRecord[]; later: ObjectRecord[] } {
+export function dueContentsOf({ graph }: Context, namespace: ObjectRecord): ObjectRecord[] {
   const contents = graph.inNamespace(namespace.name).sort(compareRefs);
   const hasPods = contents.some(({ groupKind }) => groupKind === POD);
-  const isDue = (record: ObjectRecord): boolean =>
-    !hasPods || record.groupKind === POD || isTerminating(record);
-  return { now: contents.filter(isDue), later: contents.filter((record) => !isDue(record)) };
+  return hasPods ? contents.filter((record) => record.groupKind === POD || isTerminating(record)) : contents;
 }
 
 /** Conditions are believed only when they report a failure; the contents are counted here. */
 export function namespaceWaits(context: Context, namespace: ObjectRecord & { deletedAt: number }): Wait[] {
-  const contents = contentsOf(context, namespace).now;
+  const contents = dueContentsOf(context, namespace);
   const failure = conditionMessage(namespace, 'NamespaceDeletionContentFailure');
   const untouched = contents.filter((record) => !isTerminating(record));
   const refusals = untouched.flatMap(

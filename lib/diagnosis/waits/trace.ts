@@ -1,5 +1,5 @@
 import { causeOf, isOrderly, isSameCause } from '@/lib/diagnosis/cause';
-import { type Context, hopelessAfter } from '@/lib/diagnosis/context';
+import { type Context, hopelessAfter, memoized } from '@/lib/diagnosis/context';
 import { FOREGROUND } from '@/lib/model/finalizers';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -19,6 +19,7 @@ export interface Step {
   troubled: boolean;
   /** Somewhere below it is a cause that cannot clear by itself. */
   hopeless: boolean;
+  stuck: boolean;
 }
 
 function deadlockOf(loop: Step[]): Cause | undefined {
@@ -60,21 +61,32 @@ function close(members: Step[]): void {
   const hopeless = members.some(
     (step) => step.causes.some((cause) => cause.permanent) || step.next.some((next) => next.hopeless),
   );
-  for (const step of members) Object.assign(step, { troubled, hopeless });
+  for (const step of members) {
+    step.troubled = troubled;
+    step.hopeless = hopeless;
+  }
 }
 
 /**
  * Follows waits from `roots` to their ends. Loops are found as Tarjan's strongly connected components, without
  * recursion, since a chain of owners may be deeper than the stack.
  */
-export function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
+function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
   const steps = new Map<string, Step>();
   const open: Step[] = [];
   const position = new Map<Step, number>();
   const path: { step: Step; cursor: number; lowest: number }[] = [];
   const enter = (record: ObjectRecord): Step => {
     const waits = waitsOf(context, record.uid);
-    const step: Step = { record, waits, next: [], causes: [], troubled: false, hopeless: false };
+    const step: Step = {
+      record,
+      waits,
+      next: [],
+      causes: [],
+      troubled: false,
+      hopeless: false,
+      stuck: false,
+    };
     steps.set(record.uid, step);
     position.set(step, open.length);
     path.push({ step, cursor: 0, lowest: open.length });
@@ -105,12 +117,26 @@ export function trace(context: Context, roots: readonly ObjectRecord[]): Map<str
   return steps;
 }
 
-export function isStuck(context: Context, { record: { deletedAt }, troubled, hopeless }: Step): boolean {
+function isStuck(context: Context, { record: { deletedAt }, troubled, hopeless }: Step): boolean {
   return (
     deletedAt !== undefined &&
     troubled &&
     context.passed(deletedAt + (hopeless ? hopelessAfter(context) : context.stuckAfter))
   );
+}
+
+/** Every terminating object and whatever it waits for, by UID. */
+export const allSteps = memoized((context): Map<string, Step> => {
+  const steps = trace(context, context.graph.indexed('terminating'));
+  for (const step of steps.values()) step.stuck = isStuck(context, step);
+  return steps;
+});
+
+/** `start` and every step that it waits for, however indirectly. */
+export function stepsFrom(start: Step): Step[] {
+  const reached = new Set([start]);
+  for (const step of reached) for (const next of step.next) reached.add(next);
+  return [...reached];
 }
 
 /** The shortest chain of steps from `start` to one that waits directly for `cause`. */
