@@ -26,6 +26,8 @@ export type Fault =
   | { status: number; retryAfter?: number; body?: string }
   /** HTTP 200, then one ERROR event with this code. */
   | { watchError: number }
+  /** HTTP 200, then nothing: a watch that looks quiet. */
+  | { silent: true }
   /** Passed on, but the connection is cut halfway through the first piece of the answer. */
   | { cutHalfway: true }
   /** Passed on, with this change to the JSON of its answer. */
@@ -150,6 +152,8 @@ export class Relay {
       outgoing
         .writeHead(200, json)
         .end(`${JSON.stringify({ type: 'ERROR', object: statusOf(fault.watchError) })}\n`);
+    } else if (fault && 'silent' in fault) {
+      outgoing.writeHead(200, json).flushHeaders();
     } else {
       if (fault) delete headers['accept-encoding'];
       const upstream = request(url, { method, headers, agent: this.agent });
