@@ -75,7 +75,7 @@ ingress:
     nginx.ingress.kubernetes.io/proxy-buffering: 'off'
     nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
     nginx.ingress.kubernetes.io/proxy-buffer-size: 32k
-    nginx.ingress.kubernetes.io/proxy-body-size: 256m
+    nginx.ingress.kubernetes.io/proxy-body-size: 128m
 
 # Both need the Prometheus Operator's CRDs, and a mode of sign-in.
 serviceMonitor:

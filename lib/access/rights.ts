@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { type KindInfo, NAMESPACE } from '@/lib/model/kinds';
 import { type GroupKind, groupKindOf, type Ref } from '@/lib/model/ref';
 import { plural } from '@/lib/model/sentence';
@@ -32,6 +33,7 @@ export class Rights implements Sight {
   readonly restricted = true;
   private readonly known = new Map<string, boolean>();
   private readonly asking = new Map<string, Promise<boolean>>();
+  private digest?: string;
 
   constructor(private readonly authority: Authority) {}
 
@@ -43,9 +45,17 @@ export class Rights implements Sight {
     return this.seesKind(groupKind, namespace);
   };
 
-  /** The scopes that are known to be allowed. It changes whenever what is seen does. */
-  granted(): string[] {
-    return [...this.known].flatMap(([key, allowed]) => (allowed ? key : [])).sort();
+  /** Equal for those who see the same. */
+  revision(): string {
+    this.digest ??= hash(
+      'sha256',
+      [...this.known]
+        .flatMap(([key, allowed]) => (allowed ? key : []))
+        .sort()
+        .join(),
+      'base64url',
+    );
+    return this.digest;
   }
 
   async learn(scopes: Iterable<Scope>): Promise<void> {
@@ -65,6 +75,7 @@ export class Rights implements Sight {
       this.decide(scope)
         .then((allowed) => {
           this.known.set(key, allowed);
+          if (allowed) this.digest = undefined;
           return allowed;
         })
         .finally(() => this.asking.delete(key));

@@ -51,25 +51,24 @@ export function mentionsIn(answer: unknown, censor: Pick<Censor, 'isNamespaced'>
   const found: Ref[] = [];
   const visit = (value: unknown, home?: string): void => {
     if (!isFields(value)) return;
-    if (isRef(value)) found.push(located(value, home, censor));
+    if (isRef(value) && !value.hidden) found.push(located(value, home, censor));
     for (const inner of Object.values(value)) visit(inner, homeOf(value, home));
   };
   visit(answer);
   return found;
 }
 
-function withheldPart(part: Part): Part {
-  if (!part.ref?.hidden) return part;
-  return { text: part.style === 'name' ? `a hidden ${part.ref.kind}` : '(hidden)', ref: part.ref };
+function withheldPart(ref: Ref, style: unknown): Part {
+  return { text: style === 'name' ? `${ref.kind} (hidden)` : '(hidden)', ref };
 }
 
 /** A cause or a hang that lies in a hidden object keeps its place in the chain, and loses its words. */
 function withoutParticulars(about: Fields, object: Ref): Fields {
   const kept = Object.fromEntries(Object.entries(about).filter(([key]) => !PARTICULARS.includes(key)));
-  const hidden: Part = withheldPart({ text: '', style: 'name', ref: object });
   return {
     ...kept,
-    ...('parts' in about && say`The cause is in ${hidden}, which your rights do not let you see.`),
+    ...('parts' in about &&
+      say`The cause is in ${withheldPart(object, 'name')}, which your rights do not let you see.`),
     ...('advice' in about && { advice: say`Share this with someone who may list that kind there.` }),
     ...('fixes' in about && { fixes: [] }),
   };
@@ -80,7 +79,7 @@ function withoutParticulars(about: Fields, object: Ref): Fields {
  * mentioning objects as `Ref`s and speaking of them in `Sentence`s.
  */
 export function withhold<Answer>(answer: Answer, censor: Censor): Answer {
-  const isHidden = (ref: Ref | undefined): boolean => ref !== undefined && !censor.sees(ref);
+  const isHidden = (ref: Ref | undefined): boolean => ref !== undefined && !ref.hidden && !censor.sees(ref);
   const hiddenUids = new Set(mentionsIn(answer, censor).flatMap((ref) => (isHidden(ref) ? ref.uid : [])));
   const isHiddenUid = (uid: string): boolean => {
     const object = censor.find(uid);
@@ -96,6 +95,8 @@ export function withhold<Answer>(answer: Answer, censor: Censor): Answer {
       return value.replace(UID, (uid) => (isHiddenUid(uid) ? pseudonym(uid) : uid));
     if (Array.isArray(value)) return value.map((item) => copy(item, home));
     if (!isFields(value)) return value;
+    // It has been through here before, as a plan's sentences have.
+    if (isRef(value.ref) && value.ref.hidden) return value;
     const source = Array.isArray(value.fixes)
       ? { ...value, fixes: (value.fixes as Fix[]).filter(isOffered) }
       : value;
@@ -105,8 +106,8 @@ export function withhold<Answer>(answer: Answer, censor: Censor): Answer {
     if (isRef(value) && isHidden(located(value, home, censor))) {
       Object.assign(fields, { name: '', namespace: undefined, uid: pseudonym(value.uid), hidden: true });
     }
-    if (Array.isArray(fields.parts))
-      Object.assign(fields, sentenceOf((fields.parts as Part[]).map(withheldPart)));
+    if (isRef(value.ref) && isHidden(value.ref)) return withheldPart(fields.ref as Ref, value.style);
+    if (Array.isArray(fields.parts)) Object.assign(fields, sentenceOf(fields.parts as Part[]));
     // A cause's key is made of names, and only its equality matters.
     if (typeof value.key === 'string' && 'reason' in value) fields.key = pseudonym(value.key);
     return isRef(fields.object) && fields.object.hidden ? withoutParticulars(fields, fields.object) : fields;

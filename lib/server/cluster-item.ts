@@ -36,9 +36,9 @@ function seenBy(sight: Sight, graph: GraphView): Pick<ClusterItem, 'objectCount'
   };
 }
 
-function clusterItem(cluster: OpenCluster, sight: Sight): ClusterItem {
+function clusterItem(cluster: OpenCluster, viewer: Viewer): ClusterItem {
   const { name, mode, engine, isWatched, readOnly } = cluster;
-  const findings = cluster.reads.diagnosed(sight).map(({ finding }) => finding);
+  const findings = cluster.reads.diagnosed(viewer).map(({ finding }) => finding);
   return {
     name,
     mode,
@@ -47,7 +47,7 @@ function clusterItem(cluster: OpenCluster, sight: Sight): ClusterItem {
     ready: isWatched && engine.isReady(),
     readOnly,
     now: new Date(engine.diagnosis.now()).toISOString(),
-    ...seenBy(sight, engine.graph),
+    ...seenBy(viewer, engine.graph),
     findingCounts: tally(
       severitySchema.options,
       findings.map(({ severity }) => severity),
@@ -56,7 +56,7 @@ function clusterItem(cluster: OpenCluster, sight: Sight): ClusterItem {
       findingTypeSchema.options,
       findings.map(({ type }) => type),
     ),
-    restricted: sight.restricted,
+    restricted: viewer.restricted,
   };
 }
 

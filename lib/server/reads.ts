@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import { narrow } from '@/lib/diagnosis/findings/narrow';
 import { readSignals } from '@/lib/kube/signals';
@@ -23,19 +24,31 @@ const namespacesOf = byIdentity(
     ),
 );
 
+/** Every stream asks after every change, and most changes leave the findings as they were. */
+const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]>>(
+  () => new LRUCache({ max: 100 }),
+);
+
 /** The findings and objects of one cluster, as far as a viewer may see them. */
 export class Reads {
   constructor(private readonly cluster: OpenCluster) {}
 
   /** Worst first. */
-  diagnosed(sight: Sight): readonly Diagnosed[] {
+  diagnosed(viewer: Viewer): readonly Diagnosed[] {
     const all = this.cluster.engine.diagnosis.findings();
-    return sight.restricted ? all.flatMap((found) => narrow(found, sight.sees) ?? []) : all;
+    if (!viewer.restricted) return all;
+    const byRights = narrowings(all);
+    const seen = byRights.get(viewer.revision()) ?? all.flatMap((found) => narrow(found, viewer.sees) ?? []);
+    byRights.set(viewer.revision(), seen);
+    return seen;
   }
 
-  findings({ type, severity, namespace, ...paging }: QueryOf<Findings>, sight: Sight): ResponseOf<Findings> {
+  findings(
+    { type, severity, namespace, ...paging }: QueryOf<Findings>,
+    viewer: Viewer,
+  ): ResponseOf<Findings> {
     this.checkReached();
-    const matches = this.diagnosed(sight)
+    const matches = this.diagnosed(viewer)
       .filter((found) => namespace?.some((name) => namespacesOf(found).has(name)) ?? true)
       .map(({ finding }) => finding)
       .filter(

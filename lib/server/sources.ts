@@ -50,14 +50,17 @@ export async function addSources(runtime: Runtime): Promise<void> {
     kubeconfig = loadKubeconfig(settings.kubeconfig);
   } catch (error) {
     if (!isProblem(error)) throw error;
-    return explain(runtime, error.message);
+    explain(runtime, error.message);
+    return;
   }
-  if (!kubeconfig) {
+  if (kubeconfig) {
+    checkContexts(kubeconfig, settings.context);
+    addContexts(runtime, kubeconfig);
+  } else if (settings.context || settings.auth !== 'none') {
     // Whoever names a context or sets up sign-in expects a real cluster.
-    if (settings.context || settings.auth !== 'none') return explain(runtime, 'No kubeconfig was found.');
+    explain(runtime, 'No kubeconfig was found.');
+  } else {
     await dumps.addSample();
-    return explain(runtime, 'No kubeconfig was found, so this is a recorded sample.');
+    explain(runtime, 'No kubeconfig was found, so this is a recorded sample.');
   }
-  checkContexts(kubeconfig, settings.context);
-  addContexts(runtime, kubeconfig);
 }

@@ -3,7 +3,6 @@ import { type Censor, mentionsIn, withhold } from '@/lib/access/withhold';
 import type { GraphView } from '@/lib/graph/view';
 import { groupKindOf, type Ref } from '@/lib/model/ref';
 import { type Caller, FULL_SIGHT, type Viewer } from '@/lib/model/viewer';
-import { revisionOf } from './revision';
 
 export function fullViewer(caller: Caller): Viewer {
   return {
@@ -24,6 +23,7 @@ export function blindViewer(caller: Caller): Viewer {
     restricted: true,
     sees,
     seesKind: sees,
+    revision: () => 'none',
     withhold: (answer) => Promise.resolve(withhold(answer, censor)),
   };
 }
@@ -40,7 +40,7 @@ export function restrictedViewer(caller: Caller, rights: Rights, graph: GraphVie
     restricted: true,
     sees: rights.sees,
     seesKind: rights.seesKind,
-    revision: () => revisionOf(rights.granted()),
+    revision: () => rights.revision(),
     review,
     async withhold(answer) {
       await review(mentionsIn(answer, censor));

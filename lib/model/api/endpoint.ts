@@ -38,6 +38,8 @@ export type BodyOf<E extends Endpoint> = E['body'] extends z.ZodType ? z.output<
 export type QueryInput<E extends Endpoint> = E['query'] extends z.ZodType ? z.input<E['query']> : undefined;
 export type BodyInput<E extends Endpoint> = E['body'] extends z.ZodType ? z.input<E['body']> : undefined;
 
+type Scalar = string | number | boolean | undefined;
+
 export const PATH_PARAMETER = /\{(\w+)\}/g;
 
 /** The path and query of a request. An array repeats its key, and `undefined` is left out. */
@@ -47,7 +49,7 @@ export function urlOf<E extends Endpoint>(definition: E, params: ParamsOf<E>, qu
     encodeURIComponent(values[name] ?? ''),
   );
   const search = new URLSearchParams();
-  for (const [key, value] of Object.entries(query ?? {})) {
+  for (const [key, value] of Object.entries((query ?? {}) as Record<string, Scalar | Scalar[]>)) {
     for (const item of [value].flat()) if (item !== undefined) search.append(key, String(item));
   }
   return search.size > 0 ? `${path}?${search.toString()}` : path;

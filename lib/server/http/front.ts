@@ -60,8 +60,11 @@ export class Front {
       return this.signIn.serve(request, response, url);
     }
     const visitor = await this.signIn.visitorOf(request);
-    if (!visitor && isForPage(request)) return this.signIn.sendToSignIn(response, url);
-    if (!visitor) throw new Problem(401, 'You are not signed in, or your sign-in has ended.');
+    if (!visitor) {
+      if (!isForPage(request)) throw new Problem(401, 'You are not signed in, or your sign-in has ended.');
+      this.signIn.sendToSignIn(response, url);
+      return;
+    }
     this.count(visitor.client);
 
     checkRouted(request.method ?? '', url.pathname, response);

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type Authenticate, callerOf } from '@/lib/access/identity';
+import { type Authenticate, callerOf, type Claimed } from '@/lib/access/identity';
 import { CALLBACK_PATH, Oidc, type Redirect } from '@/lib/access/oidc';
 import { behindProxy } from '@/lib/access/proxy';
 import { SIGN_IN_PATH, SIGN_OUT_PATH } from '@/lib/model/api/session';
@@ -9,7 +9,14 @@ import type { Settings } from '@/lib/server/settings';
 import { sendNotice } from './notice';
 import type { Visitor } from './visitor';
 
+/** Any other page would go to the provider, which would sign them straight back in. */
 const SIGNED_OUT_PATH = '/auth/signed-out';
+const SIGNED_OUT = {
+  status: 200,
+  title: 'You are signed out',
+  detail: 'You may still be signed in at your identity provider.',
+  offersSignIn: true,
+};
 
 function oidcFrom(settings: Settings): Oidc | undefined {
   const { oidcIssuer: issuer, oidcClientId: clientId, publicUrl, sessionSecret } = settings;
@@ -61,29 +68,17 @@ export class SignIn {
   async serve(request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> {
     const { oidc, settings } = this;
     if (!oidc) throw new Problem(404, `Under --auth ${settings.auth}, Ownerscope signs nobody in or out.`);
-    switch (`${request.method ?? ''} ${url.pathname}`) {
-      case `GET ${SIGN_IN_PATH}`:
-        return redirect(response, await oidc.begin(request, url.searchParams.get('next') ?? '/'));
-      case `GET ${CALLBACK_PATH}`:
-        return redirect(
-          response,
-          await oidc.finish(request, (claimed) => {
-            const { identity } = callerOf(claimed, settings);
-            this.log.info({ user: identity?.user }, `${claimed.user} signed in`);
-          }),
-        );
-      case `POST ${SIGN_OUT_PATH}`:
-        return redirect(response, { location: SIGNED_OUT_PATH, cookies: oidc.end(request) });
-      // Any other page would go to the provider, which would sign them straight back in.
-      case `GET ${SIGNED_OUT_PATH}`:
-        return sendNotice(response, {
-          status: 200,
-          title: 'You are signed out',
-          detail: 'You may still be signed in at your identity provider.',
-          offersSignIn: true,
-        });
-      default:
-        throw new Problem(404, 'There is no such page.');
+    const page = `${request.method ?? ''} ${url.pathname}`;
+    if (page === `GET ${SIGN_IN_PATH}`) {
+      redirect(response, await oidc.begin(request, url.searchParams.get('next') ?? '/'));
+    } else if (page === `GET ${CALLBACK_PATH}`) {
+      redirect(response, await oidc.finish(request, (claimed) => this.admit(claimed)));
+    } else if (page === `POST ${SIGN_OUT_PATH}`) {
+      redirect(response, { location: SIGNED_OUT_PATH, cookies: oidc.end(request) });
+    } else if (page === `GET ${SIGNED_OUT_PATH}`) {
+      sendNotice(response, SIGNED_OUT);
+    } else {
+      throw new Problem(404, 'There is no such page.');
     }
   }
 
@@ -94,5 +89,10 @@ export class SignIn {
       location: `${this.settings.publicUrl ?? ''}${SIGN_IN_PATH}?next=${next}`,
       cookies: [],
     });
+  }
+
+  private admit(claimed: Claimed): void {
+    const { identity } = callerOf(claimed, this.settings);
+    this.log.info({ user: identity?.user }, `${claimed.user} signed in`);
   }
 }

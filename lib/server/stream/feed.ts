@@ -30,9 +30,9 @@ export class Feed {
   readonly listeners = new Set<() => void>();
   /** Absent until the viewer's rights are known. */
   latest?: Latest;
-  private seen?: { viewer: Viewer; rights: string };
+  private viewer?: Viewer;
   private status?: { item: ClusterItem; revision: string; at: number };
-  private objects = randomUUID().slice(0, 8);
+  private objects = randomUUID();
   private readonly focus?: { read(): object; dispose(): void };
   private readonly cleanups: (() => void)[];
   private isClosed = false;
@@ -53,7 +53,7 @@ export class Feed {
     }
     const status = throttled(STATUS_INTERVAL, () => this.refreshStatus().catch(this.report));
     const objects = throttled(OBJECTS_INTERVAL, () => {
-      this.objects = randomUUID().slice(0, 8);
+      this.objects = randomUUID();
       this.publish();
     });
     // Also what ends a revoked right in a quiet cluster.
@@ -83,7 +83,7 @@ export class Feed {
 
   private async refreshStatus(): Promise<void> {
     const { item, viewer } = await statusFor(this.cluster, this.caller);
-    this.seen = { viewer, rights: viewer.revision() };
+    this.viewer = viewer;
     const revision = revisionOf({ ...item, now: undefined });
     const at = performance.now();
     const isDue = !this.status || at - this.status.at > HEARTBEAT_MS / 2;
@@ -93,14 +93,15 @@ export class Feed {
 
   /** It runs inside the engine's notification, where a throw would starve the other subscribers. */
   private publish(): void {
-    if (this.isClosed || !this.seen || !this.status) return;
-    const { viewer, rights } = this.seen;
+    const { viewer } = this;
+    if (this.isClosed || !viewer || !this.status) return;
+    const rights = viewer.revision();
     try {
       this.latest = {
         status: this.status.item,
         findings: revisionOfFindings(this.cluster.reads.diagnosed(viewer)),
         focus: revisionOf([this.query, rights, this.focusRevision(viewer)]),
-        objects: this.objects + rights,
+        objects: revisionOf([this.objects, rights]),
       };
     } catch (error) {
       this.report(error);

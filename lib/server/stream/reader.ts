@@ -47,11 +47,12 @@ export class Reader {
   }
 
   private async sendNext(): Promise<void> {
-    while (this.controller) {
-      const text = this.missed();
-      if (text) return this.controller.enqueue(Buffer.from(text));
+    let text = this.missed();
+    while (this.controller && !text) {
       await new Promise<void>((resolve) => (this.wake = resolve));
+      text = this.missed();
     }
+    this.controller?.enqueue(Buffer.from(text));
   }
 
   private missed(): string {
