@@ -6,7 +6,7 @@ import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { churn } from '../watch/churn';
 import { atMost, type Figure, median, megabytes, milliseconds, percentile, timed, whole } from './figures';
-import { type Subject, withPage } from './subject';
+import { drawnAt, type Subject, withPage } from './subject';
 import { GROUP } from './trees';
 
 const CHANGES_PER_SECOND = 200;
@@ -76,12 +76,9 @@ export function writeToPage(cluster: ControlPlane, subject: Subject): Promise<Fi
         const mark = `bench.example.com/mark-${sample}`;
         await sleep(100 + Math.random() * 100);
         const sentAt = Date.now();
-        // It is looked for before each frame is drawn.
-        const drawn = page.waitForFunction(
-          `document.querySelector('[data-node][title^="${mark},"]') && Date.now()`,
-        );
+        const drawn = drawnAt(page, `[data-node][title^="${mark},"]`);
         await marker.set(mark);
-        samples.push(Number(await (await drawn).jsonValue()) - sentAt);
+        samples.push((await drawn) - sentAt);
       }
       return [p95('From sending a write to its change on the page', samples, 250)];
     }),

@@ -2,7 +2,7 @@ import type { Finding } from '@/lib/model/finding';
 import type { Plan } from '@/lib/model/plan';
 import { atMost, type Figure, milliseconds, timed, whole } from './figures';
 import { startWide, WIDTH } from './kept-clusters';
-import { Subject, withPage } from './subject';
+import { drawnAt, Subject, withPage } from './subject';
 import { GROUP } from './trees';
 
 /** Each is drawn in a page that is loaded afresh, and forecast for the first time. */
@@ -27,7 +27,7 @@ export async function wide(): Promise<Figure[]> {
       );
       const drawn = await timed(async () => {
         await page.goto(`${subject.server.url}/?uid=${uid}`, { waitUntil: 'commit' });
-        await page.waitForFunction(`document.querySelector('[data-node="${uid}"]')`);
+        await drawnAt(page, `[data-node="${uid}"]`);
       });
       let plan!: Plan;
       const action = { type: 'delete', uids: [uid], propagation: 'Background' };
