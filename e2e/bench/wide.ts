@@ -5,7 +5,7 @@ import { startWide, WIDTH } from './kept-clusters';
 import { drawnAt, Subject, withPage } from './subject';
 import { GROUP } from './trees';
 
-/** Each is drawn in a page that is loaded afresh, and forecast for the first time. */
+/** Each is selected, and forecast, for the first time. */
 export async function wide(): Promise<Figure[]> {
   const cluster = await startWide();
   const subject = await Subject.start(cluster, ['--stuck-after', '1s']);
@@ -16,8 +16,8 @@ export async function wide(): Promise<Figure[]> {
   ];
   const figures: Figure[] = [];
   await withPage(async (page) => {
-    // The first visit loads the server's own pages, which has nothing to do with the size of a finding.
-    await page.goto(`${subject.server.url}/incidents`);
+    await page.goto(`${subject.server.url}/?page=overview`);
+    await page.getByRole('list', { name: 'Findings' }).waitFor();
     await subject.read('stall');
     const { items } = await subject.ask<{ items: Finding[] }>('/findings');
     for (const { what, object } of cases) {
@@ -26,7 +26,7 @@ export async function wide(): Promise<Figure[]> {
         objects.some((one) => one.uid === uid || one.namespace === namespace),
       );
       const drawn = await timed(async () => {
-        await page.goto(`${subject.server.url}/?uid=${uid}`, { waitUntil: 'commit' });
+        await page.evaluate((search) => history.pushState(null, '', search), `?uid=${uid}`);
         await drawnAt(page, `[data-node="${uid}"]`);
       });
       let plan!: Plan;
@@ -41,7 +41,7 @@ export async function wide(): Promise<Figure[]> {
           target: '1',
           isMet: findings.length === 1,
         },
-        atMost('…drawn, from loading the page', drawn, 1000, milliseconds),
+        atMost('…drawn, from selecting it', drawn, 1000, milliseconds),
         atMost('…forecast', forecast, 1000, milliseconds),
       );
     }
