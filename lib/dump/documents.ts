@@ -41,10 +41,8 @@ function withoutNoise(text: string): string {
   return (kept + text.slice(from)).replace(NOISE, '').replaceAll(REDACTION, 'HIDDEN');
 }
 
-/** Logs, notes and chart templates lie beside dumps, and are not the reader's to judge. */
-function isUnrelated(text: string, { path }: DumpFile): boolean {
-  const isData = /\.(json|jsonl|ndjson|ya?ml)(\.gz)?$/i.test(path);
-  if (!isData) return !/\bapiVersion"?:/.test(text.slice(0, 4096)) || !HAS_UID.test(text);
+/** Settings and chart templates lie beside dumps, and are not the reader's to judge. */
+function isUnrelated(text: string): boolean {
   return !LOOKS_SAVED.test(text) || (TEMPLATE.test(text) && !HAS_UID.test(text));
 }
 
@@ -59,7 +57,7 @@ function parse(text: string, path: string, { nesting, yamlBytes }: Limits): unkn
 /** The JSON or YAML documents in a file. A broken one is an error, unless it has nothing to do with Kubernetes. */
 export function documentsIn(file: DumpFile, limits: Limits): unknown[] {
   const text = withoutNoise(decode(file.bytes));
-  if (!file.isNamed && isUnrelated(text, file)) return [];
+  if (!file.isNamed && isUnrelated(text)) return [];
   try {
     return parse(text, file.path, limits).filter((document) => document !== null && document !== undefined);
   } catch (error) {

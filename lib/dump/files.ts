@@ -6,7 +6,7 @@ import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
-import { encodingOf } from './decode';
+import { decode, encodingOf } from './decode';
 import { type Limits, tooLarge } from './limits';
 
 export type Bytes = AsyncIterable<Uint8Array>;
@@ -25,7 +25,7 @@ interface Place {
   layers: number;
 }
 
-const TAR_BLOCK = 512;
+const HEAD_BYTES = 4096;
 /** Logs, which are most of a bundle, are passed over without being read. */
 const MAY_HOLD_OBJECTS = /(\.(json|jsonl|ndjson|ya?ml|txt|out|dump|tar|tgz|zip)|^[^.]+)(\.gz)?$/i;
 const CLUTTER = /(^|\/)(\.[^./]|__MACOSX\/|node_modules\/)/;
@@ -34,11 +34,18 @@ function isWanted(path: string): boolean {
   return !CLUTTER.test(path) && MAY_HOLD_OBJECTS.test(path.slice(path.lastIndexOf('/') + 1));
 }
 
+/** A file that is not named as JSON or YAML is read only if it begins like a saved object. */
+function looksLikeData(path: string, head: Buffer): boolean {
+  if (/\.(json|jsonl|ndjson|ya?ml)(\.gz)?$/i.test(path)) return true;
+  const text = decode(head);
+  return /\bapiVersion"?:/.test(text) && /\b(items|uid)"?:/.test(text);
+}
+
 /** The first bytes, and the whole stream still to be read. */
 async function peek(bytes: Bytes): Promise<{ head: Buffer; all: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
-  while (head.length < TAR_BLOCK) {
+  while (head.length < HEAD_BYTES) {
     const next = await iterator.next();
     if (next.done) break;
     head = Buffer.concat([head, next.value]);
@@ -47,7 +54,7 @@ async function peek(bytes: Bytes): Promise<{ head: Buffer; all: Bytes }> {
     yield head;
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  return { head: head.subarray(0, TAR_BLOCK), all: all() };
+  return { head: head.subarray(0, HEAD_BYTES), all: all() };
 }
 
 /** Whoever reads `transform` hears the errors of both. */
@@ -111,7 +118,7 @@ export class FileFinder {
         yield* this.inTar(all, place);
       } else if (magic.startsWith('PK\x03\x04') || magic.startsWith('PK\x05\x06')) {
         yield* this.inZip(await this.collect(all, path, size), place);
-      } else if (encodingOf(head)) {
+      } else if (encodingOf(head) && (isNamed || looksLikeData(path, head))) {
         const text = await this.collect(all, path, size);
         this.countBytes(text.length, 'read');
         yield { path, bytes: text, isNamed };

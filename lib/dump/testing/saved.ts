@@ -10,7 +10,7 @@ import { readDump, readDumpStream } from '../read-dump';
 
 type Files = Record<string, string | Buffer>;
 
-export const CREATED = '2026-03-01T09:00:00Z';
+const CREATED = '2026-03-01T09:00:00Z';
 
 /** `object('apps/v1 Deployment', 'shop/web')`; its UID is made of its kind and name. */
 export function object(type: string, place: string, metadata = {}, fields = {}) {
