@@ -75,7 +75,11 @@ export class Cluster {
 
   /** Every kind has been live or a known gap, and diagnosed. It stays so while a later kind syncs. */
   isReady(): boolean {
-    this.hasBeenReady ||= this.hasListed() && this.isSettled();
+    if (!this.hasBeenReady && this.hasListed() && this.isSettled()) {
+      this.hasBeenReady = true;
+      // Ids that were given while kinds were still arriving would differ from one process to the next.
+      this.diagnosis.forgetIds();
+    }
     return this.hasBeenReady;
   }
 

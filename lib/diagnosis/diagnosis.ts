@@ -26,6 +26,7 @@ import { waitsOf } from './waits/waits';
 
 export type { Diagnosed, Wait };
 
+const IDS = 'finding-ids';
 const FINDINGS = 'findings';
 
 /**
@@ -64,11 +65,16 @@ export class Diagnosis {
 
   /** Worst first. */
   findings(): readonly Diagnosed[] {
-    return this.memos.get(
-      FINDINGS,
-      '',
-      () => (this.lastFindings = keepIds(this.lastFindings, allFindings(this.context))),
-    );
+    return this.memos.get(FINDINGS, '', () => {
+      this.memos.read(IDS);
+      return (this.lastFindings = keepIds(this.lastFindings, allFindings(this.context)));
+    });
+  }
+
+  /** Makes each finding's id afresh from its causes, and no longer from what it was before. */
+  forgetIds(): void {
+    this.lastFindings = [];
+    this.memos.invalidate(IDS);
   }
 
   /** The findings that an object is affected by. */
