@@ -81,7 +81,7 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
         </summary>
         <div className="grid gap-x-6 gap-y-3 border-t bg-panel py-3 pr-3 pl-8.5 sm:grid-cols-2">
           <p className="wrap-anywhere sm:col-span-2">
-            {message ?? `${OUTCOMES.pending.meaning}.`}{' '}
+            {message ?? `${OUTCOMES[outcome ?? 'pending'].meaning}.`}{' '}
             <span className="text-muted">{CONFIRMATIONS[entry.confirmation]}</span>
           </p>
           <Section title="Before">

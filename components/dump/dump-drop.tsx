@@ -3,6 +3,7 @@
 import { FileUp } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { call } from '@/components/data/api';
+import { isIncidentFile, openIncidentFile } from '@/components/incidents/open-file';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
@@ -36,6 +37,7 @@ export function DumpDrop(): ReactNode {
     const { signal } = (upload.current = new AbortController());
     setState({ reading: file.name });
     try {
+      if (await isIncidentFile(file)) return await openIncidentFile(file);
       const { name } = await call(uploadDumpEndpoint, { query: { filename: file.name }, body: file, signal });
       location.assign(`/?${new URLSearchParams({ cluster: name }).toString()}`);
       setState(undefined);
@@ -79,7 +81,7 @@ export function DumpDrop(): ReactNode {
       <Dialog
         open={state !== undefined}
         onOpenChange={close}
-        title={error ? 'The dump could not be opened' : 'Opening a dump'}
+        title={error ? 'The file could not be opened' : 'Opening a dump'}
         footer={
           <>
             {error && <Button onClick={chooseDump}>Choose another file</Button>}

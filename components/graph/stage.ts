@@ -2,6 +2,7 @@ import cytoscape, { type Core, type ElementDefinition } from 'cytoscape';
 import { onThemeChange } from '@/components/shell/theme';
 import type { Route } from './edge-routes';
 import { edgeElement, stylesheet, themeColour } from './edge-styles';
+import { embeddedFonts } from './embedded-fonts';
 import { bottom, boundsOf, centre, type Rect, right } from './geometry';
 import type { Layout } from './layout';
 
@@ -123,6 +124,7 @@ export class Stage {
       width: area.width,
       height: area.height,
       pixelRatio: scale,
+      fontEmbedCSS: await embeddedFonts(),
       style: { transform: `translate(${-area.x}px, ${-area.y}px)` },
     });
     const drawn = this.cy.elements().boundingBox();

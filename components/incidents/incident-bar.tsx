@@ -19,15 +19,15 @@ export function IncidentBar({ incident, live }: { incident: Incident; live: Afte
   const { capturedAt, capturedBy, cluster, source, url } = incident;
   const caption = `Captured ${formatMoment(capturedAt)} by ${capturedBy} ${ORIGINS[source]} ${cluster.name}`;
   return (
-    <>
+    <div className="flex min-w-0 flex-1 items-center gap-2 max-lg:flex-wrap xl:gap-3">
       <Badge tone="warn">
         <Camera />
         Frozen
       </Badge>
-      <p title={caption} className="min-w-40 flex-1 truncate text-body">
+      <p title={caption} className="min-w-56 flex-1 wrap-anywhere text-body lg:truncate">
         {caption}
       </p>
-      <a href="/incidents" className={buttonClass()}>
+      <a href="/incidents" className={`${buttonClass()} max-xl:hidden`}>
         Incidents
       </a>
       <ExportMenu incident={incident} />
@@ -37,6 +37,6 @@ export function IncidentBar({ incident, live }: { incident: Incident; live: Afte
           Open live view
         </a>
       )}
-    </>
+    </div>
   );
 }

@@ -9,16 +9,14 @@ import { useUrlFilter } from '@/components/records/use-url-filter';
 import { call } from '@/components/data/api';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import { importIncidentEndpoint, incidentsEndpoint } from '@/lib/model/api/incidents';
+import { incidentsEndpoint } from '@/lib/model/api/incidents';
+import { openIncidentFile } from './open-file';
 import { IncidentRow } from './incident-row';
 
 export function IncidentList(): ReactNode {
   const [{ q }] = useUrlFilter();
   const chooser = useRef<HTMLInputElement>(null);
-  const importing = useMutation({
-    mutationFn: (file: File) => call(importIncidentEndpoint, { body: file }),
-    onSuccess: ({ id }) => location.assign(`/incidents/${id}`),
-  });
+  const importing = useMutation({ mutationFn: openIncidentFile });
 
   return (
     <div className="space-y-3">

@@ -38,6 +38,11 @@ export function IncidentView({ id }: { id: string }): ReactNode {
         <div className="space-y-4 p-4">
           <IncidentNotes incident={incident} />
           <AftermathPanel scene={incident.scene} query={aftermath} />
+          {incident.scene.findings.length > 0 && (
+            <h3 className="-mb-2.5 text-xs font-semibold tracking-wide text-muted uppercase">
+              Findings at the time
+            </h3>
+          )}
         </div>
       }
     />

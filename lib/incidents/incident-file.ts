@@ -29,7 +29,8 @@ function parse(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new Problem(400, `The file is not JSON, or was cut short: ${messageOf(cause)}.`, { cause });
+    const reason = messageOf(cause).replace(/\s+/g, ' ');
+    throw new Problem(400, `The file is not JSON, or was cut short: ${reason}.`, { cause });
   }
 }
 
@@ -58,7 +59,7 @@ export function readIncidentFile(bytes: Uint8Array): IncidentFile {
   if (!envelope.success) {
     throw new Problem(
       400,
-      `This is not an incident file: those have "format": "${INCIDENT_FORMAT}" and a whole number as "version". To open a dump, drop it on the main page.`,
+      `This is not an incident file: those have "format": "${INCIDENT_FORMAT}" and a whole number as "version". To open a dump, drop it on the page.`,
     );
   }
   if (envelope.data.version > INCIDENT_VERSION) {

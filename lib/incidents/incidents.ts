@@ -15,7 +15,6 @@ import {
   type IncidentFile,
   incidentHeaderSchema,
   type IncidentSummary,
-  MAX_TITLE_LENGTH,
 } from '@/lib/model/incident';
 import { Problem } from '@/lib/model/problem';
 import { compareText, refOf } from '@/lib/model/ref';
@@ -28,6 +27,7 @@ import type { Observatory } from './observed';
 import { postmortemOf } from './postmortem';
 import { Reader } from './reader';
 import { captureScene, objectsOf, sceneFor } from './scene';
+import { titleFor } from './title';
 import { type Page, visiblePage } from './visible-page';
 
 const MAX_ACTIONS = 200;
@@ -66,14 +66,13 @@ export class Incidents {
     const observed = await this.observatory.named(this.visit.caller, cluster);
     const capturedAt = new Date().toISOString();
     const { scene, focus } = await captureScene(observed, query);
-    const object = refOf(focus.object);
     return this.add({
-      title: title || `${object.kind} ${object.name}`.slice(0, MAX_TITLE_LENGTH),
+      title: title || titleFor(focus),
       notes,
       header: {
         cluster: observed.identity,
         source: observed.source,
-        object,
+        object: refOf(focus.object),
         severity: focus.findings[0]?.severity,
         capturedAt,
         capturedBy: this.visit.name,

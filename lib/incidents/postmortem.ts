@@ -62,13 +62,13 @@ function objectRow({ object, owners, finalizers, deletion }: Detail, { objects }
   ];
 }
 
-function actionRow({ startedAt, user, description, judgement, outcome, message = '' }: AuditEntry): string[] {
+function actionRow({ startedAt, user, description, judgement, outcome, message }: AuditEntry): string[] {
   return [
     moment(startedAt),
     markdownText(user),
     markdownSentence(description),
     judgement?.verdict ?? '',
-    outcome ? `${outcome}: ${markdownText(message)}` : 'not recorded',
+    markdownText([outcome ?? 'not recorded', ...(message ? [message] : [])].join(': ')),
   ];
 }
 

@@ -39,6 +39,8 @@ export class Reader {
   async entry(entry: AuditEntry): Promise<AuditEntry | undefined> {
     if (this.caller.admin) return entry;
     const viewer = await this.viewerOf({ cluster: entry.cluster, source: 'live' }, entry.object);
-    return viewer?.withhold(entry);
+    // The message is plain text that was worded for its user's rights, so nothing in it can be withheld.
+    const isForThem = viewer?.restricted === false || entry.user === this.caller.identity?.user;
+    return viewer?.withhold(isForThem ? entry : { ...entry, message: undefined });
   }
 }
