@@ -64,6 +64,9 @@ export class Metrics {
     this.gauge('cluster_connected', '1 while the API server answers', [], ({ engine }) => [
       [Number(engine.connection.state === 'connected')],
     ]);
+    this.gauge('storage_failing', '1 while writes to storage fail', [], () => [
+      [Number(runtime.records.storage.trouble !== undefined)],
+    ]);
     this.gauge('streams', 'Open event streams', [], (cluster) => [[runtime.streams.countOf(cluster)]]);
     this.sampled(
       Counter,

@@ -52,6 +52,7 @@ export async function serve(settings: Settings): Promise<void> {
   await addSources(runtime);
   screen.resolve(await loadScreen(port));
   runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
+  runtime.log.info(`Incidents, history and the audit log are kept in ${runtime.records.storage.place}`);
   if (settings.insecureNoAuth && settings.auth === 'none') {
     runtime.log.warn('Nobody signs in: whoever can reach this server acts with its cluster credentials.');
   }

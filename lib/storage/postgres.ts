@@ -1,4 +1,10 @@
-import { PostgresDialect, PostgresQueryCompiler, type QueryCompiler } from 'kysely';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  PostgresDialect,
+  PostgresQueryCompiler,
+  type QueryCompiler,
+} from 'kysely';
 import pg from 'pg';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { type Backend, storable } from './backend';
@@ -34,6 +40,11 @@ function createPool(connectionString: string): pg.Pool {
   return pool.on('error', leaveToNextQuery).on('connect', (client) => client.on('error', leaveToNextQuery));
 }
 
+/** A replica that vanishes inside a transaction must not keep its locks from the others. */
+async function onCreateConnection(connection: DatabaseConnection): Promise<void> {
+  await connection.executeQuery(CompiledQuery.raw("set idle_in_transaction_session_timeout = '10s'"));
+}
+
 function codeOf(error: unknown): string | undefined {
   return error instanceof pg.DatabaseError ? error.code : undefined;
 }
@@ -62,7 +73,7 @@ export function postgresBackend(databaseUrl: string): Backend {
   const place = `PostgreSQL at ${url.host}${url.pathname}`;
   return {
     place,
-    dialect: () => new StorableDialect({ pool: createPool(databaseUrl) }),
+    dialect: () => new StorableDialect({ pool: createPool(databaseUrl), onCreateConnection }),
     isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,
     isReadOnly: (error) => codeOf(error) === SQLSTATE.readOnly,
     // A query that timed out still occupies its connection, and after a failover the pool may lead to a standby.
