@@ -1,0 +1,64 @@
+import { expect } from '@playwright/test';
+import { auditEndpoint } from '@/lib/model/api/audit';
+import { aftermathEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
+import { CONTROLLER, ownedBy } from '../cluster/objects';
+import { query } from '../support/postgres';
+import { Client } from './client';
+import { test } from './databases';
+import { flagsFor, stageHeld, strip } from './staging';
+
+test('two replicas on one PostgreSQL share links, writes and history, and outlast an outage', async ({
+  cluster,
+  postgres,
+  serve,
+}) => {
+  const databaseUrl = await postgres.createDatabase();
+  const flags = flagsFor(cluster, '--database-url', databaseUrl);
+  const servers = await Promise.all([serve(flags), serve(flags)]);
+  const [one, other] = servers.map((server) => new Client(server, cluster)) as [Client, Client];
+  const s = await cluster.namespace('replicas');
+  const held = await stageHeld(s, one, 'held');
+  const id = await one.share(held);
+
+  await test.step('each serves what the other stored', async () => {
+    await other.sees(held, ({ deletion }) => deletion?.state === 'stuck');
+    expect((await other.call(incidentEndpoint, { id })).scene).toEqual(
+      (await one.call(incidentEndpoint, { id })).scene,
+    );
+    await other.removeFinalizer(held);
+    await expect
+      .poll(() => one.call(aftermathEndpoint, { id }))
+      .toMatchObject({ state: 'resolved', actions: [{ outcome: 'done' }] });
+    expect(await one.call(auditEndpoint)).toEqual(await other.call(auditEndpoint));
+  });
+
+  await test.step('a change is recorded once, and one replica’s write is no loss to the other', async () => {
+    const owner = await s.configMap('owner');
+    const stripped = await s.configMap('stripped', ownedBy(owner, CONTROLLER), 'operator');
+    const released = await s.configMap('released', ownedBy(owner, CONTROLLER), 'operator');
+    await Promise.all([one.sees(released), other.sees(released)]);
+    await one.perform({ type: 'release', uids: [released.metadata.uid], ownerUid: owner.metadata.uid });
+    await strip(s, stripped);
+    for (const client of [other, one])
+      await expect.poll(() => client.lossesIn(s.namespace)).toEqual(['stripped']);
+
+    // A replica stores what it still holds before it ends.
+    await Promise.all(servers.map((server) => server.stop()));
+    const stored = `select 1 from changes where object_uid = '${stripped.metadata.uid}'`;
+    expect(await query(databaseUrl, stored)).toHaveLength(1);
+  });
+
+  await test.step('one that starts while the database is down serves the live view, and catches up', async () => {
+    await postgres.stop();
+    try {
+      await servers[1].start();
+      const during = await stageHeld(s, other, 'during');
+      await expect(other.share(during)).rejects.toThrow(/^503 .*PostgreSQL at .* is not available/);
+    } finally {
+      await postgres.start();
+    }
+    await expect.poll(() => other.lossesIn(s.namespace)).toEqual(['stripped']);
+    expect(await other.call(incidentEndpoint, { id })).toMatchObject({ id });
+    expect(servers[1].logs()).not.toContain('database-password');
+  });
+});
