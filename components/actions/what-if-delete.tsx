@@ -67,7 +67,10 @@ function Outlook({ object, onClose }: { object: Ref; onClose: () => void }): Rea
   const forecast = plan?.forecast;
   const title = `If you delete ${object.kind} ${object.name}`;
   useEffect(() => {
-    paint(forecast && { title, gone: forecast.gone, stuck: forecast.stuck, uncertain: forecast.uncertain });
+    const cut = (['gone', 'stuck', 'uncertain'] as const).some(
+      (list) => forecast?.[list].length !== forecast?.counts[list],
+    );
+    paint(forecast && { ...forecast, title, cut });
     return () => paint(undefined);
   }, [paint, forecast, title]);
 

@@ -10,13 +10,15 @@ export function ObjectRow({ object, terminating }: ListedObject): ReactNode {
     <>
       <KindMark kind={object.kind} small />
       <span className="min-w-0 flex-1">
-        <MiddleCut text={object.name} className="font-medium" />{' '}
+        <span className="flex items-center justify-between gap-2">
+          <MiddleCut text={object.name} className="font-medium" />{' '}
+          {terminating && <Badge tone="warn">terminating</Badge>}
+        </span>{' '}
         <span className="block truncate text-sm text-body">
           {object.kind}
           {object.namespace && ` in ${object.namespace}`}
         </span>
-      </span>{' '}
-      {terminating && <Badge tone="warn">terminating</Badge>}
+      </span>
     </>
   );
 }

@@ -11,6 +11,8 @@ export interface Painting {
   gone: Painted;
   stuck: Painted;
   uncertain: Painted;
+  /** The lists are not whole, so nothing can be said of an object that is in none. */
+  cut: boolean;
 }
 
 /** What every part of the screen may ask of the whole, live or frozen. */

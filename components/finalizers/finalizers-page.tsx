@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
+import { Code } from '@/components/ui/code';
 import { Input } from '@/components/ui/input';
 import { Pending } from '@/components/ui/pending';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
@@ -23,15 +24,20 @@ function Row({
     <tr className={clsx('relative border-t align-top', current ? 'bg-hover' : 'hover:bg-hover')}>
       <td className={clsx(current && 'shadow-[inset_3px_0] shadow-accent')}>
         <ViewLink to={{ finalizer: name }} aria-current={current} className="after:absolute after:inset-0">
-          <code>{name}</code>
+          <Code text={name} />
         </ViewLink>
         <div className="line-clamp-2 text-sm text-muted">
+          {terminating > 0 && (
+            <span className="font-medium text-warn @xl:hidden">
+              {terminating.toLocaleString('en-US')} terminating of{' '}
+            </span>
+          )}
           {kinds.map(({ kind, count }) => counted(count, kind)).join(', ')}
         </div>
       </td>
       <td
         className={clsx(
-          'text-right tabular-nums',
+          'text-right tabular-nums @max-xl:hidden',
           terminating > 0 ? 'font-semibold text-warn' : 'text-muted',
         )}
       >
@@ -86,7 +92,7 @@ export function FinalizersPage(): ReactNode {
           <thead className="text-left text-sm text-muted *:*:font-medium">
             <tr>
               <th className="w-full">Finalizer, and who holds it</th>
-              <th>Terminating</th>
+              <th className="@max-xl:hidden">Terminating</th>
               <th>Verdict</th>
             </tr>
           </thead>

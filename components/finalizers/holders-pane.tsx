@@ -6,6 +6,7 @@ import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { EvidenceList } from '@/components/inspector/evidence-list';
+import { Code } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Pending } from '@/components/ui/pending';
 import { Rows } from '@/components/ui/rows';
@@ -60,7 +61,7 @@ export function HoldersPane(): ReactNode {
   if (holders.data.groups.length === 0) {
     return (
       <EmptyState icon={CircleCheck} title="Nothing holds it">
-        No object in sight{ns && ` in namespace ${ns}`} has <code>{finalizer}</code>.
+        No object in sight{ns && ` in namespace ${ns}`} has <Code text={finalizer} />.
       </EmptyState>
     );
   }
@@ -69,7 +70,7 @@ export function HoldersPane(): ReactNode {
       <header className="space-y-1">
         <p className="text-muted">Finalizer{ns && ` in ${ns}`}</p>
         <h2 className="text-lg font-semibold">
-          <code>{finalizer}</code>
+          <Code text={finalizer} />
         </h2>
       </header>
       {holders.data.groups.map((group) => (

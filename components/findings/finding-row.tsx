@@ -54,10 +54,8 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
         <CauseBadge finding={finding} />
         {type === 'stuck-deletion' && objectCount > 1 && <Badge>{counted(objectCount, 'object')} wait</Badge>}
         {namespaceCount > 1 && <Badge>{counted(namespaceCount, 'namespace')}</Badge>}
-        {namespaceCount === 1 && namespace && (
-          <span className="min-w-0 flex-1 basis-12 truncate pl-1 text-right text-xs leading-[18px] text-muted">
-            {namespace}
-          </span>
+        {namespaceCount === 1 && namespace && namespace !== objects[0]?.name && (
+          <span className="truncate pl-0.5 text-xs leading-[18px] text-muted">in {namespace}</span>
         )}
       </span>
     </>

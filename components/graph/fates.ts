@@ -20,6 +20,9 @@ export function fatesOf(nodes: readonly GraphNode[], painting: Painting): Map<st
     const objects = node.type === 'object' ? [node.object] : node.type === 'stack' ? node.members : undefined;
     if (!objects) continue;
     const found = new Set(objects.map(({ uid }) => outcomes.get(uid)));
+    // What a cut list does not name may yet be in it.
+    if (painting.cut) found.delete(undefined);
+    if (found.size === 0) continue;
     fates.set(node.id, {
       outcome: OUTCOMES.findLast((outcome) => found.has(outcome)) ?? 'stays',
       some: found.size > 1,

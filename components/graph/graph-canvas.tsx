@@ -88,23 +88,13 @@ export function GraphCanvas({
   return (
     <div className="dotted relative h-full overflow-clip bg-canvas" onKeyDown={zoomByKey}>
       <div className="pointer-events-none absolute inset-x-3 top-3 z-2 space-y-2">
-        <div className="flex flex-wrap gap-2 *:pointer-events-auto">
+        <div className="flex items-start gap-2 *:pointer-events-auto">
           {tools}
-          <div className="ml-auto flex gap-2">
-            <Button
-              size="icon"
-              aria-label="Zoom out"
-              className="@max-xl:hidden"
-              onClick={() => stage?.zoomBy(1 / ZOOM_STEP)}
-            >
+          <div className="ml-auto flex items-end gap-2 @max-xl:flex-col-reverse">
+            <Button size="icon" aria-label="Zoom out" onClick={() => stage?.zoomBy(1 / ZOOM_STEP)}>
               <Minus />
             </Button>
-            <Button
-              size="icon"
-              aria-label="Zoom in"
-              className="@max-xl:hidden"
-              onClick={() => stage?.zoomBy(ZOOM_STEP)}
-            >
+            <Button size="icon" aria-label="Zoom in" onClick={() => stage?.zoomBy(ZOOM_STEP)}>
               <Plus />
             </Button>
             <Button title="Tidy the cards and show them all" onClick={tidy}>

@@ -33,8 +33,8 @@ function freePlace(wanted: Box, placed: Layout): Box {
   return box;
 }
 
-/** A second owner goes over its dependent, to either side in turn; or next to it, where a column leaves no room. */
-function placeAside(node: GraphNode, dependent: Box, placed: Layout): Box {
+/** A second owner goes over its dependent, to either side in turn; or, from a column, under or next to it. */
+function* placesAside(node: GraphNode, dependent: Box): Generator<Box> {
   const size = sizeOf(node);
   const over: Box = {
     role: 'above',
@@ -42,13 +42,17 @@ function placeAside(node: GraphNode, dependent: Box, placed: Layout): Box {
     y: dependent.y - ROW_GAP - size.height,
     ...size,
   };
-  const step = size.width + SIBLING_GAP;
-  const beside = { ...over, x: right(dependent) + 2 * INDENT, y: dependent.y };
-  const places =
-    dependent.role === 'column'
-      ? [{ ...over, y: bottom(dependent) + 2 * INDENT }, beside]
-      : [0, 1, -1, 2, -2].map((steps) => moved(over, steps * step, 0));
-  return places.find((box) => !obstacleTo(box, placed)) ?? (dependent.role === 'column' ? beside : over);
+  if (dependent.role === 'column') {
+    yield { ...over, y: bottom(dependent) + 2 * INDENT };
+    yield { ...over, x: right(dependent) + 2 * INDENT, y: dependent.y };
+  }
+  // To the right of a finalizer run the lines to its holder's dependents.
+  const columns = dependent.height < size.height ? [0, -1, -2, 1, 2] : [0, 1, -1, 2, -2];
+  for (let row = 0; ; row += 1) {
+    for (const column of columns) {
+      yield moved(over, column * (size.width + SIBLING_GAP), -row * (size.height + ROW_GAP / 2));
+    }
+  }
 }
 
 /** A finalizer that arrives after its holder got a neighbour goes under the holder's corner. */
@@ -75,7 +79,7 @@ export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layo
     const [parent, idealParent] = [placed.get(node.parent ?? ''), tidy.get(node.parent ?? '')];
     const ideal = tidy.get(node.id);
     let wanted: Box | undefined;
-    if (!ideal) wanted = parent && placeAside(node, parent, placed);
+    if (!ideal) wanted = parent && placesAside(node, parent).find((box) => !obstacleTo(box, placed));
     else if (parent && idealParent) wanted = moved(ideal, parent.x - idealParent.x, parent.y - idealParent.y);
     else wanted = moved(ideal, drift?.x ?? 0, drift?.y ?? 0);
     if (!wanted) continue;

@@ -35,7 +35,7 @@ function noteOf(node: CardNode): ReactNode {
   if (node.type === 'stack') {
     if (node.terminating === 0) return undefined;
     return (
-      <span className="text-warn">{node.terminating < node.count && `${node.terminating} `}deleting</span>
+      <span className="text-warn">{node.terminating < node.count && `${node.terminating} `}terminating</span>
     );
   }
   if (node.deletion) {

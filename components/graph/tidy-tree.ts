@@ -32,8 +32,8 @@ export function sizeOf(node: GraphNode): { width: number; height: number } {
   };
 }
 
-/** The owners that hang from a dependent, because the tree reached the dependent first. */
-export function sideOwners({ nodes, edges }: Neighbourhood): Set<string> {
+/** The nodes that point at their parent, such as a second owner, because the tree reached that parent first. */
+function sideOwners({ nodes, edges }: Neighbourhood): Set<string> {
   const parents = new Map(nodes.filter((node) => !node.onPath).map((node) => [node.id, node.parent]));
   const pairs = new Set(edges.map(({ source, target }) => `${source} ${target}`));
   return new Set(

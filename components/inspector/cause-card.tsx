@@ -4,6 +4,7 @@ import { FixPanel } from '@/components/actions/fix-panel';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { REASONS } from '@/components/findings/words';
 import { Badge } from '@/components/ui/badge';
+import { Code } from '@/components/ui/code';
 import { ObjectLink } from '@/components/ui/object-link';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
@@ -35,7 +36,7 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
       <div className="flex items-start justify-between gap-2">
         <h4 className="min-w-0">
           {isFinalizer ? (
-            <code>{judgement.name}</code>
+            <Code text={judgement.name} />
           ) : (
             <span className="block font-semibold first-letter:uppercase">{REASONS[reason]}</span>
           )}

@@ -2,6 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RemoveFinalizerButton } from '@/components/actions/buttons';
 import { useWorkspace } from '@/components/data/workspace-context';
+import { Code } from '@/components/ui/code';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
@@ -20,7 +21,7 @@ export function FinalizersSection({ detail: { object, finalizers } }: { detail: 
             <details className="group">
               <summary className="flex list-none items-start gap-1 py-0.5">
                 <ChevronRight className="mt-0.5 -ml-1 size-3.5 shrink-0 text-muted group-open:rotate-90" />
-                <code className="flex-1">{judgement.name}</code>
+                <Code text={judgement.name} className="flex-1" />
                 <VerdictBadge verdict={judgement.verdict} />
               </summary>
               <div className="pt-1">

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { FixButton } from '@/components/actions/buttons';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { FINDING_TYPES } from '@/components/findings/words';
+import { Code } from '@/components/ui/code';
 import { ObjectLink } from '@/components/ui/object-link';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
@@ -60,7 +61,7 @@ export function DeletionSections({ deletion }: { deletion: Deletion }): ReactNod
                 key={`${object.uid} ${finalizer}`}
                 className="flex flex-wrap items-baseline justify-between gap-x-3"
               >
-                <code>{finalizer}</code>
+                <Code text={finalizer} />
                 <ObjectLink object={object} className="text-muted [&>b]:font-normal" />
               </li>
             ))}

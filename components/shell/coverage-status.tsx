@@ -75,7 +75,7 @@ export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCu
           title="What Ownerscope can see"
           className="flex h-8 items-center gap-3 rounded-lg px-1.5 whitespace-nowrap hover:bg-hover"
         >
-          <span role="status" className="flex items-center gap-1.5">
+          <span aria-live="polite" className="flex items-center gap-1.5">
             <span className={clsx('size-2.5 rounded-full', LIGHTS[tone])} />
             {word}
           </span>{' '}

@@ -127,7 +127,11 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
           request={request}
           painting={painting}
           pictureRef={pictureRef}
-          tools={<GraphTools graph={graph.data} object={detail.data?.object} />}
+          tools={
+            <div inert={detail.isPlaceholderData} className="flex flex-wrap gap-2">
+              <GraphTools graph={graph.data} object={detail.data?.object} />
+            </div>
+          }
         />
       ) : (
         <Pending query={graph} what="the graph" />

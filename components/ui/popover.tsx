@@ -31,7 +31,9 @@ export function Popover({
   label,
   align = 'start',
   pinned,
-  className = pinned ? 'w-(--radix-popover-trigger-width) p-3.5 max-lg:max-h-[45dvh]' : 'w-80 p-3',
+  className = pinned
+    ? 'w-(--radix-popover-trigger-width) p-3.5 max-lg:max-h-[45dvh] lg:h-(--radix-popover-content-available-height)'
+    : 'w-80 p-3',
   children,
   ...root
 }: PopoverProps): ReactNode {

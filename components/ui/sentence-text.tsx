@@ -1,9 +1,10 @@
 import { Fragment, type ReactNode } from 'react';
 import type { Part, Sentence } from '@/lib/model/sentence';
+import { Code } from './code';
 import { ObjectLink } from './object-link';
 
 function render({ text, style, ref }: Part, linked: boolean): ReactNode {
-  if (style === 'code') return <code>{text}</code>;
+  if (style === 'code') return <Code text={text} />;
   if (style === 'quote') return <span className="text-body">{text}</span>;
   if (style !== 'name' || !ref || !linked) return text;
   return <ObjectLink object={ref}>{text === `${ref.kind} ${ref.name}` ? undefined : text}</ObjectLink>;

@@ -12,11 +12,15 @@ export function drawMentioned(sketch: Sketch, object: Ref, parent: string, isGon
   return record.uid;
 }
 
-function drawController(sketch: Sketch, { object, state }: Controller, finalizerId: string): void {
-  const id = drawMentioned(sketch, object, finalizerId, state === 'gone');
+function drawController(sketch: Sketch, { object, state }: Controller, pill: string): void {
+  const id = drawMentioned(sketch, object, pill, state === 'gone');
   const card = sketch.cards.get(id);
   if (card) card.node.controller = state;
-  sketch.link({ type: 'handled-by', source: finalizerId, target: id });
+  sketch.link({ type: 'handled-by', source: pill, target: id });
+}
+
+export function finalizerId(holder: Ref, name: string): string {
+  return nodeId('finalizer', holder.uid, name);
 }
 
 /** One that is a `cause` is waited for; any other is merely held. */
@@ -26,7 +30,7 @@ export function drawFinalizer(
   { name, verdict, basis, controller }: Judgement,
   { cause, withController }: { cause: boolean; withController: boolean },
 ): void {
-  const id = nodeId('finalizer', holder.uid, name);
+  const id = finalizerId(holder, name);
   if (sketch.nodes.has(id)) return;
   const builtIn = basis === 'built-in';
   sketch.add({

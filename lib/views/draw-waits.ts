@@ -1,7 +1,7 @@
 import type { Cause } from '@/lib/model/finding';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { drawFinalizer, drawMentioned } from './draw-finalizers';
+import { compareRefs, groupKindOf } from '@/lib/model/ref';
+import { drawFinalizer, drawMentioned, finalizerId } from './draw-finalizers';
 import { best, grouped } from './lists';
 import { nodeId } from './node-id';
 import type { Sketch } from './sketch';
@@ -42,6 +42,23 @@ function drawAwaited(
   });
 }
 
+/** The objects elsewhere that hang on the same finalizer for the same reason. */
+function drawFellows(sketch: Sketch, { key, object, finalizer = '' }: Cause): void {
+  const target = finalizerId(object, finalizer);
+  if (!sketch.nodes.has(target)) return;
+  const fellows = sketch.diagnosis
+    .findingsOf(object.uid)
+    .flatMap(({ causes }) => causes)
+    .flatMap((other) => (other.key === key && sketch.graph.object(other.object.uid)) || [])
+    .filter((record) => isTerminating(record) && !sketch.shows(record.uid) && sketch.sight.sees(record));
+  for (const [groupKind, members] of grouped(new Set(fellows), (record) => record.groupKind)) {
+    const partial = groupKind === groupKindOf(object);
+    for (const source of sketch.fold(target, { key: groupKind, members, loose: 0, partial })) {
+      sketch.link({ type: 'waits', source, target });
+    }
+  }
+}
+
 /** Follows the waits from each of `starts`, which must be drawn already, to their causes. */
 export function drawWaits(sketch: Sketch, starts: readonly ObjectRecord[]): void {
   const deletions = starts.flatMap(({ uid }) => sketch.diagnosis.detail(uid)?.deletion ?? []);
@@ -72,4 +89,6 @@ export function drawWaits(sketch: Sketch, starts: readonly ObjectRecord[]): void
     const holder = queue.get(cause.object.uid);
     if (holder && cause.reason === 'deadlock') drawCause(sketch, holder, cause);
   }
+  const [first] = deletions[0]?.causes ?? [];
+  if (first) drawFellows(sketch, first);
 }

@@ -45,8 +45,8 @@ export function neighbourhood(
   drawDependents(sketch, spine, view === 'owners');
   if (view === 'owners') drawContents(sketch, focus);
 
-  // Not the controllers: their own owners and finalizers are another story.
-  const family = cards((node) => !node.controller);
+  // Not what hangs from a finalizer or a cause: its own owners and finalizers are another story.
+  const family = cards(({ parent }) => parent === undefined || sketch.cards.has(parent));
   drawHeldFinalizers(sketch, family, focus);
   drawOtherOwners(sketch, family);
   drawTroubles(sketch, focus);

@@ -1,0 +1,80 @@
+import { DATABASE_FINALIZER } from '../demo/platform-chain';
+import { expect, test } from './fixtures';
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ demo, ui, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await ui.open(demo.platformChain.platform);
+    await expect(ui.details.getByRole('button', { name: 'Remove finalizer' })).toBeEnabled();
+    await ui.expectAccessible();
+
+    await ui.search('orders');
+    await expect(ui.dialog.getByRole('option').first()).toBeVisible();
+    await ui.expectAccessible();
+
+    await page.goto(`${ui.url}/?page=finalizers&finalizer=${DATABASE_FINALIZER}&tab=browse`);
+    await expect(ui.section('On 2 objects')).toBeVisible();
+    await ui.expectAccessible();
+
+    await page.getByRole('link', { name: 'Overview' }).click();
+    await page.getByRole('button', { name: 'Namespace: All' }).click();
+    await expect(page.getByRole('option', { name: 'payments' })).toBeVisible();
+    await ui.expectAccessible();
+  });
+}
+
+test('the keyboard reaches every node of the graph, and then the answer', async ({ demo, ui, page }) => {
+  await ui.open(demo.platformChain.platform);
+  await page.getByRole('button', { name: 'Fit' }).focus();
+  for (const [key, node] of [
+    ['Tab', ui.card('Platform', 'eu-west')],
+    ['ArrowDown', ui.card('Tenant', 'acme')],
+    ['ArrowDown', ui.card('Database', 'orders')],
+    ['ArrowDown', ui.finalizer(DATABASE_FINALIZER)],
+    ['ArrowRight', ui.card('ConfigMap', '24 ConfigMaps')],
+    ['ArrowDown', ui.card('Secret', 'shared-ca')],
+  ] as const) {
+    await page.keyboard.press(key);
+    await expect(node).toBeFocused();
+  }
+  await page.keyboard.press('Enter');
+  await ui.expectSelected('shared-ca');
+  await expect(ui.card('Secret', 'shared-ca')).toBeFocused();
+  await page.keyboard.press('Tab');
+  await expect(ui.details.locator(':focus')).toHaveCount(1);
+});
+
+test('the chosen theme outlasts a reload', async ({ ui, page }) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await page.goto(`${ui.url}/?page=overview`);
+  await expect(page.getByRole('region', { name: 'Namespaces' })).toBeVisible();
+  const light = await background();
+  await page.getByRole('button', { name: 'Menu' }).click();
+  await page.getByRole('button', { name: 'Switch light and dark' }).click();
+  const dark = await background();
+  expect(dark).not.toBe(light);
+  expect(await (await page.reload())!.text()).toContain('data-theme="dark"');
+  expect(await background()).toBe(dark);
+});
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
+
+  test('the answer comes first, and the graph and the findings are a tap away', async ({
+    demo,
+    ui,
+    page,
+  }) => {
+    const pane = (name: string) =>
+      page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name });
+    await ui.open(demo.platformChain.platform);
+    await pane('Graph').tap();
+    await expect(ui.card('Database', 'orders')).toBeInViewport({ ratio: 1 });
+    await ui.card('Database', 'orders').tap();
+    await ui.expectSelected('orders');
+    await pane('Findings').tap();
+    await ui.finding('invoices-2025').tap();
+    await ui.expectSelected('invoices-2025');
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+});
