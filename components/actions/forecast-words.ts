@@ -85,11 +85,12 @@ function hangsOf({ hangs, afterwards }: Forecast): Sentence[] {
 /** A forecast as the lines of a list. */
 export function forecastLines(forecast: Forecast): Sentence[] {
   const { gone, stuck, uncertain } = forecast.counts;
+  const isToldByItsHang = stuck === 1 && forecast.hangs[0]?.object.uid === forecast.stuck[0]?.uid;
   return [
     ...(gone + stuck + uncertain === 0 ? [say`Nothing is deleted.`] : []),
     ...fateOf(forecast, 'gone', 'goes', 'go'),
     ...survivalOf(forecast),
-    ...fateOf(forecast, 'stuck', 'is left terminating', 'are left terminating'),
+    ...(isToldByItsHang ? [] : fateOf(forecast, 'stuck', 'is left terminating', 'are left terminating')),
     ...hangsOf(forecast),
     ...fateOf(forecast, 'uncertain', 'is uncertain, because of a race', 'are uncertain, because of a race'),
   ];

@@ -20,7 +20,10 @@ const OUTCOMES: [Outcome, { label: string; tone: Tone }][] = [
 function ResultList({ results }: { results: readonly Result[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const rows = OUTCOMES.flatMap(([outcome, look]) =>
-    results.filter((result) => result.outcome === outcome).map((result) => ({ ...result, ...look })),
+    results
+      .filter((result) => result.outcome === outcome)
+      .slice(0, shown)
+      .map((result) => ({ ...result, ...look })),
   );
   return (
     <>
@@ -35,9 +38,9 @@ function ResultList({ results }: { results: readonly Result[] }): ReactNode {
           </li>
         ))}
       </ul>
-      {rows.length > shown && (
-        <Button size="small" onClick={() => setShown(rows.length)}>
-          Show all {rows.length.toLocaleString('en-US')}
+      {results.length > shown && (
+        <Button size="small" onClick={() => setShown(Infinity)}>
+          Show all {results.length.toLocaleString('en-US')}
         </Button>
       )}
     </>

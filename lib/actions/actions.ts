@@ -11,6 +11,7 @@ import { say, type Sentence } from '@/lib/model/sentence';
 import type { Viewer } from '@/lib/model/viewer';
 import { ApiServer } from './api-server';
 import type { Assessed } from './assess';
+import type { Scene } from './assessment';
 import { composePlan, type Inquiry, READ_ONLY } from './compose-plan';
 import { inquire } from './inquire';
 import { performAll, type Report } from './perform';
@@ -75,13 +76,17 @@ export class Actions {
   private async prepare(action: Action, viewer: Viewer): Promise<{ plan: Plan; inquiry: Inquiry }> {
     const { engine, readOnly, context } = this.options;
     const { diagnosis } = engine;
-    const find = (uid: string): Assessed['target'] => {
-      const record = diagnosis.graph.object(uid);
-      return record && viewer.sees(record) ? record : undefined;
+    const scene: Scene = {
+      diagnosis,
+      find(uid) {
+        const record = diagnosis.graph.object(uid);
+        return record && viewer.sees(record) ? record : undefined;
+      },
+      isCurrent: ({ groupKind, namespace }) => !this.api || diagnosis.graph.isLive(groupKind, namespace),
     };
     const settled = (): Promise<void> =>
       Promise.race([engine.settled(), sleep(SETTLE_MS, undefined, { ref: false })]);
-    const means = { scene: { diagnosis, find }, settled, api: this.api, readOnly };
+    const means = { scene, settled, api: this.api, readOnly };
     const inquiry = await inquire(means, action, viewer);
     return { inquiry, plan: await composePlan(inquiry, { readOnly, rehearsal: !this.api, context }, viewer) };
   }

@@ -5,7 +5,7 @@ import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/mod
 import type { Ref } from '@/lib/model/ref';
 import { selects } from '@/lib/model/selector';
 import { say, type Sentence } from '@/lib/model/sentence';
-import type { Remarks } from './assessment';
+import type { Remarks, Scene } from './assessment';
 
 /** The kinds that workloads claim and release by their labels. */
 const SELECTED_KINDS: readonly string[] = [POD, REPLICA_SET, 'ControllerRevision.apps'];
@@ -60,12 +60,13 @@ export function refusalForTerminating(child: ObjectRecord): Sentence | undefined
 
 /** Why Kubernetes would undo or punish this reference. `kept` are the child's references that stay. */
 export function adoptionRefusal(
-  graph: GraphView,
+  scene: Scene,
   child: ObjectRecord,
   owner: ObjectRecord,
   { controller }: OwnerReference,
   kept: readonly OwnerReference[],
 ): Sentence | undefined {
+  const { graph } = scene.diagnosis;
   if (isTerminating(owner)) {
     return say`${owner} is being deleted, and would take ${child} with it. Choose an owner that is staying.`;
   }
@@ -86,7 +87,7 @@ export function adoptionRefusal(
   if (claims(owner, child) === false) {
     return say`${child} does not match the selector of ${owner}, which would release or ignore it. Choose an owner that selects it, or delete it.`;
   }
-  if (!graph.isLive(owner.groupKind, owner.namespace)) {
+  if (!scene.isCurrent(owner)) {
     return say`What is known of ${owner} may be out of date, and a reference to an owner that has gone gets ${child} deleted. Try again once its kind is live.`;
   }
   return undefined;

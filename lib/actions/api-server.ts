@@ -31,6 +31,8 @@ export class ApiServer {
 
   /** Whatever bears the object's name now, or nothing. Rejects if that could not be learnt. */
   async read(object: Ref): Promise<ObjectRecord | undefined> {
+    // Its CRD goes as soon as the last instance has.
+    if (!this.graph.kind(groupKindOf(object))) return undefined;
     const raw = await this.fetch(object);
     return raw && project(raw, this.kindOf(object));
   }

@@ -33,9 +33,10 @@ export function strandedRefusal(target: ObjectRecord): Sentence {
   return say`${target} is still stored, but its namespace ${code(target.namespace ?? '', target)} is gone, so the API server refuses every update. Create the namespace again, make this change, and then delete the namespace normally.`;
 }
 
-function outOfReach({ diagnosis }: Scene, action: Action, target: ObjectRecord): Sentence | undefined {
+function outOfReach(scene: Scene, action: Action, target: ObjectRecord): Sentence | undefined {
+  const { diagnosis } = scene;
   const { graph } = diagnosis;
-  if (!graph.isLive(target.groupKind, target.namespace)) {
+  if (!scene.isCurrent(target)) {
     return say`What is known of ${target} may be out of date, because its kind is not being watched right now. Try again once it is live.`;
   }
   const isStranded =

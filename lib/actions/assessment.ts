@@ -13,6 +13,8 @@ export interface Scene {
   diagnosis: Diagnosis;
   /** Nothing for an object that the viewer may not see, exactly as for one that does not exist. */
   find(uid: string): ObjectRecord | undefined;
+  /** False while its kind's watch is down, when the record may be out of date. */
+  isCurrent(record: ObjectRecord): boolean;
 }
 
 /** By topic, so that a plan for many objects tells each thing once. */

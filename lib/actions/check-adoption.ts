@@ -40,7 +40,7 @@ export function checkAdoption(scene: Scene, action: ActionOf<'adopt'>, target: O
   const isTakenAway = replaced && replaced.uid !== owner.uid && stateOf(replaced) === 'valid';
   return {
     edit,
-    refusal: refusalForTerminating(target) ?? adoptionRefusal(graph, target, owner, reference, kept),
+    refusal: refusalForTerminating(target) ?? adoptionRefusal(scene, target, owner, reference, kept),
     confirmation: 'none',
     warnings: {
       ...adoptionWarnings(graph, target, owner),
@@ -74,7 +74,7 @@ export function checkRestoration(scene: Scene, target: ObjectRecord): Assessment
   for (const lost of loss.owners) {
     const owner = scene.find(lost.uid);
     const refusal = owner
-      ? adoptionRefusal(graph, target, owner, lost, [...target.owners, ...addOwners])
+      ? adoptionRefusal(scene, target, owner, lost, [...target.owners, ...addOwners])
       : say`It no longer exists.`;
     if (owner && !refusal) {
       addOwners.push(referenceTo(owner, lost));

@@ -5,7 +5,7 @@ import { fields } from '@/lib/kube/json';
 import { project } from '@/lib/kube/project';
 import { factsOf } from '@/lib/model/facts';
 import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
-import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/record';
 import { say, type Sentence } from '@/lib/model/sentence';
 import type { Identity } from '@/lib/model/viewer';
 import type { ApiServer } from './api-server';
@@ -40,10 +40,7 @@ function configurationOf(graph: GraphView, webhook: string | undefined): ObjectR
 /** A mutating webhook can put back what a patch removes, and the answer is 200 all the same. */
 function isUndone({ target, edit }: Write, body: unknown): boolean {
   if (edit.type === 'delete' || fields(body, 'metadata').uid !== target.uid) return false;
-  // The answer to the removal of a last finalizer may be the object as it was stored.
-  const letsItGo =
-    target.deletedAt !== undefined && finalizersOf(target).every((name) => name === edit.dropFinalizer);
-  return !letsItGo && !isApplied(project(body, target), edit);
+  return !isApplied(project(body, target), edit);
 }
 
 async function tryOut(

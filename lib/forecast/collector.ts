@@ -47,9 +47,15 @@ function collect(simulation: Simulation, subject: Subject): void {
 
   const dependents = standings.includes('waiting') ? dependentsOf(simulation, subject) : [];
   // Its guard against cycles, which also fires where there is none: the owners then stop waiting.
-  if (dependents.some((dependent) => dependent.deletingDependents)) {
+  const mayBeCycle = dependents.some((dependent) => dependent.deletingDependents);
+  if (mayBeCycle && subject.owners.some((owner) => owner.blockOwnerDeletion)) {
     const unblocked = subject.owners.map((owner) => ({ ...owner, blockOwnerDeletion: false }));
-    simulation.setOwners(subject, unblocked);
+    simulation.unless(world.refusingUpdate(subject.record), subject, () => {
+      simulation.setOwners(subject, unblocked);
+      // Its own patch fails the precondition of its delete, so it starts again, in a race with those owners.
+      queueForCollector(simulation, subject);
+    });
+    return;
   }
   simulation.unless(world.refusingDelete(subject.record), subject, () =>
     simulation.delete(subject, dependents.length > 0 ? 'Foreground' : undefined),

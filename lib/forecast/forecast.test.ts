@@ -53,6 +53,12 @@ describe('a forecast', () => {
     expect(names(both.uncertain)).toEqual(['a', 'b']);
   });
 
+  test('is uncertain of a dependent that stops blocking an owner which then stays', () => {
+    const cycle = [owned('a', ['b'], { finalizers: [HOLD] }), owned('b', ['a'])];
+    const { stuck, uncertain } = forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'));
+    expect([names(stuck), names(uncertain)]).toEqual([['a'], ['b']]);
+  });
+
   test('calls a wait for itself a deadlock', () => {
     const { stuck, hangs } = forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a']);

@@ -18,7 +18,7 @@ const CONTROLLER_STATES: Record<Verdict, string> = {
   alive: 'whose controller is alive',
   down: 'whose controller is not running',
   dead: 'whose controller is gone',
-  unknown: 'whose controller may or may not come',
+  unknown: 'whose controller is unknown',
 };
 
 function draftsOf({ world }: Simulation, subject: Subject): Draft[] {
@@ -28,7 +28,7 @@ function draftsOf({ world }: Simulation, subject: Subject): Draft[] {
     if (!stagesOf(record, finalizer)) {
       const { verdict } = world.judge(record, finalizer);
       const words = (): Sentence =>
-        say`${record} waits for ${code(finalizer, record)}, ${CONTROLLER_STATES[verdict]}.`;
+        say`${record} hangs on ${code(finalizer, record)}, ${CONTROLLER_STATES[verdict]}.`;
       return [{ key: `${finalizer} ${verdict}`, subject, finalizer, verdict, words }];
     }
     const blocker = blockersOf(subject, finalizer).find((other) => other.fate === 'stays' && !other.obstacle);
