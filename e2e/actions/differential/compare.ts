@@ -85,6 +85,8 @@ async function act(actions: Actions, graph: RandomGraph, before: Snapshot): Prom
 async function stageGraphs(cluster: ControlPlane, graphs: RandomGraph[], engine: Engine): Promise<Snapshot> {
   await Promise.all(NAMESPACES.map((name) => cluster.namespace(name)));
   await pLimit(16).map(graphs, (graph) => graph.build());
+  // The collector overlooks a reference that is spoilt in place, until it next starts.
+  await cluster.restartControllerManager();
   await atRest(cluster);
   await pLimit(16).map(graphs, (graph) => graph.beginDeletion());
   const before = await atRest(cluster);

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { expect, test } from '../fixtures';
+import { until } from '../support/until';
+import { deletion, HOLD, Operator, removal, uidsOf } from './operator';
+
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+const UPDATES = [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['UPDATE'] }];
+const within = (namespace: string) => ({ matchLabels: { 'kubernetes.io/metadata.name': namespace } });
+
+test('a missing permission shows in the plan, and each object of many gets its own answer', async ({
+  cluster,
+  engine,
+}) => {
+  const s = await cluster.namespace('admission-rights');
+  const [theirs, others] = await Promise.all(
+    ['theirs', 'others'].map((name) => s.configMap(name, { finalizers: [HOLD] })),
+  );
+  await s.grant('Role', 'one-object', { kind: 'User', name: 'ana' }, [
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['patch'], resourceNames: ['theirs'] },
+  ]);
+  // As the chart's account: it may list and impersonate, and neither get nor write.
+  await s.grant('ClusterRole', 'admission-rights-viewer', { kind: 'User', name: 'viewer' }, [
+    { apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch', 'impersonate'] },
+  ]);
+  const running = await engine({ kubeconfig: cluster.writeKubeconfig({ user: 'viewer' }) });
+  const ana = new Operator(running, { user: 'ana', groups: [] });
+
+  const refused = await ana.plan(deletion(theirs!));
+  expect(refused).toMatchObject({
+    allowed: false,
+    refusedBy: 'dry-run',
+    forecast: { stuck: [{ name: 'theirs' }] },
+  });
+  expect(refused.refusal).toContain('User "ana" cannot delete');
+  await expect(ana.perform(deletion(theirs!))).rejects.toMatchObject({ status: 403 });
+
+  const both = { ...removal(theirs!), uids: uidsOf(theirs!, others!) };
+  expect((await ana.plan(both)).warnings.join()).toContain('1 object will be left out');
+  expect(await ana.perform(both)).toMatchObject([{ outcome: 'done' }, { outcome: 'refused' }]);
+  expect(ana.entries).toMatchObject([{ user: 'ana', object: { name: 'theirs' }, after: { finalizers: [] } }]);
+  await s.delete('clusterrolebinding/admission-rights-viewer');
+});
+
+test('a policy that refuses is named', async ({ cluster, engine }) => {
+  const s = await cluster.namespace('admission-policy');
+  const held = await s.configMap('held', { finalizers: [HOLD] });
+  const matchConstraints = { resourceRules: UPDATES, namespaceSelector: within(s.namespace) };
+  const validations = [{ expression: 'false', message: 'changes are frozen' }];
+  await s.make(
+    ADMISSION,
+    'ValidatingAdmissionPolicy',
+    'freeze',
+    {},
+    { spec: { matchConstraints, validations } },
+  );
+  const spec = { policyName: 'freeze', validationActions: ['Deny'] };
+  const binding = await s.make(ADMISSION, 'ValidatingAdmissionPolicyBinding', 'freeze', {}, { spec });
+  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+
+  await expect
+    .poll(async () => (await operator.plan(removal(held))).refusal)
+    .toMatch(/policy freeze refuses.*changes are frozen/);
+  await s.delete(binding);
+});
+
+test('a write that a webhook undoes is warned of, and has no effect', async ({ cluster, engine }) => {
+  const s = await cluster.namespace('admission-mutation');
+  const held = await s.configMap('held', { finalizers: [HOLD] });
+  await s.delete(held);
+  const [cert, key] = ['crt', 'key'].map((type) =>
+    readFileSync(join(cluster.dir, 'certs', `apiserver.${type}`)),
+  );
+  let calls = 0;
+  const backend = createServer({ cert, key }, async (request, response) => {
+    const review = (await json(request)) as { request: { uid: string } };
+    const patch = btoa(JSON.stringify([{ op: 'add', path: '/metadata/finalizers', value: [HOLD] }]));
+    const answer = { uid: review.request.uid, allowed: true, patchType: 'JSONPatch', patch };
+    calls += 1;
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ ...review, response: answer }));
+  });
+  await once(backend.listen(0, '127.0.0.1').unref(), 'listening');
+  const webhook = {
+    name: 'keep.example.com',
+    admissionReviewVersions: ['v1'],
+    sideEffects: 'None',
+    namespaceSelector: within(s.namespace),
+    clientConfig: {
+      url: `https://127.0.0.1:${(backend.address() as AddressInfo).port}`,
+      caBundle: cert!.toString('base64'),
+    },
+    rules: UPDATES,
+  };
+  const configuration = await s.make(
+    ADMISSION,
+    'MutatingWebhookConfiguration',
+    s.namespace,
+    {},
+    { webhooks: [webhook] },
+  );
+  await until('the webhook to be called', () => s.patch(held, [], { dryRun: true }).then(() => calls > 0));
+  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+
+  expect((await operator.plan(removal(held))).warnings.join()).toContain('mutating webhook');
+  expect(await operator.perform(removal(held))).toMatchObject([{ outcome: 'no-effect' }]);
+  await s.delete(configuration);
+  backend.close();
+});
