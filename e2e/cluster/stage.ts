@@ -5,6 +5,7 @@ import { Scope } from './scope';
 
 export const RBAC = 'rbac.authorization.k8s.io';
 export const CONTAINERS = [{ name: 'app', image: 'registry.invalid/app:1' }];
+const JOB_SPEC = { template: { spec: { restartPolicy: 'Never', containers: CONTAINERS } } };
 export const ANY_SCHEMA = {
   openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
 };
@@ -131,8 +132,13 @@ export class Stage extends Scope {
   }
 
   job(name: string, spec: Fields = {}, metadata: Metadata = {}): Promise<KubeObject> {
-    const template = { spec: { restartPolicy: 'Never', containers: CONTAINERS } };
-    return this.make('batch/v1', 'Job', name, metadata, { spec: { template, ...spec } });
+    return this.make('batch/v1', 'Job', name, metadata, { spec: { ...JOB_SPEC, ...spec } });
+  }
+
+  /** Suspended, so that it makes no Job whatever the time of day. */
+  cronJob(name: string): Promise<KubeObject> {
+    const spec = { schedule: '0 2 * * *', suspend: true, jobTemplate: { spec: JOB_SPEC } };
+    return this.make('batch/v1', 'CronJob', name, {}, { spec });
   }
 
   claim(name: string, spec: Fields = {}, metadata: Metadata = {}): Promise<KubeObject> {

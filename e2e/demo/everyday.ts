@@ -1,5 +1,5 @@
 import type { ControlPlane } from '../cluster/control-plane';
-import { CONTAINERS, type Stage } from '../cluster/stage';
+import type { Stage } from '../cluster/stage';
 import { until } from '../support/until';
 
 async function runPods(s: Stage, workload: string): Promise<void> {
@@ -52,11 +52,6 @@ async function database(s: Stage, name: string, replicas: number): Promise<void>
   await runPods(s, name);
 }
 
-function nightly(s: Stage, name: string): Promise<unknown> {
-  const jobTemplate = { spec: { template: { spec: { restartPolicy: 'Never', containers: CONTAINERS } } } };
-  return s.make('batch/v1', 'CronJob', name, {}, { spec: { schedule: '0 2 * * *', jobTemplate } });
-}
-
 /** Healthy workloads, so that there is something to browse and to ask "what if" of. */
 export async function stageEveryday(cluster: ControlPlane): Promise<void> {
   const [shop, payments, monitoring] = await Promise.all([
@@ -72,7 +67,7 @@ export async function stageEveryday(cluster: ControlPlane): Promise<void> {
     service(payments, 'gateway', 3),
     service(payments, 'fraud-check', 2),
     database(payments, 'ledger-db', 3),
-    nightly(payments, 'settlement'),
+    payments.cronJob('settlement'),
     service(monitoring, 'dashboards', 1),
     database(monitoring, 'metrics', 2),
   ]);

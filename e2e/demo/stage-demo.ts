@@ -15,39 +15,23 @@ export function seenBy(server: { url: string }, cluster: ControlPlane): Seen {
     until(`the dashboard to see ${name}`, async () => (await fetch(`${objects}/${uid}`)).ok);
 }
 
+async function allOf<Parts extends object>(parts: Parts) {
+  const entries = await Promise.all(Object.entries(parts).map(async ([name, part]) => [name, await part]));
+  return Object.fromEntries(entries) as { [Name in keyof Parts]: Awaited<Parts[Name]> };
+}
+
 /** Stages the whole demo, and returns the objects of each incident. Each part can also be staged alone. */
-export async function stageDemo(cluster: ControlPlane, seen: Seen) {
-  const [
-    platformChain,
-    hypervisors,
-    carelessReconciler,
-    sharedSecret,
-    twoControllers,
-    syncTarget,
-    stuckNamespace,
-    unknownController,
-    orphan,
-  ] = await Promise.all([
-    stagePlatformChain(cluster, seen),
-    stageHypervisors(cluster, seen),
-    stageCarelessReconciler(cluster, seen),
-    stageSharedSecret(cluster),
-    stageTwoControllers(cluster, seen),
-    stageSyncTarget(cluster),
-    stageStuckNamespace(cluster),
-    stageUnknownController(cluster),
-    stageOrphan(cluster),
-    stageEveryday(cluster),
-  ]);
-  return {
-    platformChain,
-    hypervisors,
-    carelessReconciler,
-    sharedSecret,
-    twoControllers,
-    syncTarget,
-    stuckNamespace,
-    unknownController,
-    orphan,
-  };
+export function stageDemo(cluster: ControlPlane, seen: Seen) {
+  return allOf({
+    platformChain: stagePlatformChain(cluster, seen),
+    hypervisors: stageHypervisors(cluster, seen),
+    carelessReconciler: stageCarelessReconciler(cluster, seen),
+    sharedSecret: stageSharedSecret(cluster),
+    twoControllers: stageTwoControllers(cluster, seen),
+    syncTarget: stageSyncTarget(cluster),
+    stuckNamespace: stageStuckNamespace(cluster),
+    unknownController: stageUnknownController(cluster),
+    orphan: stageOrphan(cluster),
+    everyday: stageEveryday(cluster),
+  });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Child, temporaryFolder } from './child';
 import { freePort } from './ports';
 
-export const LAUNCHER = join(import.meta.dirname, '..', '..', 'bin', 'ownerscope.js');
+const LAUNCHER = join(import.meta.dirname, '..', '..', 'bin', 'ownerscope.js');
 
 /** Only what is given, so that the user's own kubeconfig and settings are out of reach. */
 function environment(home: string, env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {

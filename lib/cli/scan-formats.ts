@@ -1,5 +1,6 @@
 import type { Finding } from '@/lib/model/finding';
 import { markdownCode, markdownSentence, markdownText } from '@/lib/model/markdown';
+import { listed } from '@/lib/model/sentence';
 import { describeGaps } from './caveats';
 import { ageOf, gapWarning, type Report, verdictOn, whereOf } from './scan-report';
 import { aligned, plain, spoken, styled, toned, wrapped } from './terminal';
@@ -9,10 +10,10 @@ const HEADINGS = ['SEVERITY', 'TYPE', 'NAMESPACE', 'OBJECT', 'AGE', 'VERDICT'];
 function tableOf(report: Report): string[] {
   const { findings, coverage, notes } = report;
   const rows = findings.map((finding) => {
-    const verdict = finding.causes[0]?.verdict;
+    const verdicts = new Set(finding.causes.flatMap(({ verdict }) => verdict ?? []));
     const { severity, type, title } = finding;
     const cells = [toned(severity), type, plain(whereOf(finding)), styled('bold', title.summary)];
-    return [...cells, ageOf(finding, report), verdict ? toned(verdict) : '-'];
+    return [...cells, ageOf(finding, report), [...verdicts].map(toned).join(', ') || '-'];
   });
   const [heading = '', ...lines] = aligned([HEADINGS, ...rows]);
   const entries = findings.flatMap((finding, index) => [lines[index] ?? '', wrapped('  ', spoken(finding))]);
@@ -27,13 +28,16 @@ function tableOf(report: Report): string[] {
 
 function markdownRow(finding: Finding, report: Report): string[] {
   const [cause] = finding.causes;
+  const verdicts = finding.causes.flatMap(({ verdict, finalizer = '' }) =>
+    verdict ? `${verdict}: ${markdownCode(finalizer)}` : [],
+  );
   return [
     finding.severity,
     finding.type,
     markdownText(whereOf(finding)),
     markdownSentence(finding.title),
     ageOf(finding, report),
-    cause?.verdict ? `${cause.verdict}: ${markdownCode(cause.finalizer ?? '')}` : '',
+    listed([...new Set(verdicts)]).summary,
     markdownSentence(finding),
     cause ? markdownSentence(cause.advice) : '',
   ];

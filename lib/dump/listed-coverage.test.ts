@@ -1,3 +1,4 @@
+import { dump as yaml } from 'js-yaml';
 import { expect, test } from 'vitest';
 import { Cluster } from '@/lib/cluster/cluster';
 import { DumpSource } from './dump-source';
@@ -69,6 +70,22 @@ test('files named after their kinds share the reach of one that spans namespaces
   );
   expect(graph.isLive('DaemonSet.apps')).toBe(true);
   expect(graph.isLive('Lease.coordination.k8s.io')).toBe(false);
+});
+
+test('a must-gather is complete for the namespaces that it has lists of', async () => {
+  const { graph } = await opened(
+    readFolder({
+      'image/timestamp': '2026-03-01 09:00:00 +0000 UTC',
+      'image/cluster-scoped-resources/core/nodes/a.yaml': yaml(object('v1 Node', 'a')),
+      'image/namespaces/shop/shop.yaml': yaml(object('v1 Namespace', 'shop')),
+      'image/namespaces/shop/core/pods.yaml': `---\n${yaml(list([pod], 'PodList'))}`,
+      'image/namespaces/shop/pods/web-0/web-0.yaml': yaml(pod),
+      'image/namespaces/shop/apps/replicasets.yaml': yaml(list(null, 'ReplicaSetList', 'apps/v1')),
+    }),
+  );
+  expect(graph.objectCount).toBe(3);
+  expect([graph.isLive('Pod', 'shop'), graph.isLive('ReplicaSet.apps', 'shop')]).toEqual([true, true]);
+  expect([graph.isLive('Pod'), graph.isLive('Node')]).toEqual([false, false]);
 });
 
 test('a selection of Namespaces strands nothing', async () => {

@@ -1,0 +1,77 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { json, list, object } from '@/lib/dump/testing/saved';
+import { expect, test } from '../fixtures';
+import { runCli } from '../support/product';
+
+const SAMPLE = join(import.meta.dirname, '..', '..', 'lib', 'dump', 'sample.json');
+const FOREGROUND = { deletionTimestamp: '2026-03-01T09:00:00Z', finalizers: ['foregroundDeletion'] };
+
+function run(line: string, env = {}) {
+  return runCli(line.split(' '), { OWNERSCOPE_FROM: SAMPLE, ...env });
+}
+
+function configMap(name: string, owner: string, metadata = {}) {
+  const reference = { apiVersion: 'v1', kind: 'ConfigMap', name: owner, uid: `uid-ConfigMap-shop/${owner}` };
+  const ownerReferences = [{ ...reference, blockOwnerDeletion: true }];
+  return object('v1 ConfigMap', `shop/${name}`, { ...FOREGROUND, ownerReferences, ...metadata });
+}
+
+for (const [line, message] of [
+  ['why deploy/wbe', 'Deployment "wbe" was not found. Did you mean: deployment/web -n storefront'],
+  [
+    'why deploy/web -n payments',
+    'not found in namespace payments. Did you mean: deployment/web -n storefront',
+  ],
+  ['why deplyment/web', 'Did you mean: deployment/web'],
+  ['why pod/eu-west', 'Did you mean: platform/eu-west'],
+  ['why deploy/api', '3 objects are named deploy/api. Choose one: deployment/api -n team-maps'],
+  ['why deploy/web --exclude-kind deploy', 'was not seen, but may exist'],
+  ['why web', '"web" is not KIND/NAME'],
+  ['scan -o yaml', "'yaml' is invalid. Allowed choices are table, json, markdown"],
+  ['scan --fail-no info', "unknown option '--fail-no'"],
+  ['dump --file /no-such-folder/dump.json', '/no-such-folder/dump.json cannot be written'],
+]) {
+  test(`\`${line}\` says what is wrong`, async () => {
+    expect(await run(line)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+  });
+}
+
+test('with no kubeconfig a scan is an error, never a scan of the sample', async () => {
+  expect(await runCli(['scan'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('No kubeconfig was found'),
+  });
+});
+
+test('why takes names as kubectl does', async () => {
+  for (const name of [
+    'deploy/web',
+    'Deployments.apps/web',
+    'deployments.v1.apps/web',
+    'deployment web -n storefront',
+  ]) {
+    expect((await run(`why ${name}`)).stdout).toContain('Deployment/web in storefront  not being deleted');
+  }
+});
+
+test('colour is for terminals, or where it is asked for', async () => {
+  expect((await run('why ns/preview-4182')).stdout).not.toContain('\x1b');
+  expect((await run('why ns/preview-4182', { FORCE_COLOR: '1' })).stdout).toContain('\x1b[33mdown');
+});
+
+test('the tree ends at a deadlock, folds like objects, and keeps names as text', async ({ folder }) => {
+  const finalizers = ['example.com/\x1b]0;title\x07|<b>'];
+  const held = Array.from({ length: 9 }, (_, index) => configMap(`x-${index}`, 'right', { finalizers }));
+  const from = { OWNERSCOPE_FROM: join(folder, 'cycle.json'), OWNERSCOPE_STUCK_AFTER: '0s' };
+  writeFileSync(
+    from.OWNERSCOPE_FROM,
+    json(list([configMap('left', 'right'), configMap('right', 'left'), ...held])),
+  );
+
+  const { stdout } = await run('why cm/left', from);
+  expect(stdout).toContain('ConfigMap/left  again: a deadlock');
+  expect(stdout).toContain('└─ 7 more ConfigMaps');
+  expect(stdout).toContain('finalizer example.com/ ]0;title |<b>');
+  expect((await run('scan -o markdown', from)).stdout).toContain(String.raw`title \|\<b\>`);
+});
