@@ -1,6 +1,7 @@
 // Measures the built product on real control planes, and prints the table of docs/performance.md.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { messageOf } from '@/lib/model/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
 import { startLarge } from './kept-clusters';
@@ -58,7 +59,11 @@ const figures: Figure[] = [];
 for (const [name, measure] of Object.entries(ROWS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   console.error(`${new Date().toTimeString().slice(0, 8)} ${name}`);
-  figures.push(...(await measure()));
+  // One row's failure must not lose the minutes that the others took.
+  const failed = (error: unknown) => [
+    { what: name, measured: messageOf(error).split('\n')[0]!, isMet: false },
+  ];
+  figures.push(...(await measure().catch(failed)));
 }
 await stopLarge();
 

@@ -87,6 +87,9 @@ export async function withPage<Result>(use: (page: Page) => Promise<Result>): Pr
 
 /** The time at which something is first on the page. It is looked for before each frame is drawn. */
 export async function drawnAt(page: Page, selector: string): Promise<number> {
-  const found = await page.waitForFunction((wanted) => document.querySelector(wanted) && Date.now(), selector);
+  const found = await page.waitForFunction(
+    (wanted) => document.querySelector(wanted) && Date.now(),
+    selector,
+  );
   return Number(await found.jsonValue());
 }

@@ -46,8 +46,8 @@ async function underChurn(
       metadata: { labels: { changed: String(performance.now()) } },
     }),
   );
-  const figures = await measure(apps, marker).finally(() => marker.set());
-  const { perSecond } = await writes.stop();
+  const figures = await measure(apps, marker).finally(() => writes.stop().then(() => marker.set()));
+  const perSecond = writes.rate();
   if (perSecond > 0.95 * CHANGES_PER_SECOND) return figures;
   return figures.map((figure) => ({
     ...figure,
@@ -76,7 +76,7 @@ export function writeToPage(cluster: ControlPlane, subject: Subject): Promise<Fi
         const mark = `bench.example.com/mark-${sample}`;
         await sleep(100 + Math.random() * 100);
         const sentAt = Date.now();
-        const drawn = drawnAt(page, `[data-node][title^="${mark},"]`);
+        const drawn = drawnAt(page, `[data-node][title*="${mark},"]`);
         await marker.set(mark);
         samples.push((await drawn) - sentAt);
       }

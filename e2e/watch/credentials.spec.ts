@@ -75,14 +75,14 @@ test('tokens, client certificates and impersonation', async () => {
       { token: cluster.tokens.viewer },
       { 'client-certificate': inFolder('first.crt'), 'client-key': inFolder('first.key') },
       { 'client-certificate-data': base64('second.crt'), 'client-key-data': base64('second.key') },
-      { token: cluster.tokens.admin, as: 'other', 'as-groups': ['a', 'b'] },
+      { token: cluster.tokens.admin, as: 'zoë', 'as-groups': ['a', 'b'] },
     ].map((credentials) => whoIs(clientWith(credentials))),
   );
   expect(users).toMatchObject([
     { username: 'viewer' },
     { username: 'first' },
     { username: 'second' },
-    { username: 'other', groups: ['a', 'b', 'system:authenticated'] },
+    { username: 'zoë', groups: ['a', 'b', 'system:authenticated'] },
   ]);
 });
 

@@ -76,8 +76,12 @@ test('through every fault the gap is shown and nothing is invented, and then the
   await Promise.all(outcomes);
 });
 
-test('a cut watch resumes where it was, without a new list', async ({ watch, startRelay }) => {
+test('a cut watch resumes where it was, without a new list, also behind a proxy that holds headers back', async ({
+  watch,
+  startRelay,
+}) => {
   const relay = await startRelay(cluster);
+  relay.holdsHeaders = true;
   const watcher = await watch(relay.kubeconfig()).synced();
   relay.requests.length = 0;
   relay.cut('secrets');

@@ -3,6 +3,7 @@ import { ANY_SCHEMA, type Stage } from '../cluster/stage';
 import { expect } from '../fixtures';
 import { deadApiservice } from '../scenarios/27-dead-apiservice';
 import { deadConversion } from '../scenarios/28-dead-conversion';
+import { until } from '../support/until';
 import { test } from './watcher';
 
 const READ = ['get', 'list', 'watch'];
@@ -40,7 +41,7 @@ test('a dead APIService and a dead conversion webhook are gaps, and all else is 
       schema: ANY_SCHEMA,
     }));
     await mixed.patch(crd, { spec: { versions } });
-    await mixed.make(`${mixed.group}/v2`, 'Gizmo', 'as-v2');
+    await until('v2 to be served', () => mixed.make(`${mixed.group}/v2`, 'Gizmo', 'as-v2'));
     const clientConfig = { service: { namespace: 'mixed', name: 'uninstalled' } };
     const webhook = { conversionReviewVersions: ['v1'], clientConfig };
     await mixed.patch(crd, { spec: { conversion: { strategy: 'Webhook', webhook } } });
@@ -102,10 +103,12 @@ test('with namespaces named, only those are watched, and their Namespace objects
     state: 'forbidden',
     message: expect.stringMatching(/cannot list/),
   });
-  expect(watcher.graph.coverage('ServiceAccount', byName.namespace)).toMatchObject({
-    state: 'stale',
-    message: expect.stringMatching(/cannot watch/),
-  });
+  await expect
+    .poll(() => watcher.graph.coverage('ServiceAccount', byName.namespace))
+    .toMatchObject({
+      state: 'stale',
+      message: expect.stringMatching(/cannot watch/),
+    });
   expect(watcher.graph.ofKind('ServiceAccount')).toHaveLength(1);
 
   expect(watcher.graph.coverage(NAMESPACE)).toMatchObject({ state: 'forbidden' });

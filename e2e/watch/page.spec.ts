@@ -89,8 +89,9 @@ test('no action rests on a watch that is broken, or that only looks quiet', asyn
   expect(await plan()).toMatchObject({ allowed: false });
   expect((await perform(confirmed)).status()).toBeGreaterThanOrEqual(400);
 
+  // The one-second watch that proves the way is let through.
   const thaw = relay.inject((seen) =>
-    readsConfigMaps(seen) && seen.type === 'watch' ? { silent: true } : undefined,
+    readsConfigMaps(seen) && Number(seen.query.get('timeoutSeconds')) > 1 ? { silent: true } : undefined,
   );
   mend();
   await expect.poll(gaps).toBe(0);

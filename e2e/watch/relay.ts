@@ -50,6 +50,8 @@ function statusOf(code: number) {
 /** Stands before a real API server, under that server's own certificate, and breaks what it is told to. */
 export class Relay {
   readonly requests: Seen[] = [];
+  /** Some proxies send an answer's headers only with the first piece of its body. */
+  holdsHeaders = false;
   private readonly rules = new Set<Rule>();
   private readonly sockets = new Set<Socket>();
   private readonly frozen = new WeakSet<Socket>();
@@ -172,7 +174,8 @@ export class Relay {
     const held: Buffer[] = [];
     const rewrite = fault && 'rewrite' in fault ? fault.rewrite : undefined;
     if (rewrite) delete answer.headers['content-length'];
-    unlessFrozen(() => outgoing.writeHead(answer.statusCode!, answer.headers).flushHeaders());
+    outgoing.writeHead(answer.statusCode!, answer.headers);
+    if (!this.holdsHeaders) unlessFrozen(() => outgoing.flushHeaders());
     answer.on('data', (chunk: Buffer) =>
       unlessFrozen(() => {
         if (rewrite) held.push(chunk);

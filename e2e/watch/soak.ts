@@ -93,7 +93,7 @@ for (let round = 0; performance.now() - began < duration; round++) {
     `${(at / 1000).toFixed(0).padStart(4)} s  ${name.padEnd(18)} heap ${megabytes.toFixed(1)} MB, ${watcher.coverage().gaps.length} gaps`,
   );
 }
-const { done } = await writes.stop();
+await writes.stop();
 
 let unequal: string[] = [];
 const isEqual = async () =>
@@ -106,7 +106,7 @@ const meanOf = (from: number, to: number) => {
 };
 const [earlier, later] = [meanOf(0.5, 0.75), meanOf(0.75, Infinity)];
 console.log(
-  `Seed ${values.seed}: ${heap.length} faults, ${done} owners replaced, ${watcher.graph.objectCount} objects at the end.`,
+  `Seed ${values.seed}: ${heap.length} faults, ${writes.done()} owners replaced, ${watcher.graph.objectCount} objects at the end.`,
 );
 console.log(`Heap: ${earlier.toFixed(1)} MB in the third quarter, ${later.toFixed(1)} MB in the fourth.`);
 watcher.stop();

@@ -75,7 +75,10 @@ export class Watcher {
   /** Until every kind is live or a gap. */
   async synced(): Promise<this> {
     await expect.poll(() => this.connection, { intervals: [20] }).toEqual({ state: 'connected' });
-    await expect.poll(() => this.coverage().syncing, { intervals: [20] }).toBe(0);
+    const scopes = () => this.graph.kinds().flatMap(({ groupKind }) => this.graph.coverages(groupKind));
+    await expect
+      .poll(() => scopes().filter(({ state }) => state === 'syncing'), { intervals: [50] })
+      .toEqual([]);
     return this;
   }
 

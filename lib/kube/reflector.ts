@@ -4,17 +4,16 @@ import { NoAnswer, Refusal, statusOf } from './errors';
 import { fields, type Json, text } from './json';
 import { type Collection, GLANCE, listPages, readPage } from './list';
 import { backoff, pause } from './pause';
-import { openWatch, PATIENCE, type Watch } from './watch';
+import { Watch, type WatchEvent } from './watch';
 import type { WatchGroup } from './watch-group';
 
 const MAX_BACKOFF = 30_000;
 /** A first list may fail this often before the kind is called failed. */
 const FIRST_ATTEMPTS = 3;
-/** A resumed watch has caught up when it has paused this long, or at the latest after `MAX_CATCH_UP`. */
-const CATCH_UP_PAUSE = 200;
-const MAX_CATCH_UP = 2_000;
-/** A watch that ends sooner than this did not really work, and is not reopened at once. */
-const SOUND_WATCH = 1_000;
+/** After a break, a watch this short must run to its end. That shows that it works, and that it has caught up. */
+const PROOF_SECONDS = 1;
+/** A refusal comes sooner than this, so a watch that a fresh list leads to is then taken to be open. */
+const PRESUMED_OPEN = 1_000;
 /** Gone, forbidden, or answered from a version that no longer exists: only a new list can tell what is there. */
 const NEEDS_LIST = [400, 403, 404, 405, 410];
 
@@ -88,25 +87,26 @@ export class Reflector {
   }
 
   private async follow(signal: AbortSignal): Promise<never> {
-    let isResumed = false;
-    let watch = await this.group.inTurn(async () => {
+    const isFresh = await this.group.inTurn(async () => {
       signal.throwIfAborted();
-      this.phase = 'listing';
       if (this.lostServer && (await this.hasGoneBack(signal))) this.resourceVersion = undefined;
       this.lostServer = false;
-      if (this.resourceVersion === undefined) await this.list(signal);
-      else isResumed = true;
-      return this.open(signal);
+      if (this.resourceVersion !== undefined) return false;
+      await this.list(signal);
+      return true;
     });
-    for (;;) {
-      const began = performance.now();
-      await this.read(watch, isResumed, signal);
-      if (performance.now() - began < SOUND_WATCH)
-        throw new NoAnswer('The watch ended at once.', 'network', true);
-      // The short gap between two watches loses nothing, but a renewal that hangs must not pass for live.
-      const overdue = setTimeout(() => this.setState('stale', 'The API server is slow to answer.'), PATIENCE);
-      watch = await this.open(signal).finally(() => clearTimeout(overdue));
-      isResumed = this.state !== 'live';
+    this.phase = 'watching';
+    // A watch that keeps failing may answer 200 first each time, and must not flicker to live.
+    const needsProof = this.state !== 'syncing' && (!isFresh || this.failures > 1);
+    if (needsProof) await this.watchFor(PROOF_SECONDS, signal, () => undefined);
+    for (let isProven = needsProof; ; isProven = true) {
+      const goLive = (): void => this.setState('live');
+      const presumption = isProven ? undefined : setTimeout(goLive, PRESUMED_OPEN);
+      if (isProven) {
+        goLive();
+        this.failures = 0;
+      }
+      await this.watchFor(this.group.watchSeconds(), signal, goLive).finally(() => clearTimeout(presumption));
     }
   }
 
@@ -135,36 +135,23 @@ export class Reflector {
     this.hasListed = true;
   }
 
-  private open(signal: AbortSignal): Promise<Watch> {
-    this.phase = 'watching';
-    const from = { resourceVersion: this.resourceVersion ?? '', seconds: this.group.watchSeconds(), signal };
-    return openWatch(this.group.client, this.collection, from);
-  }
-
-  /** A resumed watch answers 200 before it replays what was missed, or says that it cannot. */
-  private async read(watch: Watch, isResumed: boolean, signal: AbortSignal): Promise<void> {
+  private async watchFor(seconds: number, signal: AbortSignal, onOpen: () => void): Promise<void> {
     signal.throwIfAborted();
-    this.watch = watch;
-    const caughtUpBy = performance.now() + MAX_CATCH_UP;
-    // A watch that failed before may again answer 200 and then fail, and must not flicker to live each time.
-    const isProven = !isResumed && this.failures <= 1;
-    const catchUp = isProven ? undefined : setTimeout(() => this.setState('live'), CATCH_UP_PAUSE);
-    const sound = setTimeout(() => (this.failures = 0), SOUND_WATCH);
-    if (isProven) this.setState('live');
-    try {
-      await watch.read(({ type, object }) => {
-        signal.throwIfAborted();
-        const { uid, resourceVersion } = fields(object.metadata);
-        if (type === 'DELETED') this.mirror.remove(object);
-        else if (type !== 'BOOKMARK' && text(uid)) this.mirror.put(object);
-        this.resourceVersion = text(resourceVersion) ?? this.resourceVersion;
-        if (this.state !== 'live' && performance.now() < caughtUpBy) catchUp?.refresh();
-      });
-    } finally {
-      this.watch = undefined;
-      clearTimeout(catchUp);
-      clearTimeout(sound);
-    }
+    const onEvent = ({ type, object }: WatchEvent): void => {
+      const { uid, resourceVersion } = fields(object.metadata);
+      if (type === 'DELETED') this.mirror.remove(object);
+      else if (type !== 'BOOKMARK' && text(uid)) this.mirror.put(object);
+      this.resourceVersion = text(resourceVersion) ?? this.resourceVersion;
+    };
+    const { resourceVersion = '' } = this;
+    this.watch = new Watch(this.group.client, this.collection, {
+      resourceVersion,
+      seconds,
+      signal,
+      onOpen,
+      onEvent,
+    });
+    await this.watch.done;
   }
 
   private fail(error: unknown): void {

@@ -76,7 +76,8 @@ export function send(pass: Pass, exchange: Exchange): Promise<IncomingMessage> {
       if (lostRace && method === 'GET') resolve(send(pass, exchange));
       else reject(error);
     });
-    request.end(body);
+    // With a string, Node would write the headers in its encoding too.
+    request.end(body && Buffer.from(body));
   }).catch((error: unknown) => {
     throw noAnswer(error, server, isConnected);
   });

@@ -18,7 +18,7 @@ interface Member {
 
 /** What the watches of one cluster share: a limit on lists, a pace, and news of the connection. */
 export class WatchGroup {
-  /** Lists, and watches that open after a break, wait their turn here. */
+  /** Lists wait their turn here. */
   readonly inTurn = pLimit(CONCURRENT_LISTS);
   readonly members = new Set<Member>();
   /** How many lists and watches have failed, and so had to be begun again. Forbidden kinds do not count. */

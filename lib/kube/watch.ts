@@ -1,14 +1,16 @@
+import { addAbortListener } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { KubeClient } from './client';
 import { NoAnswer, Refusal } from './errors';
 import { count, fields, type Json, parseJson, text } from './json';
 import type { Collection } from './list';
 
-/** How long past its time a watch may stay silent, in opening or in ending, before it counts as frozen. */
-export const PATIENCE = 9_000;
-
-const SHORTEST_LIFE = 2_000;
-const ENDED_EARLY = new Error('The watch was ended early.');
+/** How long past its end a watch may stay silent before it counts as frozen. */
+const PATIENCE = 9_000;
+/** A watch that the server ends sooner than this did not really work. */
+const SOUND_LIFE = 500;
+const SHORTEST_RENEWAL = 2_000;
+const ENDED_EARLY = Symbol('ended early');
 
 export interface WatchEvent {
   /** `ADDED`, `MODIFIED`, `DELETED` or `BOOKMARK`. */
@@ -16,18 +18,24 @@ export interface WatchEvent {
   object: Json;
 }
 
-export interface Watch {
-  /** Resolves when the server ends the watch; rejects with `Refusal` or `NoAnswer` if it breaks. Call it once. */
-  read(onEvent: (event: WatchEvent) => void): Promise<void>;
-  /** Lets `read` resolve without waiting for the server, though not in the watch's first two seconds. */
-  endEarly(): void;
+interface WatchOptions {
+  resourceVersion: string;
+  /** The server is asked to end it after this long. That end is the only heartbeat that a quiet watch has. */
+  seconds: number;
+  signal: AbortSignal;
+  /** The server has said 200. Some proxies hold that back until the first event. */
+  onOpen(): void;
+  onEvent(event: WatchEvent): void;
+}
+
+function broken(message: string): NoAnswer {
+  return new NoAnswer(message, 'network', true);
 }
 
 function eventIn(line: string): WatchEvent {
   const event = fields(parseJson(line));
   const [type, object] = [text(event.type), fields(event.object)];
-  if (type === undefined)
-    throw new NoAnswer('The watch sent something that is not an event.', 'network', true);
+  if (type === undefined) throw broken('The watch sent something that is not an event.');
   if (type !== 'ERROR') return { type, object };
   const seconds = count(fields(object.details).retryAfterSeconds);
   throw new Refusal({
@@ -37,60 +45,90 @@ function eventIn(line: string): WatchEvent {
   });
 }
 
-async function readEvents(
-  stream: IncomingMessage,
-  seconds: number,
-  onEvent: (event: WatchEvent) => void,
-): Promise<void> {
-  let heardAt = 0;
-  const expire = (): void => {
-    // Events that still come after the end is due are a backlog, not silence.
-    const remaining = heardAt + PATIENCE - performance.now();
-    if (remaining > 0) deadline = setTimeout(expire, remaining);
-    else stream.destroy(new NoAnswer('The watch fell silent.', 'timeout', true));
-  };
-  let deadline = setTimeout(expire, seconds * 1000 + PATIENCE);
-  const cut = new NoAnswer('The connection to the API server was cut.', 'network', true);
+async function readLines(stream: IncomingMessage, onLine: (line: string) => void): Promise<void> {
+  const cut = 'The connection to the API server was cut.';
   let partial = '';
   try {
     for await (const chunk of stream.setEncoding('utf8')) {
-      heardAt = performance.now();
       const lines = (chunk as string).split('\n');
       lines[0] = partial + (lines[0] ?? '');
       partial = lines.pop() ?? '';
-      for (const line of lines) if (line.trim()) onEvent(eventIn(line));
+      for (const line of lines) if (line.trim()) onLine(line);
     }
   } catch (error) {
-    if (error === ENDED_EARLY) return;
-    throw error === stream.errored && !(error instanceof NoAnswer) ? cut : error;
-  } finally {
-    clearTimeout(deadline);
+    throw error === stream.errored ? broken(cut) : error;
   }
-  if (partial.trim()) throw cut;
+  if (partial.trim()) throw broken(cut);
 }
 
-/** Asks the server to end the watch after `seconds`. That end is the only heartbeat that a quiet watch has. */
-export async function openWatch(
-  client: KubeClient,
-  { path, metadataOnly, fieldSelector }: Collection,
-  { resourceVersion, seconds, signal }: { resourceVersion: string; seconds: number; signal: AbortSignal },
-): Promise<Watch> {
-  const query = {
-    watch: 'true',
-    allowWatchBookmarks: 'true',
-    resourceVersion,
-    timeoutSeconds: String(seconds),
-    fieldSelector,
-  };
-  const stream = await client.stream({ path, query, metadataOnly, signal, timeout: 2 * PATIENCE });
-  // A break before `read` is called is reported by it.
-  stream.on('error', () => undefined);
-  const mayEndAt = performance.now() + SHORTEST_LIFE;
-  let ending: NodeJS.Timeout | undefined;
-  return {
-    read: (onEvent) => readEvents(stream, seconds, onEvent).finally(() => clearTimeout(ending)),
-    endEarly() {
-      ending ??= setTimeout(() => stream.destroy(ENDED_EARLY), Math.max(0, mayEndAt - performance.now()));
-    },
-  };
+/** One watch request, from its sending to its end. */
+export class Watch {
+  /** Resolves when the watch ends in good order, and rejects if it is refused, breaks or falls silent. */
+  readonly done: Promise<void>;
+  private readonly began = performance.now();
+  private readonly ending = new AbortController();
+  private heardAt = 0;
+  private deadline: NodeJS.Timeout;
+  private earlyEnd?: NodeJS.Timeout;
+
+  constructor(
+    private readonly client: KubeClient,
+    collection: Collection,
+    options: WatchOptions,
+  ) {
+    const { signal, seconds } = options;
+    const listener = addAbortListener(signal, () => this.ending.abort(signal.reason));
+    this.deadline = setTimeout(() => this.expire(), seconds * 1000 + PATIENCE);
+    this.done = this.read(collection, options).finally(() => {
+      listener[Symbol.dispose]();
+      clearTimeout(this.deadline);
+      clearTimeout(this.earlyEnd);
+    });
+  }
+
+  /** Lets `done` resolve without waiting for the server, though not in the watch's first two seconds. */
+  endEarly(): void {
+    const delay = Math.max(0, this.began + SHORTEST_RENEWAL - performance.now());
+    this.earlyEnd ??= setTimeout(() => this.ending.abort(ENDED_EARLY), delay);
+  }
+
+  private expire(): void {
+    // Events that still come after the end is due are a backlog, not silence.
+    const remaining = this.heardAt + PATIENCE - performance.now();
+    if (remaining > 0) this.deadline = setTimeout(() => this.expire(), remaining);
+    else {
+      this.client.dropIdleConnections();
+      this.ending.abort(new NoAnswer('The watch fell silent.', 'timeout', true));
+    }
+  }
+
+  private async read(
+    { path, metadataOnly, fieldSelector }: Collection,
+    options: WatchOptions,
+  ): Promise<void> {
+    const { resourceVersion, seconds } = options;
+    const { signal } = this.ending;
+    const query = {
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion,
+      timeoutSeconds: String(seconds),
+      fieldSelector,
+    };
+    try {
+      const timeout = seconds * 1000 + 2 * PATIENCE;
+      const stream = await this.client.stream({ path, query, metadataOnly, signal, timeout });
+      const reading = readLines(stream, (line) => {
+        signal.throwIfAborted();
+        this.heardAt = performance.now();
+        options.onEvent(eventIn(line));
+      });
+      options.onOpen();
+      await reading;
+    } catch (error) {
+      if (signal.reason === ENDED_EARLY) return;
+      throw signal.aborted ? signal.reason : error;
+    }
+    if (performance.now() - this.began < SOUND_LIFE) throw broken('The watch ended at once.');
+  }
 }
