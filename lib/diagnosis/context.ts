@@ -41,14 +41,17 @@ export function memoized<Value>(
   return (context, key = '') => context.memos.get(compute, key, () => compute(context, key));
 }
 
-const lookUp = memoized((context, key) => {
-  const split = key.indexOf(' ');
-  return context.catalogue.find(key.slice(split + 1), key.slice(0, split));
-});
-
-export function knownAs(context: Context, finalizer: string, groupKind: string): Known | undefined {
-  return lookUp(context, `${groupKind} ${finalizer}`);
+/** As `memoized`, for a function of a finalizer and the kind that holds it. */
+export function perFinalizer<Value>(
+  compute: (context: Context, finalizer: string, groupKind: string) => Value,
+): typeof compute {
+  return (context, finalizer, groupKind) =>
+    context.memos.get(compute, `${groupKind} ${finalizer}`, () => compute(context, finalizer, groupKind));
 }
+
+export const knownAs = perFinalizer(({ catalogue }, finalizer, groupKind): Known | undefined =>
+  catalogue.find(finalizer, groupKind),
+);
 
 export function isoTime(moment: number): string {
   return new Date(moment).toISOString();

@@ -27,6 +27,11 @@ export const WEBHOOK_CONFIGURATIONS = [
   'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
 ] as const;
 
+/** The core group, `apps` and the like, and those under `k8s.io`; not `x-k8s.io`, where add-ons live. */
+export function isKubernetesGroup(apiGroup: string): boolean {
+  return !apiGroup.includes('.') || apiGroup.endsWith('.k8s.io');
+}
+
 /** One kind as discovery lists it. */
 export interface KindInfo {
   groupKind: GroupKind;

@@ -1,7 +1,7 @@
 // Words that so many programs share that they identify none.
 const GENERIC_WORDS = new Set(
-  `agent app apps bin binary client cmd controller controllers ctrl default election entrypoint exe finalizer finalizers go http io java k8s kube
-   kubernetes leader lock main manager operator provider python reconciler run server service system unknown v1 v2 x`.split(
+  `agent app apps bin binary client cmd controller controllers ctrl daemon debug default election entrypoint exe finalizer finalizers go http io java k8s kube
+   kubernetes leader lock main manager operator provider python reconciler run runtime server service system unknown v1 v2 worker x`.split(
     /\s+/,
   ),
 );
@@ -26,6 +26,11 @@ function contains(words: string[], run: string[]): boolean {
 /** `prod-db-operator-leader` bears `db-operator`; `db` does not. */
 export function bears(name: string, borne: string): boolean {
   return contains(wordsOf(name), wordsOf(borne));
+}
+
+/** A name of one word is surely borne only with no other telling word: `csi-provisioner` is not `provisioner`. */
+export function bearsSurely(name: string, borne: string): boolean {
+  return bears(name, borne) && (wordsOf(borne).length > 1 || tellingWordsOf(name).length === 1);
 }
 
 /** `db-controller-manager` resembles `db-operator`, and so does `db`: too loose to identify anyone alone. */

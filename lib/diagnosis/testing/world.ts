@@ -15,12 +15,15 @@ const NAMESPACED = {
   'coordination.k8s.io/v1': 'Lease',
   [RBAC]: 'Role RoleBinding',
   'example.com/v1': 'Widget',
+  'other.test/v1': 'Gadget',
 };
 const CLUSTER_SCOPED = {
   v1: 'Namespace Node',
   [RBAC]: 'ClusterRole ClusterRoleBinding',
   'admissionregistration.k8s.io/v1': 'ValidatingWebhookConfiguration',
   'workload.kcp.io/v1': 'SyncTarget',
+  'storage.k8s.io/v1': 'CSIDriver VolumeAttachment',
+  'project.openshift.io/v1': 'Project',
 };
 
 export const KINDS = [NAMESPACED, CLUSTER_SCOPED].flatMap((table) =>

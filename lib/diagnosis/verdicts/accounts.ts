@@ -43,6 +43,12 @@ export function subjectPresences(
     .sort((a, b) => b.at - a.at)
     .slice(0, 1)
     .map((departure) => departurePresence(context, departure));
+  const [finished] = context.graph.indexed('workloadAccounts', subjectKey(subject)).sort(compareRefs);
+  // The account of an installer's hook says nothing of where the controller is.
+  if (existing && finished) {
+    const unused = say`Only ${finished}, which is not running, uses ${account}.`;
+    return [...departures, { ...known, state: 'gone', evidence: [unused] }];
+  }
   const mayBeRedeploying = existing !== undefined && departures.some(({ trace }) => !trace);
   const evidence = existing
     ? say`${binding} remains, but no workload runs as its ${account}.`

@@ -1,25 +1,25 @@
-import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
+import { type Context, knownAs, perFinalizer, RECENTLY_MS } from '@/lib/diagnosis/context';
 import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { apiGroupOf, compareRefs, groupOf } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';
 import type { Evidence } from '@/lib/model/verdict';
-import { isCourier } from './managers';
+import { controllerNames } from './controller-names';
+import { identifies, isCourier } from './managers';
 import { at } from './presence';
 
 export interface Activity {
   /** The controller's latest act, if it was recent. */
-  act?: { at: number; evidence: Evidence };
+  act?: {
+    at: number;
+    evidence: Evidence;
+    /** It was a write under a generic name, which another controller may bear too. */
+    isAmbiguous?: boolean;
+  };
   /** Every manager that has written to a terminating holder. */
   writers: string[];
 }
 
-function isOwnController(
-  context: Context,
-  record: ObjectRecord,
-  finalizer: string,
-  entry: FieldManager,
-): boolean {
-  if (knownAs(context, finalizer, record.groupKind)?.entry.managers?.includes(entry.name)) return true;
+function isOwnController(record: ObjectRecord, finalizer: string, entry: FieldManager): boolean {
   if (isCourier(entry.name)) return false;
   const adders = record.managers.filter(
     ({ name, finalizers }) => finalizers?.includes(finalizer) && !isCourier(name),
@@ -32,10 +32,10 @@ function isOwnController(
   return entry.subresource === 'status' && !holdsAnother;
 }
 
-/** Adding the finalizer is not acting: only a write after deletion began, or a removal, is. Keyed `kind finalizer`. */
-export const activityOf = memoized((context, key): Activity => {
+/** Adding the finalizer is not acting: only a write after deletion began, or a removal,  is. */
+export const activityOf = perFinalizer((context, finalizer, groupKind): Activity => {
   const { graph } = context;
-  const [groupKind, finalizer] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
+  const names = controllerNames(context, { finalizer, groupKind, managers: [] });
   const writers = new Set<string>();
   let write: { at: number; record: ObjectRecord; manager: string } | undefined;
   for (const record of graph.indexed('terminatingHolders', finalizer)) {
@@ -44,7 +44,7 @@ export const activityOf = memoized((context, key): Activity => {
       writers.add(entry.name);
       if (entry.at === undefined || entry.at <= deletionBegan(record)) continue;
       const isLater = !write || (entry.at - write.at || compareRefs(write.record, record)) > 0;
-      if (isLater && isOwnController(context, record, finalizer, entry))
+      if (isLater && (names.includes(entry.name) || isOwnController(record, finalizer, entry)))
         write = { at: entry.at, record, manager: entry.name };
     }
   }
@@ -57,9 +57,10 @@ export const activityOf = memoized((context, key): Activity => {
       ({ object, inferred }) =>
         !inferred && !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer),
     );
-  const acts = [
+  const acts: Activity['act'][] = [
     write && {
       at: write.at,
+      isAmbiguous: !identifies(write.manager) && !names.includes(write.manager),
       evidence: at(
         write.at,
         say`${code(write.manager, write.record)} wrote to ${write.record} after its deletion began.`,

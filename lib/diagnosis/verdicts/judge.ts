@@ -8,7 +8,9 @@ import { kindNameOf } from '@/lib/model/ref';
 import { code, listed, plural, say } from '@/lib/model/sentence';
 import type { Controller, Evidence, Judgement } from '@/lib/model/verdict';
 import { type Activity, activityOf } from './activity';
-import { type Candidate, candidatesFor, controllerNames } from './candidates';
+import { type Candidate, candidatesFor } from './candidates';
+import { cluesByCatalogue } from './clues';
+import { controllerNames } from './controller-names';
 import { isCourier } from './managers';
 import { targetOf } from './target';
 
@@ -64,7 +66,13 @@ function ruleOnInstalled(candidates: Candidate[], { act }: Activity): Ruling | u
     ({ stoppedAt }) => act && stoppedAt && stoppedAt + TIME_SLACK_MS > act.at,
   );
   const external = contenders.filter(({ state }) => state === 'external');
-  if (act && !stoppedSince) return ruling('alive', 'acted', external, act.evidence);
+  // Whichever other candidate is running may have made a write under a generic name.
+  const mayBeAnother =
+    act?.isAmbiguous &&
+    contenders.length > 0 &&
+    external.length === 0 &&
+    candidates.some(({ state }) => state === 'running');
+  if (act && !stoppedSince && !mayBeAnother) return ruling('alive', 'acted', external, act.evidence);
   const down = contenders.filter(({ state }) => state === 'down');
   return down.length > 0 ? ruling('down', 'not-running', down) : undefined;
 }
@@ -130,19 +138,20 @@ function rule(context: Context, group: HolderGroup): Ruling {
   if (entry?.builtIn)
     return { verdict: 'alive', basis: 'built-in', evidence: [say`Kubernetes itself handles it.`] };
 
-  const key = `${group.groupKind} ${group.finalizer}`;
-  const target = targetOf(context, key);
+  const target = targetOf(context, group.finalizer, group.groupKind);
   const candidates = candidatesFor(context, group);
   // A CSI driver need not register a CSIDriver object, so it is gone only if its attacher is too.
   const outlivesTarget =
     entry?.target?.key === 'csi-driver' &&
-    (!context.graph.isLive(kinds.LEASE) || candidates.some(({ state }) => state !== 'gone'));
+    (!context.graph.isLive(kinds.LEASE) ||
+      cluesByCatalogue(context, group).some(({ state }) => state !== 'gone'));
   if (target?.state === 'gone' && !outlivesTarget && context.graph.isLive(group.groupKind, group.namespace)) {
     const controller = { object: target.object, state: 'gone' } as const;
     return { verdict: 'dead', basis: 'target-gone', evidence: [target.evidence], controller };
   }
   const decided =
-    ruleOnInstalled(candidates, activityOf(context, key)) ?? ruleOnAbsence(context, group, candidates);
+    ruleOnInstalled(candidates, activityOf(context, group.finalizer, group.groupKind)) ??
+    ruleOnAbsence(context, group, candidates);
   const adders = group.managers.map((name) =>
     isCourier(name)
       ? say`Written by ${code(name)}, which is not its controller.`
@@ -175,11 +184,14 @@ export function judge(context: Context, record: ObjectRecord, finalizer: string)
   const job = context.graph.object(record.owners.find(({ kind }) => kind === 'Job')?.uid ?? '');
   const delegate = factsOf(job, 'workload')?.managedBy;
   if (!job || !delegate || delegate === BUILT_IN_JOB_CONTROLLER) return judgement;
+  const reporters = job.managers
+    .filter(({ subresource }) => subresource === 'status')
+    .map(({ name }) => name);
   const ofDelegate = judgeGroup(context, {
     finalizer: delegate,
     groupKind: kinds.JOB,
     namespace: job.namespace,
-    managers: [],
+    managers: [...new Set([...holderGroupOf(record, finalizer).managers, ...reporters])].sort(),
   });
   const delegation = say`${job} is delegated to ${code(delegate, job)}, so Kubernetes leaves this finalizer alone.`;
   return {

@@ -10,17 +10,21 @@ import { at, type Presence, workloadPresence } from './presence';
 const DEFAULT_DURATION_SECONDS = 15;
 const LONGEST_RENEWAL_MS = 60_000;
 /** Kubernetes draws the random parts of Pod names from letters that spell no words. */
-const GENERATED_POD_NAME = /^(.+?)(-[bcdfghj-np-tv-xz0-9]{6,10})?-([bcdfghj-np-tv-xz0-9]{5}|\d+)$/;
+const GENERATED_POD_NAME = /^(.+?)(-[bcdfghj-np-tv-xz0-9]{6,10})?-[bcdfghj-np-tv-xz0-9]{5}$/;
 const DEPLOYED_POD_NAME = /^(.+)-[a-z0-9]{8,10}-[a-z0-9]{5}$/;
+/** Not `ip-10-0-1-23` or `build-01`, which are machines. */
+const STATEFUL_POD_NAME = /^(?!.*-\d+-\d+$)(.+)-(0|[1-9]\d?)$/;
+/** What client-go, the CSI attacher and cert-manager append to the host in a holder's identity. */
+const IDENTITY_SUFFIX = /(_|-external-(attacher|cert-manager-controller)).*$/;
 
 export interface LeaseListing {
   lease: Ref;
-  /** The host in its holder's identity, which is a Pod's name unless it runs elsewhere. Empty once released. */
-  host: string;
+  /** The workload that its holder's name points to or, if that is no Pod's, the holder's host. Empty once released. */
+  holder: string;
 }
 
 function hostOf(lease: ObjectRecord): string {
-  return (factsOf(lease, 'lease')?.holder ?? '').replace(/(_.*|-external-attacher.*)$/, '');
+  return (factsOf(lease, 'lease')?.holder ?? '').replace(IDENTITY_SUFFIX, '');
 }
 
 /** Leaves out what changes on every renewal, so that a renewal starts no new search. */
@@ -28,7 +32,7 @@ export const leaseListings = memoized(({ graph }): LeaseListing[] =>
   graph
     .indexed('leaderLeases')
     .sort(compareRefs)
-    .map((lease) => ({ lease: refOf(lease), host: hostOf(lease) })),
+    .map((lease) => ({ lease: refOf(lease), holder: stemOf(hostOf(lease)) ?? hostOf(lease) })),
 );
 
 /** The host, then the host less one and two of its last segments: the names that its workload can have. */
@@ -50,7 +54,7 @@ function holdersOf({ graph }: Context, lease: ObjectRecord, host: string): Objec
 }
 
 function stemOf(host: string): string | undefined {
-  return (DEPLOYED_POD_NAME.exec(host) ?? GENERATED_POD_NAME.exec(host))?.[1];
+  return (DEPLOYED_POD_NAME.exec(host) ?? GENERATED_POD_NAME.exec(host) ?? STATEFUL_POD_NAME.exec(host))?.[1];
 }
 
 /** `renewTime` is by the holder's clock, which may be far behind. The time of a write is the API server's. */
@@ -78,17 +82,15 @@ export const leasePresences = memoized((context, uid): Presence[] => {
   const isHeld = host !== '' && !context.passed(endsAt);
   const report = isHeld ? say`${lease} is held.` : at(renewedAt, say`${lease} is no longer renewed.`);
 
-  const holders = holdersOf(context, lease, host).flatMap(
-    (holder) => workloadPresence(context, holder) ?? [],
-  );
-  if (holders.length > 0) {
-    return holders.map((holder) => {
+  const holders = holdersOf(context, lease, host)
+    .flatMap((holder) => workloadPresence(context, holder) ?? [])
+    .map((holder) => {
       const contradicts = isHeld && holder.state === 'down';
       return contradicts ? holder : { ...holder, evidence: [...holder.evidence, report] };
     });
-  }
   const known = { object: refOf(lease), names: [lease.name, host] };
-  if (isHeld) return [{ ...known, state: 'running', evidence: [report] }];
+  if (isHeld) return holders.length > 0 ? holders : [{ ...known, state: 'running', evidence: [report] }];
+  if (holders.some(({ object }) => object.namespace === lease.namespace)) return holders;
 
   const stem = graph.named(NODE, undefined, host) ? undefined : stemOf(host);
   const lapsed = {
@@ -107,7 +109,9 @@ export const leasePresences = memoized((context, uid): Presence[] => {
       uid: '',
     };
     const holder: Part = { text: stem, style: 'code', ref: refOf(lease) };
-    return [{ ...lapsed, object, evidence: [report, say`Its holder's workload, ${holder}, is gone.`] }];
+    const gone = { ...lapsed, object, evidence: [report, say`Its holder's workload, ${holder}, is gone.`] };
+    // One of that name in another namespace is its holder or a namesake, which only its rights can tell.
+    return [...holders, gone];
   }
   if (host === '' || bears(lease.name, host)) return [{ ...lapsed, evidence: [report] }];
   const elsewhere = say`The last holder of ${lease} was no Pod, so it may run outside the cluster.`;

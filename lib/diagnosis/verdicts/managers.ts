@@ -2,7 +2,7 @@ import { tellingWordsOf } from '@/lib/model/names';
 
 // These write what somebody handed them, finalizers included, and never come back to remove them.
 const COURIER =
-  /^(kubectl.*|oc|helm|helm-controller|kustomize-controller|argocd.*|terraform.*|hashicorp|pulumi.*|kapp|velero.*|k9s|mozilla|curl|ownerscope|kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|before-first-apply|ancient-changes)$/i;
+  /^(kubectl.*|oc|helm|helm-controller|kustomize-controller|argocd(-server|(-application(set)?)?-controller)?|terraform(-provider.*)?|hashicorp|pulumi-(resource-.*|kubernetes(-[0-9a-f]+)?)|kapp|velero(-server)?|k9s|mozilla|curl|ownerscope|kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|before-first-apply|ancient-changes)$/i;
 // The default name of a client library, which any program built on it may bear.
 const LIBRARY =
   /^(kopf|fabric8.*|okhttp|openapi-generator|swagger-codegen|python-requests|node|node-fetch|undici|kube-rs)$/i;

@@ -2,7 +2,7 @@ import { type Context, isoTime } from '@/lib/diagnosis/context';
 import { podFactsOf } from '@/lib/diagnosis/pods';
 import type { Change } from '@/lib/model/change';
 import { factsOf, type PodFacts } from '@/lib/model/facts';
-import { JOB, POD } from '@/lib/model/kinds';
+import { CRON_JOB, JOB, POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
 import { code, say, type Sentence } from '@/lib/model/sentence';
@@ -31,7 +31,7 @@ function lastWriteTo(record: ObjectRecord): number {
 }
 
 export function podPresence(pod: ObjectRecord, facts: PodFacts | undefined): Presence | undefined {
-  const known = { object: refOf(pod), names: [pod.name] };
+  const known = { object: refOf(pod), names: facts ? [pod.name, facts.serviceAccount] : [pod.name] };
   if (!facts) return { ...known, state: 'unseen', evidence: [say`The state of ${pod} has not been read.`] };
   if (facts.phase === 'Succeeded' || facts.phase === 'Failed') return undefined;
   if (facts.ready) return { ...known, state: 'running', evidence: [say`${pod} is running and ready.`] };
@@ -62,6 +62,10 @@ export function workloadPresence(context: Context, workload: ObjectRecord): Pres
   if (workload.groupKind === JOB && facts.replicas === 0) return undefined;
 
   const down = { ...known, state: 'down', stoppedAt: lastWriteTo(workload) } as const;
+  if (workload.groupKind === CRON_JOB) {
+    const why = facts.replicas === 0 ? 'is suspended' : 'is between runs';
+    return { ...down, evidence: [say`${workload} ${why}.`] };
+  }
   if (facts.replicas === 0) return { ...down, evidence: [say`${workload} is scaled to zero.`] };
   const [pod] = podsUnder(context, workload);
   const trouble = pod && podFactsOf(context, pod.uid)?.trouble;

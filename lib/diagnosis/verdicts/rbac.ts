@@ -1,10 +1,14 @@
 import { factsOf, type PolicyRule, type Subject } from '@/lib/model/facts';
 import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ROLE, ROLE_BINDING } from '@/lib/model/kinds';
 import { compareRefs, groupOf, type Ref, refOf } from '@/lib/model/ref';
-import { memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/diagnosis/context';
+import type { HolderGroup } from '@/lib/graph/index-keys';
 
 /** Given to people for everything in a namespace, and aggregated from every operator's rules. */
 const PEOPLES_ROLES = ['admin', 'edit', 'view'];
+
+/** Not every `system:` name: a provider's controllers, and whole groups of ServiceAccounts, bear such names too. */
+const KUBERNETES_USERS = /^system:(masters|nodes?(:.*)?|kube-.*|apiserver|bootstrappers.*|monitoring)$/;
 
 /** One subject of one binding. */
 export interface Grant {
@@ -33,7 +37,7 @@ function allows(values: string[], ...wanted: string[]): boolean {
 
 /** Kubernetes' own controllers have ServiceAccounts but no workloads, and would all look uninstalled. */
 function isKubernetesOwn(subject: Subject, roleName: string): boolean {
-  if (subject.kind !== 'ServiceAccount') return subject.name.startsWith('system:');
+  if (subject.kind !== 'ServiceAccount') return KUBERNETES_USERS.test(subject.name);
   return subject.namespace === 'kube-system' && roleName.startsWith('system:');
 }
 
@@ -67,26 +71,42 @@ export const allGrants = memoized(({ graph }): Grant[] =>
     }),
 );
 
+/** The API groups that each subject's roles name for updates, by `subjectKey`. */
+export const apiGroupsBySubject = memoized((context): Map<string, string[]> => {
+  const purposeful = allGrants(context).filter(({ broad }) => !broad);
+  return new Map(
+    [...Map.groupBy(purposeful, ({ subject }) => subjectKey(subject))].map(([key, grants]) => [
+      key,
+      [...new Set(grants.flatMap(({ rules }) => rules.flatMap((rule) => rule.apiGroups)))],
+    ]),
+  );
+});
+
 /** Who may update objects of a kind, by the namespace in which they may; `''` is everywhere. */
-export const rightsOn = memoized((context, groupKind): Map<string, Right[]> => {
+const rightsOn = memoized((context, groupKind): Map<string, Right[]> => {
   const info = context.graph.kind(groupKind);
   if (!info) return new Map();
   const apiGroup = groupOf(info.apiVersion);
   const resources = [info.plural, `${info.plural}/finalize`, `${info.plural}/finalizers`];
-  const rights = [...Map.groupBy(allGrants(context), ({ subject }) => subjectKey(subject)).values()].flatMap(
-    (grants) => {
-      const named = grants.flatMap(({ rules, broad }) =>
-        broad ? [] : rules.flatMap((rule) => rule.apiGroups),
-      );
-      const apiGroups = [...new Set(named)];
-      return grants.flatMap(({ subject, binding, rules, broad }): Right[] => {
-        const fitting = rules.filter(
-          (rule) => allows(rule.apiGroups, apiGroup) && allows(rule.resources, ...resources),
-        );
-        const specific = !broad && fitting.some((rule) => rule.apiGroups.includes(apiGroup));
-        return fitting.length > 0 ? [{ subject, binding, specific, apiGroups }] : [];
-      });
-    },
-  );
+  const groupsOf = apiGroupsBySubject(context);
+  const rights = allGrants(context).flatMap(({ subject, binding, rules, broad }): Right[] => {
+    const fitting = rules.filter(
+      (rule) => allows(rule.apiGroups, apiGroup) && allows(rule.resources, ...resources),
+    );
+    if (fitting.length === 0) return [];
+    const specific = !broad && fitting.some((rule) => rule.apiGroups.includes(apiGroup));
+    return [{ subject, binding, specific, apiGroups: groupsOf.get(subjectKey(subject)) ?? [] }];
+  });
   return Map.groupBy(rights, ({ binding }) => binding.namespace ?? '');
+});
+
+/** Who may update these holders. */
+export function rightsOver(context: Context, { groupKind, namespace = '' }: HolderGroup): Right[] {
+  return [...new Set(['', namespace])].flatMap((scope) => rightsOn(context, groupKind).get(scope) ?? []);
+}
+
+/** The subjects that have a role made for a kind, in whichever namespace, by `subjectKey`. */
+export const specialistsOn = memoized((context, groupKind): Set<string> => {
+  const rights = [...rightsOn(context, groupKind).values()].flat();
+  return new Set(rights.filter(({ specific }) => specific).map(({ subject }) => subjectKey(subject)));
 });

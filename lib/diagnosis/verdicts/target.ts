@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Known } from '@/lib/diagnosis/catalogue/catalogue';
 import type { Target } from '@/lib/diagnosis/catalogue/entry';
-import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
+import { type Context, knownAs, perFinalizer } from '@/lib/diagnosis/context';
 import { factsOf } from '@/lib/model/facts';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
@@ -77,8 +77,8 @@ function search({ graph }: Context, { entry, suffix }: Known, target: Target): T
   };
 }
 
-/** Looks for the object that a finalizer's name stands for. Keyed `kind finalizer`. */
-export const targetOf = memoized((context, key): TargetSearch | undefined => {
-  const known = knownAs(context, key.slice(key.indexOf(' ') + 1), key.slice(0, key.indexOf(' ')));
+/** Looks for the object that a finalizer's name stands for. */
+export const targetOf = perFinalizer((context, finalizer, groupKind): TargetSearch | undefined => {
+  const known = knownAs(context, finalizer, groupKind);
   return known?.entry.target && known.suffix ? search(context, known, known.entry.target) : undefined;
 });
