@@ -25,7 +25,9 @@ export function resolveReference(
   if (info.namespaced && dependent.namespace === undefined) return { state: 'wrong-scope', owner };
 
   const namespace = info.namespaced ? dependent.namespace : undefined;
-  const namesake = graph.named(info.groupKind, namespace, reference.name);
+  const namesake =
+    graph.named(info.groupKind, namespace, reference.name) ??
+    graph.named(graph.originalOf(info.groupKind) ?? info.groupKind, namespace, reference.name);
   if (namesake?.uid === reference.uid) return { state: 'valid', owner };
   if (!graph.isLive(info.groupKind, namespace)) return { state: 'unknown', owner };
   if (!owner) return { state: namesake ? 'replaced' : 'gone', namesake };

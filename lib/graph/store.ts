@@ -1,7 +1,7 @@
 import type { Change } from '@/lib/model/change';
 import type { KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
-import { definitionNameOf, type Discovery, type KindInfo } from '@/lib/model/kinds';
+import { definitionNameOf, type Discovery, isKubernetesGroup, type KindInfo } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupOf } from '@/lib/model/ref';
 import {
@@ -33,6 +33,8 @@ export class GraphStore implements RecordSink {
   readonly kinds = new Map<GroupKind, KindInfo>();
   /** By kind, then by namespace; `''` is the whole cluster. */
   readonly coverage = new Map<GroupKind, Map<string, KindCoverage>>();
+  /** The kinds seen to be another view of a kind, as OpenShift's Project is of Namespace. */
+  readonly aliases = new Map<GroupKind, GroupKind>();
   readonly facts = new Map<string, ReadonlyMap<string, Facts>>();
   readonly probes = new Map<string, ProbeResult>();
   discovery: Discovery = { kinds: [], broken: [], complete: false };
@@ -70,9 +72,8 @@ export class GraphStore implements RecordSink {
   }
 
   upsert(record: ObjectRecord): void {
+    if (!this.standsForItself(record)) return;
     const before = this.records.byUid.get(record.uid);
-    // Some servers show one object under two groups; the first to arrive stands for it.
-    if (before && before.groupKind !== record.groupKind) return;
     if (before) {
       if (before.resourceVersion === record.resourceVersion && before.apiVersion === record.apiVersion)
         return;
@@ -115,6 +116,21 @@ export class GraphStore implements RecordSink {
 
   setProbe(want: ProbeWant, result: ProbeResult | undefined): void {
     this.setWanted(this.probes, wantKey(want), result);
+  }
+
+  /** Some servers show one object under two groups. Kubernetes' own stands for it, or else the first to arrive. */
+  private standsForItself(record: ObjectRecord): boolean {
+    const held = this.records.byUid.get(record.uid);
+    if (!held || held.groupKind === record.groupKind) return true;
+    const isOwn = ({ apiVersion }: ObjectRecord): boolean => isKubernetesGroup(groupOf(apiVersion));
+    const takesOver = isOwn(record) && !isOwn(held);
+    const [alias, original] = takesOver ? [held, record] : [record, held];
+    if (takesOver) this.records.drop(held);
+    if (!this.aliases.has(alias.groupKind)) {
+      this.aliases.set(alias.groupKind, original.groupKind);
+      this.announce(topic.discovery);
+    }
+    return takesOver;
   }
 
   private setWanted<Value>(values: Map<string, Value>, key: string, value: Value | undefined): void {

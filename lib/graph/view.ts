@@ -118,6 +118,12 @@ export class GraphView {
     return this.kinds().find((info) => info.kind.toLowerCase() === reference.kind && isServed(info));
   }
 
+  /** The kind under which an object of this kind is held, if the server shows it under two. */
+  originalOf(groupKind: GroupKind): GroupKind | undefined {
+    this.discovery();
+    return this.store.aliases.get(groupKind);
+  }
+
   /** Whether discovery would list a kind of this version's group if it were served. */
   knowsGroupOf(apiVersion: string): boolean {
     const { complete, broken } = this.discovery();
