@@ -120,6 +120,29 @@ const CASES: Record<string, Case> = {
       .toEqual([`admission-webhook ValidatingWebhookConfiguration/${s.namespace}`]);
   },
 
+  'a dead webhook on finalize holds an empty namespace': async (s, answers) => {
+    await s.deadWebhook('', 'namespaces/finalize', 'UPDATE');
+    const namespace = await s.get(`namespace/${s.namespace}`);
+    await s.delete(namespace);
+    await answers.outlast(8000);
+    await expect
+      .poll(() => answers.stuckOn(namespace))
+      .toEqual([`admission-webhook ValidatingWebhookConfiguration/${s.namespace}`]);
+  },
+
+  "a dead webhook on DELETE refuses the kubelet's confirmation": async (s, answers) => {
+    await s.node(s.namespace);
+    const pod = await s.pod('leaving', {}, { nodeName: s.namespace, terminationGracePeriodSeconds: 1 });
+    await s.delete(pod);
+    await s.deadWebhook('', 'pods', 'DELETE');
+    await expect
+      .poll(() => answers.stuckOn(pod))
+      .toEqual([
+        `admission-webhook ValidatingWebhookConfiguration/${s.namespace}`,
+        `kubelet Node/${s.namespace}`,
+      ]);
+  },
+
   'a dependent that does not block is not blamed': async (s, answers) => {
     const owner = await s.configMap('owner');
     const finalizers = [`${s.group}/hold`];

@@ -17,9 +17,10 @@ import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
 import { Memos } from './memos';
 import { podFactsOf } from './pods';
-import { judge, judgeGroup } from './verdicts/judge';
+import { judgeGroup } from './verdicts/judge';
 import { admissionOf } from './waits/admission';
 import { blockerOf } from './waits/blocker';
+import { judgeUnlessStalled } from './waits/stalled';
 import { allSteps } from './waits/trace';
 import type { Wait } from './waits/wait';
 import { waitsOf } from './waits/waits';
@@ -102,7 +103,7 @@ export class Diagnosis {
   }
 
   judge(record: ObjectRecord, finalizer: string): Judgement {
-    return judge(this.context, record, finalizer);
+    return judgeUnlessStalled(this.context, record, finalizer);
   }
 
   judgeGroup(group: HolderGroup): Judgement {

@@ -4,8 +4,8 @@ import type { Diagnosed } from '@/lib/diagnosis/findings/findings';
 import { explainReference, referenceFixes, resolveAll } from '@/lib/diagnosis/findings/invalid-references';
 import { expectationOf, type LikelyOwner } from '@/lib/diagnosis/findings/likely-owners';
 import { lossOf } from '@/lib/diagnosis/findings/losses';
-import { judge } from '@/lib/diagnosis/verdicts/judge';
 import { pauseOf } from '@/lib/diagnosis/waits/finalizer-cause';
+import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
 import type { Detail } from '@/lib/model/detail';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, refOf } from '@/lib/model/ref';
@@ -87,7 +87,9 @@ export function detailOf(context: Context, record: ObjectRecord, findings: reado
     owners,
     dependents: dependents.slice(0, SHOWN_DEPENDENTS).map(refOf),
     dependentCount: dependents.length,
-    finalizers: [...new Set(finalizersOf(record))].map((finalizer) => judge(context, record, finalizer)),
+    finalizers: [...new Set(finalizersOf(record))].map((finalizer) =>
+      judgeUnlessStalled(context, record, finalizer),
+    ),
     deletion,
     findings: findings.map(({ finding: { id, type, severity }, causes }) => {
       const own = type === 'stuck-deletion' ? [] : causes.filter(({ object }) => object.uid === record.uid);

@@ -10,6 +10,9 @@ const UNDOINGS = 3;
 /** Every writer refreshes these, which undoes nobody. */
 const BOOKKEEPING = /(time|timestamp|observedGeneration)$/i;
 
+/** They take turns by design, as over the readiness of a Node that comes and goes. */
+const KUBERNETES_ITSELF = /^(kubelet|kube-(apiserver|controller-manager|scheduler))$/;
+
 interface Fight {
   over: Sentence;
   managers: string[];
@@ -20,12 +23,16 @@ function statusFight(record: ObjectRecord, changes: Change[]): Fight | undefined
   const takings = changes.flatMap(({ manager = '', statusTaken }) =>
     (statusTaken?.fields ?? [])
       .filter((field) => !BOOKKEEPING.test(field))
-      .map((field) => ({ field, manager, from: statusTaken?.from })),
+      .map((field) => ({ field, manager, from: statusTaken?.from ?? '' }))
+      .filter(({ from }) => ![manager, from].every((name) => KUBERNETES_ITSELF.test(name))),
   );
-  const fought = [...Map.groupBy(takings, ({ field }) => field)].filter(
-    ([, moves]) =>
-      moves.length >= UNDOINGS && moves.some(({ from }) => moves.some(({ manager }) => manager === from)),
-  );
+  const fought = [...Map.groupBy(takings, ({ field }) => field)].filter(([, moves]) => {
+    // A field that is handed down a pipeline never comes back. The first taking cannot be a return.
+    const returns = moves.filter(({ manager }, index) =>
+      moves.slice(0, index).some(({ from }) => from === manager),
+    );
+    return returns.length >= UNDOINGS - 1;
+  });
   if (fought.length === 0) return undefined;
   return {
     over: listed(fought.map(([field]) => code(`status.${field}`, record))),

@@ -1,5 +1,5 @@
 import { causeOf, deleteFix, releaseFix } from '@/lib/diagnosis/cause';
-import { type Context, hasSettled, memoized } from '@/lib/diagnosis/context';
+import { type Context, hasSettled, hopelessAfter, memoized } from '@/lib/diagnosis/context';
 import { admissionOf } from '@/lib/diagnosis/waits/admission';
 import { isOverdue, stalledCollector } from '@/lib/diagnosis/waits/collector';
 import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';
@@ -79,6 +79,18 @@ function invalidReference(record: ObjectRecord, resolved: Resolved, all: Resolve
   });
 }
 
+/** Reinstalling an application replaces its owners while their old dependents are still on their way out. */
+function isLastingFault(
+  context: Context,
+  { deletedAt }: ObjectRecord,
+  { state, namesake }: Resolved,
+): boolean {
+  if (state !== 'replaced' || !namesake) return state !== 'gone';
+  return deletedAt === undefined
+    ? hasSettled(context, namesake.uid)
+    : context.passed(deletedAt + hopelessAfter(context));
+}
+
 /** An owner that has simply gone is no fault: the collector is on its way, until it is overdue. */
 const referenceCauses = memoized((context, uid): Cause[] => {
   const record = context.graph.object(uid);
@@ -86,7 +98,8 @@ const referenceCauses = memoized((context, uid): Cause[] => {
   const all = resolveAll(context, record);
   const defeating = all.filter(({ state }) => defeatsCollector(state));
   const absent = all.filter(({ state }) => countsAsAbsent(state));
-  const faulty = defeating.length > 0 ? defeating : absent.filter(({ state }) => state !== 'gone');
+  const faulty =
+    defeating.length > 0 ? defeating : absent.filter((resolved) => isLastingFault(context, record, resolved));
   if (defeating.length + absent.length === 0 || !hasSettled(context, uid)) return [];
   const causes = faulty.slice(0, 1).map((resolved) => invalidReference(record, resolved, all));
 

@@ -1,22 +1,16 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, knownAs, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
-import { domainOf } from '@/lib/diagnosis/verdicts/managers';
-import { resolveReference } from '@/lib/graph/references';
+import { type Context, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
 import type { Change } from '@/lib/model/change';
-import { factsOf } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
-import { resembles, tellingWordsOf } from '@/lib/model/names';
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { selects } from '@/lib/model/selector';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { code, listed, say } from '@/lib/model/sentence';
+import { type Entries, isStillOwed, strippedBy } from './strips';
 
 const REMEMBERED_MS = 7 * 24 * 3_600_000;
 /** How far apart Ownerscope's write and the change that it made can be observed. */
 const OWN_WRITE_MS = 120_000;
 
-export interface Loss {
-  owners: OwnerReference[];
-  finalizers: string[];
+export interface Loss extends Entries {
   at: number;
   manager?: string;
 }
@@ -32,55 +26,6 @@ export function isOwnChange({ graph }: Context, change: Change, item: string): b
     );
 }
 
-/** The former owner tells a strip from orphan deletion, the collector's pruning and a controller's release. */
-function isStillOwed(context: Context, record: ObjectRecord, reference: OwnerReference): boolean {
-  const { state, owner } = resolveReference(context.graph, record, reference);
-  if (state !== 'valid' || !owner || isTerminating(owner)) return false;
-  const isSuperseded = record.owners.some(
-    ({ uid, controller }) => uid === reference.uid || (controller && reference.controller),
-  );
-  const selector =
-    record.groupKind === 'Pod' || record.kind === 'ReplicaSet'
-      ? factsOf(owner, 'workload')?.selector
-      : undefined;
-  return !isSuperseded && selects(selector, record.labels);
-}
-
-/** What was there before a change: what there is now, with the later changes taken back. */
-function countBefore(now: number, since: readonly Change[], added: (change: Change) => number): number {
-  return since.reduce((count, change) => count - added(change), now);
-}
-
-/** A replace takes every entry at once; whoever takes out just one meant to. */
-function strippedBy(
-  context: Context,
-  record: ObjectRecord,
-  changes: readonly Change[],
-): Pick<Loss, 'owners' | 'finalizers'> {
-  const [change, ...later] = changes;
-  const { ownersRemoved = [], finalizersRemoved = [], manager, undone = [] } = change ?? {};
-  const net = (added: unknown[] = [], removed: unknown[] = []): number => added.length - removed.length;
-  const ownersKept =
-    countBefore(record.owners.length, later, (c) => net(c.ownersAdded, c.ownersRemoved)) -
-    net(change?.ownersAdded);
-  const finalizersKept =
-    countBefore(record.finalizers.length, later, (c) => net(c.finalizersAdded, c.finalizersRemoved)) -
-    net(change?.finalizersAdded);
-  const isByWriter = manager !== undefined && undone.length > 0 && undone.every((name) => name === manager);
-  const tookBoth = ownersRemoved.length > 0 && finalizersRemoved.length > 0;
-
-  const owners = ownersKept === 0 && (tookBoth || !isByWriter) ? ownersRemoved : [];
-  const isStranger = (finalizer: string): boolean =>
-    manager !== undefined && !isByWriter && !resembles(manager, tellingWordsOf(domainOf(finalizer))[0] ?? '');
-  const finalizers = finalizersRemoved.filter(
-    (finalizer) =>
-      finalizersKept === 0 &&
-      (owners.length > 0 || undone.length > 1 || isStranger(finalizer)) &&
-      !knownAs(context, finalizer, record.groupKind)?.entry.builtIn,
-  );
-  return { owners, finalizers };
-}
-
 /** What updates stripped from a living object and nobody has put back. */
 export const lossOf = memoized((context, uid): Loss | undefined => {
   const record = context.graph.object(uid);
@@ -91,7 +36,7 @@ export const lossOf = memoized((context, uid): Loss | undefined => {
   let loss: Loss | undefined;
   for (const [index, change] of [...changes.entries()].reverse()) {
     const isLatest = (item: string): boolean => !decided.has(item) && !isOwnChange(context, change, item);
-    const stripped = strippedBy(context, record, changes.slice(index));
+    const stripped = strippedBy(context, record, change, changes.slice(index + 1));
     const owners = stripped.owners.filter(
       (reference) => isLatest(reference.uid) && isStillOwed(context, record, reference),
     );

@@ -30,27 +30,36 @@ const allHooks = memoized(({ graph }): Hook[] =>
   ),
 );
 
-function ruleCovers({ rules, matchPolicy }: Webhook, info: KindInfo, operation: string): boolean {
+function ruleCovers(
+  { rules, matchPolicy }: Webhook,
+  info: KindInfo,
+  operation: string,
+  subresource?: string,
+): boolean {
   const has = (values: string[], ...wanted: string[]): boolean =>
     values.some((value) => ['*', ...wanted].includes(value));
   const apiVersions = matchPolicy === 'Exact' ? [info.apiVersion] : info.apiVersions;
   const versions = apiVersions.map((apiVersion) => apiVersion.slice(apiVersion.indexOf('/') + 1));
+  const resources = [info.plural, '*'].flatMap((name) => [
+    subresource ? `${name}/${subresource}` : name,
+    `${name}/*`,
+  ]);
   return rules.some(
     (rule) =>
       has(rule.operations, operation) &&
       has(rule.apiGroups, groupOf(info.apiVersion)) &&
       has(rule.apiVersions, ...versions) &&
-      has(rule.resources, info.plural, `${info.plural}/*`, '*/*') &&
+      rule.resources.some((resource) => resources.includes(resource)) &&
       has([rule.scope ?? '*'], info.namespaced ? 'Namespaced' : 'Cluster'),
   );
 }
 
-/** Keyed `kind operation`. The API server sends no webhook configuration to a webhook, so those can always be fixed. */
+/** Keyed `kind operation subresource`. The API server sends no webhook configuration to a webhook, so those can always be fixed. */
 const hooksOnKind = memoized((context, key): Hook[] => {
-  const [groupKind = '', operation = ''] = key.split(' ');
+  const [groupKind = '', operation = '', subresource] = key.split(' ');
   const info = context.graph.kind(groupKind);
   if (!info || groupOf(info.apiVersion) === 'admissionregistration.k8s.io') return [];
-  return allHooks(context).filter(({ webhook }) => ruleCovers(webhook, info, operation));
+  return allHooks(context).filter(({ webhook }) => ruleCovers(webhook, info, operation, subresource));
 });
 
 const conversionOf = memoized((context, groupKind) => deadConversion(context, groupKind));
@@ -62,8 +71,9 @@ function hooksOn(
   context: Context,
   record: ObjectRecord,
   operation: Operation,
+  subresource = '',
 ): (Hook & { certain: boolean })[] {
-  return hooksOnKind(context, `${record.groupKind} ${operation}`).flatMap((hook) => {
+  return hooksOnKind(context, `${record.groupKind} ${operation} ${subresource}`).flatMap((hook) => {
     const { namespaceSelector, objectSelector, conditional } = hook.webhook;
     const isNamespace = record.groupKind === NAMESPACE;
     const namespace = isNamespace
@@ -104,6 +114,16 @@ function deadWebhook(context: Context, { configuration, webhook }: Hook): Cause 
 export function webhooksBlamedBy(context: Context, message: string): Cause[] {
   return allHooks(context)
     .filter(({ webhook }) => message.includes(`failed calling webhook "${webhook.name}"`))
+    .map((hook) => deadWebhook(context, hook));
+}
+
+/** The dead webhooks that refuse the namespace controller's last step, for which it reports no condition. */
+export function finalizeRefusals(context: Context, namespace: ObjectRecord): Cause[] {
+  return ['status', 'finalize']
+    .flatMap((subresource) => hooksOn(context, namespace, 'UPDATE', subresource))
+    .filter(
+      ({ certain, webhook }) => certain && webhook.failsClosed && isDead(backendOf(context, webhook.service)),
+    )
     .map((hook) => deadWebhook(context, hook));
 }
 

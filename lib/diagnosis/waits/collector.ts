@@ -42,9 +42,20 @@ export function isOverdue(context: Context, record: ObjectRecord, ownerUid: stri
   );
 }
 
-export function stalledCollector(record: ObjectRecord, symptom: Sentence, fixes: Fix[] = []): Cause {
+/** A finalizer of the collector's that has nothing left to wait for, and may be removed. */
+interface Stale {
+  finalizer?: string;
+  fixes?: Fix[];
+}
+
+export function stalledCollector(
+  record: ObjectRecord,
+  symptom: Sentence,
+  { finalizer, fixes }: Stale = {},
+): Cause {
   return causeOf('collector-stalled', record, say`${symptom}, and the garbage collector has not acted.`, {
     shared: 'collector',
+    finalizer,
     fixes,
     advice: say`Check that kube-controller-manager is running and read its log: one kind that cannot be listed can stop all collection. Restarting it makes it look at every object again.`,
   });
@@ -54,12 +65,12 @@ export function stalledCollector(record: ObjectRecord, symptom: Sentence, fixes:
 export function awaitCollector(
   context: Context,
   record: ObjectRecord,
-  turn: { ownerUid: string; symptom: Sentence; doubts: Ref[]; fixes?: Fix[] },
+  turn: { ownerUid: string; symptom: Sentence; doubts: Ref[] } & Stale,
 ): Wait {
-  const { ownerUid, symptom, doubts, fixes } = turn;
+  const { ownerUid, symptom, doubts } = turn;
   if (!isOverdue(context, record, ownerUid))
     return inProgress(record, say`${symptom}; the garbage collector is due to act.`);
-  if (doubts.length === 0) return onCause(stalledCollector(record, symptom, fixes));
+  if (doubts.length === 0) return onCause(stalledCollector(record, symptom, turn));
   return onCause(
     causeOf(
       'unseen',

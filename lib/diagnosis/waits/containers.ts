@@ -8,7 +8,7 @@ import { API_SERVICE, NAMESPACE, POD } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs } from '@/lib/model/ref';
 import { code, counted, quote, say } from '@/lib/model/sentence';
-import { admissionOf, webhooksBlamedBy } from './admission';
+import { admissionOf, finalizeRefusals, webhooksBlamedBy } from './admission';
 import { backendOf, describeBackend, isDead } from './backends';
 import { isQuiet } from './collector';
 import { deadConversion, kindsFailingConversion } from './conversion';
@@ -73,6 +73,7 @@ export function namespaceWaits(context: Context, namespace: ObjectRecord & { del
     ...discoveryFailures(context, namespace),
     ...kindsFailingConversion(failure).flatMap((groupKind) => deadConversion(context, groupKind, true)),
     ...webhooksBlamedBy(context, failure),
+    ...finalizeRefusals(context, namespace),
     ...new Map(refusals.map((cause) => [cause.key, cause])).values(),
   ];
   const waits = [...causes.map(onCause), ...contents.filter(isTerminating).map(onObject)];

@@ -50,14 +50,8 @@ function lastStep(context: Context, owner: Terminating, finalizer: string): Wait
   const { refusals, doubts } = admissionOf(context, owner, 'UPDATE', owner.deletedAt);
   if (refusals.length > 0) return refusals.map(onCause);
   const symptom = say`${owner} has no dependent left to wait for`;
-  return [
-    awaitCollector(context, owner, {
-      ownerUid: owner.uid,
-      symptom,
-      doubts,
-      fixes: [removeFinalizerFix(owner, finalizer)],
-    }),
-  ];
+  const fixes = [removeFinalizerFix(owner, finalizer)];
+  return [awaitCollector(context, owner, { ownerUid: owner.uid, symptom, doubts, finalizer, fixes })];
 }
 
 /** A blocking reference counts by its UID alone, even one that the collector cannot resolve. */

@@ -44,12 +44,11 @@ function adviceFor(context: Context, record: ObjectRecord, { verdict, controller
     return say`Detaching fails with ${quote(detachError, record)}. Fix that first.`;
   const home = controller?.object.namespace;
   if (
-    verdict === 'dead' &&
     home !== undefined &&
-    home === record.namespace &&
+    (verdict === 'dead' || verdict === 'down') &&
     isNamespaceTerminating(context, home)
   ) {
-    return say`Its controller was deleted with this namespace, which accepts nothing new. Run it from another namespace, or do its clean-up by hand and remove this one finalizer.`;
+    return say`Its controller goes with the namespace ${code(home, controller?.object)}, which is being deleted and accepts nothing new. Run it from another namespace, or do its clean-up by hand and remove this one finalizer.`;
   }
   return ADVICE[verdict];
 }

@@ -70,7 +70,11 @@ function terminatingWaits(context: Context, record: Terminating): Wait[] {
   const waits = [...new Set(finalizersOf(record))].flatMap((finalizer) =>
     finalizerWaits(context, record, finalizer),
   );
-  if (awaitsKubelet(record)) waits.push(kubeletWait(context, record));
+  if (awaitsKubelet(record)) {
+    // The kubelet's confirmation is a DELETE, which admission can refuse like any other.
+    const { refusals } = admissionOf(context, record, 'DELETE', record.deletedAt);
+    waits.push(kubeletWait(context, record), ...refusals.map(onCause));
+  }
   if (record.finalizers.length > 0) {
     waits.push(...admissionOf(context, record, 'UPDATE', record.deletedAt).refusals.map(onCause));
     if (isNamespaceGone(context, record.namespace)) waits.push(onCause(namespaceGoneCause(record)));
