@@ -29,15 +29,19 @@ export function DumpDrop(): ReactNode {
   const open = async (file: File): Promise<void> => {
     if (file.size > MAX_UPLOAD_BYTES) {
       const limit = `${MAX_UPLOAD_BYTES / 2 ** 20} MiB`;
-      return setState({
+      setState({
         error: `${file.name} is over the upload limit of ${limit}. Start Ownerscope with --from instead.`,
       });
+      return;
     }
     upload.current?.abort();
     const { signal } = (upload.current = new AbortController());
     setState({ reading: file.name });
     try {
-      if (await isIncidentFile(file)) return await openIncidentFile(file);
+      if (await isIncidentFile(file)) {
+        await openIncidentFile(file);
+        return;
+      }
       const { name } = await call(uploadDumpEndpoint, { query: { filename: file.name }, body: file, signal });
       location.assign(`/?${new URLSearchParams({ cluster: name }).toString()}`);
       setState(undefined);
