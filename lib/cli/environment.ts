@@ -1,5 +1,6 @@
 import type { Command, Option } from 'commander';
 import { messageOf, Problem } from '@/lib/model/problem';
+import { repeated, several } from './values';
 
 function switchValue(text: string): boolean {
   if (/^(true|yes|on|1)$/i.test(text)) return true;
@@ -10,6 +11,8 @@ function switchValue(text: string): boolean {
 function valueOf(option: Option, text: string): unknown {
   if (option.negate) return !switchValue(text);
   if (option.isBoolean()) return switchValue(text);
+  // A variable cannot be repeated, so there a comma always parts two values.
+  if (option.parseArg === repeated) return several()(text);
   return option.parseArg ? option.parseArg<unknown>(text, undefined) : text;
 }
 

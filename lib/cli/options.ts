@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
-import { duration, namespaceName, several } from './values';
+import { duration, namespaceName, repeated, several } from './values';
 
 /** The flags of `SourceOptions`, which every command takes. */
 export function withSourceOptions(command: Command): Command {
   return command
     .optionsGroup('What to read:')
     .option('--kubeconfig <file>', 'kubeconfig (default: $KUBECONFIG, ~/.kube/config, the Pod’s own account)')
-    .option('--context <name>', 'context to watch, repeatable (default: the current one)', several())
+    .option('--context <name>', 'context to watch, repeatable (default: the current one)', repeated)
     .option('-n, --namespace <name>', 'watch only this namespace, repeatable', several(namespaceName))
     .option('--exclude-kind <kind>', 'leave a kind out, such as Secret, repeatable', several())
     .option('--from <path>', 'read a dump instead of a cluster')

@@ -25,7 +25,7 @@ test('with nothing given it serves on loopback, without sign-in', async () => {
 test('flags repeat, and may come before the command', async () => {
   expect(await settingsFor('-n serve --context a serve --context b,c --stuck-after 1h30m')).toMatchObject({
     namespace: ['serve'],
-    context: ['a', 'b', 'c'],
+    context: ['a', 'b,c'],
     stuckAfter: 5_400_000,
   });
 });
@@ -36,12 +36,14 @@ describe('variables', () => {
       OWNERSCOPE_PORT: '81',
       OWNERSCOPE_NAMESPACE: 'a,b',
       OWNERSCOPE_CONTEXT: 'x',
+      OWNERSCOPE_ADMIN_GROUP: 'sre, dba',
       OWNERSCOPE_READ_ONLY: '1',
     };
     expect(await settingsFor('--context y', env)).toMatchObject({
       port: 81,
       namespace: ['a', 'b'],
       context: ['y'],
+      adminGroup: ['sre', 'dba'],
       readOnly: true,
     });
   });

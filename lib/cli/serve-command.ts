@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { checkSettings, type Settings } from '@/lib/server/settings';
 import { withSourceOptions } from './options';
-import { cidr, duration, hostName, issuerUrl, origin, several, wholeNumber } from './values';
+import { cidr, duration, hostName, issuerUrl, origin, repeated, several, wholeNumber } from './values';
 
 const EXAMPLES = `
 Examples:
@@ -56,7 +56,7 @@ export function serveCommand(): Command {
     .option(
       '--admin-group <name>',
       'may read and delete every incident; with its prefix, repeatable',
-      several(),
+      repeated,
     )
     .optionsGroup('Options:')
     .addHelpText('after', EXAMPLES)

@@ -26,13 +26,16 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
-/** For a flag that may be repeated, or be given several values with commas, as its variable must. */
+/** For a flag that may be repeated, and whose value may hold a comma, as a context's or a group's name may. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  if (text === '') throw new InvalidArgumentError('It may not be empty.');
+  return [...new Set([...earlier, text])];
+}
+
+/** For a flag that may be repeated, or be given several values with commas. */
 export function several(parse = (text: string) => text): (text: string, earlier?: string[]) => string[] {
-  return (text, earlier = []) => {
-    const items = text.split(',').map((item) => item.trim());
-    if (items.includes('')) throw new InvalidArgumentError('It may not be empty.');
-    return [...new Set([...earlier, ...items.map((item) => parse(item))])];
-  };
+  return (text, earlier = []) =>
+    text.split(',').reduce((all, item) => repeated(parse(item.trim()), all), earlier);
 }
 
 export function namespaceName(text: string): string {
