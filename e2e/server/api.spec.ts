@@ -65,6 +65,7 @@ test('every mistake is answered with problem details that name it', async () => 
     [await client.get(inCluster('/objects/%E0%A4%A')), 400, 'percent-encoded'],
     [await client.get('/api/v1/nothing'), 404, 'no such route'],
     [await client.get(plans), 405, 'POST'],
+    [await client.with({ connection: 'upgrade', upgrade: 'h2c' }).get(plans), 405, 'POST'],
     [await client.send('POST', plans, '{"action":'), 400, 'not JSON'],
     [await client.send('POST', plans, { action: { type: 'delete', uids: [] } }), 400, 'action.uids'],
     [await client.with({ 'content-type': 'text/plain' }).send('POST', plans, '{}'), 415, 'application/json'],

@@ -10,6 +10,8 @@ const SALT = randomBytes(32);
 const UID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 /** What is known of an object beside its name, wherever an answer says something about `object`. */
 const PARTICULARS = ['finalizer', 'judgement', 'labels', 'before', 'after', 'undo'];
+/** It holds the UID of `kube-system`, but as the name of the cluster and not as a mention of that object. */
+const CLUSTER_IDENTITY = 'cluster';
 
 function pseudonym(text: string): string {
   return `hidden-${createHmac('sha256', SALT).update(text).digest('hex').slice(0, 20)}`;
@@ -101,7 +103,10 @@ export function withhold<Answer>(answer: Answer, censor: Censor): Answer {
       ? { ...value, fixes: (value.fixes as Fix[]).filter(isOffered) }
       : value;
     const fields = Object.fromEntries(
-      Object.entries(source).map(([key, inner]) => [key, copy(inner, homeOf(value, home))]),
+      Object.entries(source).map(([key, inner]) => [
+        key,
+        key === CLUSTER_IDENTITY ? inner : copy(inner, homeOf(value, home)),
+      ]),
     );
     if (isRef(value) && isHidden(located(value, home, censor))) {
       Object.assign(fields, { name: '', namespace: undefined, uid: pseudonym(value.uid), hidden: true });

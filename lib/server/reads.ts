@@ -5,10 +5,11 @@ import { readSignals } from '@/lib/kube/signals';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint } from '@/lib/model/api/findings';
 import type { Detail } from '@/lib/model/detail';
+import type { Cause } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { Problem } from '@/lib/model/problem';
 import type { ObjectRecord } from '@/lib/model/record';
-import { type Ref, refOf } from '@/lib/model/ref';
+import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
 import type { Signals } from '@/lib/model/signals';
 import type { Sight, Viewer } from '@/lib/model/viewer';
 import type { OpenCluster } from './open-cluster';
@@ -68,16 +69,26 @@ export class Reads {
     throw new Problem(404, `No object has this UID. It may have been deleted${doubt}.`);
   }
 
-  detail(uid: string, sight: Sight): Detail {
+  detail(uid: string, viewer: Viewer): Detail {
     const { diagnosis, graph } = this.cluster.engine;
-    const detail = diagnosis.detail(this.object(uid, sight).uid);
+    const detail = diagnosis.detail(this.object(uid, viewer).uid);
     if (!detail) throw new Problem(404, 'The object has just been deleted.');
-    if (!sight.restricted) return detail;
+    if (!viewer.restricted) return detail;
+    const dependents = graph.dependents(uid).filter(viewer.sees).sort(compareRefs);
+    const seenCauses = (id: string): readonly Cause[] =>
+      this.diagnosed(viewer).find(({ finding }) => finding.id === id)?.causes ?? [];
     return {
       ...detail,
-      dependents: detail.dependents.filter(sight.sees),
-      dependentCount: graph.dependents(uid).filter(sight.sees).length,
-      likelyOwners: detail.likelyOwners.filter(({ owner }) => sight.sees(owner)),
+      dependents: dependents.slice(0, detail.dependents.length).map(refOf),
+      dependentCount: dependents.length,
+      findings: detail.findings.map((finding) => ({
+        ...finding,
+        causes: finding.causes.map((cause) => ({
+          ...cause,
+          alike: seenCauses(finding.id).filter(({ key }) => key === cause.key).length,
+        })),
+      })),
+      likelyOwners: detail.likelyOwners.filter(({ owner }) => viewer.sees(owner)),
     };
   }
 

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type IncomingMessage, Server, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type next from 'next';
@@ -29,7 +29,8 @@ export async function loadScreen(port: number): Promise<Screen> {
   const dir = dev ? process.cwd() : await builtFolder();
   process.env.NEXT_TELEMETRY_DISABLED = '1';
   const createApp = createRequire(join(dir, 'package.json'))('next') as typeof next;
-  const app = createApp({ dev, dir, port });
+  // Next takes over the protocol upgrades of its server, and those would bypass the front. Only hot reloading needs them.
+  const app = createApp({ dev, dir, port, httpServer: dev ? undefined : new Server() });
   // Next announces that it has read its configuration, in the middle of our JSON log.
   const { log } = console;
   if (!dev) console.log = () => undefined;
