@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { DiagnosisSettings } from '@/lib/diagnosis/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
@@ -12,6 +13,7 @@ const BATCH_MS = 25;
 const REST_FACTOR = 3;
 /** While kinds are still being listed, most of what diagnosis would work out is about to change. */
 const SYNCING_BATCH_MS = 500;
+const SLICE_MS = 15;
 const POLL_MS = 20;
 /** Lets results that nobody asks for any more expire, with the watches that they wanted. */
 const LONGEST_SLEEP_MS = 30_000;
@@ -35,6 +37,15 @@ function withFewProbes(wants: Want[]): Want[] {
   ];
 }
 
+async function inSlices(work: Iterable<unknown>): Promise<void> {
+  const steps = work[Symbol.iterator]();
+  for (let pauseAt = performance.now() + SLICE_MS; !steps.next().done;) {
+    if (performance.now() < pauseAt) continue;
+    await setImmediate();
+    pauseAt = performance.now() + SLICE_MS;
+  }
+}
+
 /** One source, wired to its graph and its diagnosis. */
 export class Cluster {
   readonly store: GraphStore;
@@ -45,6 +56,7 @@ export class Cluster {
   private batch: NodeJS.Timeout | undefined;
   private alarm: NodeJS.Timeout | undefined;
   private restMs = BATCH_MS;
+  private diagnosedAt = -Infinity;
   private hasBeenReady = false;
   private stopped = false;
 
@@ -75,11 +87,6 @@ export class Cluster {
 
   /** Every kind has been live or a known gap, and diagnosed. It stays so while a later kind syncs. */
   isReady(): boolean {
-    if (!this.hasBeenReady && this.hasListed() && this.isSettled()) {
-      this.hasBeenReady = true;
-      // Ids that were given while kinds were still arriving would differ from one process to the next.
-      this.diagnosis.forgetIds();
-    }
     return this.hasBeenReady;
   }
 
@@ -119,23 +126,35 @@ export class Cluster {
 
   private schedule(): void {
     if (this.batch || this.stopped) return;
-    this.batch = setTimeout(
-      () => this.diagnose(),
-      this.hasBeenReady ? this.restMs : Math.max(this.restMs, SYNCING_BATCH_MS),
-    );
+    this.batch = setTimeout(() => void this.diagnose(), this.restMs);
   }
 
-  private diagnose(): void {
+  private async diagnose(): Promise<void> {
+    const isSyncing = !this.hasBeenReady && !this.hasListed();
+    if (isSyncing && performance.now() - this.diagnosedAt < SYNCING_BATCH_MS) {
+      this.batch = undefined;
+      return this.schedule();
+    }
+    await inSlices(this.diagnosis.prepare());
     this.batch = undefined;
+    if (this.stopped) return;
+
     const began = performance.now();
-    this.diagnosis.findings();
-    this.isReady();
+    // Ids that were given while kinds were still arriving would differ from one process to the next.
+    if (!this.hasBeenReady) this.diagnosis.forgetIds();
+    const isSettled = this.isSettled();
+    this.hasBeenReady ||= isSettled && this.hasListed();
     for (const listener of this.listeners) listener();
     this.passOnWants();
-    this.restMs = Math.max(BATCH_MS, (performance.now() - began) * REST_FACTOR);
+    this.diagnosedAt = performance.now();
+    this.restMs = Math.max(BATCH_MS, (this.diagnosedAt - began) * REST_FACTOR);
 
     const untilChange = Math.max(0, this.diagnosis.nextChangeAt() - this.source.now());
-    const sleep = this.hasBeenReady ? Math.min(untilChange, LONGEST_SLEEP_MS) : SYNCING_BATCH_MS;
+    // A want that fails announces nothing, so until it is ready it keeps looking.
+    const sleep =
+      this.hasBeenReady || this.connection.state !== 'connected'
+        ? Math.min(untilChange, LONGEST_SLEEP_MS)
+        : 0;
     clearTimeout(this.alarm);
     this.alarm = setTimeout(() => this.schedule(), sleep).unref();
   }

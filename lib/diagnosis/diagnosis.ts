@@ -78,6 +78,12 @@ export class Diagnosis {
     this.memos.invalidate(IDS);
   }
 
+  /** Does most of the work of `findings` one object a step, for a caller that must not be busy for long. */
+  *prepare(): Iterable<unknown> {
+    if (this.memos.isFresh(FINDINGS, '')) return;
+    for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
+  }
+
   /** The findings that an object is affected by. */
   findingsOf(uid: string): readonly Diagnosed[] {
     const byUid = this.memos.get('findings-by-uid', '', () => {

@@ -66,6 +66,11 @@ export class Memos implements ReadTracker {
     return memo.value as Value;
   }
 
+  isFresh(family: Family, key: string): boolean {
+    this.advance();
+    return this.families.get(family)?.get(key)?.state === 'fresh';
+  }
+
   /** Keeps a family's results however long nobody asks for them, until it is forgotten. */
   pin(family: Family): void {
     this.pinned.add(family);
