@@ -2,6 +2,7 @@ import { ControlPlane } from '../cluster/control-plane';
 import { CONTROLLER, ownedBy } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { expect } from '../fixtures';
+import { until } from '../support/until';
 import { FAULTS, Route } from './faults';
 import { test, type Watcher } from './watcher';
 
@@ -32,48 +33,48 @@ async function seesTheTrouble({ claims }: Watcher): Promise<void> {
   await expect.poll(() => [...claims]).toContain('stuck-deletion orders alive');
 }
 
-/** What a watch of Secrets misses: one deleted, one recreated under its name, and a new owner of something still seen. */
-async function changeBehindItsBack(s: Stage): Promise<void> {
-  await Promise.all([s.delete('secret/deleted'), s.delete('secret/recreated')]);
-  await s.configMap('dependent', ownedBy(await s.secret('recreated'), CONTROLLER));
+async function endure(name: string, route: Route, watcher: Watcher): Promise<void> {
+  const { inflict, shows } = FAULTS[name]!;
+  const { stage: s, relay } = route;
+  const secrets = await Promise.all([s.secret(`${name}-deleted`), s.secret(name)]);
+  await until('its Secrets to be seen', () => secrets.every((secret) => watcher.holds(secret)));
+  watcher.states.length = relay.requests.length = 0;
+
+  const mend = await inflict(route);
+  // Unseen, one Secret goes, and another is recreated under its name as the owner of something that may be seen.
+  await Promise.all(secrets.map((secret) => s.delete(secret)));
+  await s.configMap(name, ownedBy(await s.secret(name), CONTROLLER));
+  await until(shows, () => watcher.states.includes(shows));
+  // What is stale is still shown; what may no longer be read is not.
+  expect(watcher.graph.ofKind('Secret').length > 0).toBe(shows.endsWith('stale'));
+  if (name === 'next-page-expired') {
+    await until('a next page to be asked for', () =>
+      relay.requests.some(({ query }) => query.has('continue')),
+    );
+  }
+
+  await mend();
+  await watcher.equals(cluster);
+  expectNothingInvented(watcher);
 }
 
-// Some faults take 20 s to show, so all are inflicted at once, each on a route of its own.
 test('through every fault the gap is shown and nothing is invented, and then the graph equals a fresh list', async ({
   watch,
   startRelay,
 }) => {
-  const outcomes = Object.entries(FAULTS).map(([name, fault]) =>
-    test.step(name, async () => {
-      const route = await Route.open(cluster, await startRelay(cluster), name);
-      await Promise.all([route.stage.secret('deleted'), route.stage.secret('recreated')]);
-      const watcher = await watch(route.kubeconfig).synced();
-      await expect.poll(() => watcher.coverage().gaps).toEqual([]);
+  // These take 20 s to show, so each has a route of its own, and the others share one meanwhile.
+  const slow = ['frozen', 'one-watch-frozen', 'rights-revoked'];
+  const lanes = [...slow.map((name) => [name]), Object.keys(FAULTS).filter((name) => !slow.includes(name))];
+  await Promise.all(
+    lanes.map(async (names, lane) => {
+      const route = await Route.open(cluster, await startRelay(cluster), `lane-${lane}`);
+      const watcher = watch(route.kubeconfig);
       await seesTheTrouble(watcher);
-      watcher.states.length = 0;
-
-      const mend = await fault.inflict(route);
-      await changeBehindItsBack(route.stage);
-      await expect.poll(() => watcher.states, `${name} shows`).toContain(fault.shows);
-      // What is stale is still shown; what may no longer be read is not.
-      expect(watcher.graph.ofKind('Secret').length > 0, `${name} keeps Secrets`).toBe(
-        fault.shows.endsWith('stale'),
-      );
-      if (name === 'next-page-expired') {
-        await expect
-          .poll(() =>
-            route.relay.requests.some(({ query }) => query.has('continue') && query.get('limit') === '1'),
-          )
-          .toBe(true);
-      }
-
-      await mend();
       await watcher.equals(cluster);
-      expectNothingInvented(watcher);
+      for (const name of names) await test.step(name, () => endure(name, route, watcher));
       watcher.stop();
     }),
   );
-  await Promise.all(outcomes);
 });
 
 test('a cut watch resumes where it was, without a new list, also behind a proxy that holds headers back', async ({

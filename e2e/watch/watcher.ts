@@ -9,6 +9,7 @@ import type { Connection } from '@/lib/model/status';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { expect, test as base } from '../fixtures';
+import { until } from '../support/until';
 import { differences } from './fresh-list';
 import { Relay } from './relay';
 
@@ -74,23 +75,20 @@ export class Watcher {
 
   /** Until every kind is live or a gap. */
   async synced(): Promise<this> {
-    await expect.poll(() => this.connection, { intervals: [20] }).toEqual({ state: 'connected' });
-    const scopes = () => this.graph.kinds().flatMap(({ groupKind }) => this.graph.coverages(groupKind));
-    await expect
-      .poll(() => scopes().filter(({ state }) => state === 'syncing'), { intervals: [50] })
-      .toEqual([]);
+    await until(
+      'every kind to be listed',
+      () => this.connection.state === 'connected' && this.coverage().syncing === 0,
+    );
     return this;
   }
 
   async becomes(groupKind: string, state: string, namespace?: string): Promise<void> {
-    await expect
-      .poll(() => this.graph.coverage(groupKind, namespace), { intervals: [20] })
-      .toMatchObject({ state });
+    await expect.poll(() => this.graph.coverage(groupKind, namespace)).toMatchObject({ state });
   }
 
   /** Until there is no gap, and the graph equals a fresh list. */
   async equals(cluster: ControlPlane): Promise<void> {
-    await expect.poll(() => this.coverage(), { intervals: [50] }).toMatchObject({ gaps: [], syncing: 0 });
+    await expect.poll(() => this.coverage()).toMatchObject({ gaps: [], syncing: 0 });
     await expect.poll(() => differences(this.graph, cluster.api)).toEqual([]);
   }
 

@@ -5,6 +5,7 @@ import { fields, items, type Json, text } from './json';
 import { ownTurn } from './turns';
 
 const DEFAULT_PAGE_SIZE = 500;
+const SMALL_PAGE = 20;
 const THROTTLED_RETRIES = 2;
 /** Past the API server's own limit of 60 s, so that a slow list fails in the server's words. */
 const PAGE_TIMEOUT = 65_000;
@@ -70,7 +71,7 @@ export async function* listPages(
     pending = page.next === undefined ? undefined : readPage(client, collection, signal, page.next);
     // Its failure is heard at the next `await`, or not at all if the caller has stopped.
     pending?.catch(() => undefined);
-    await ownTurn();
+    if (page.objects.length > SMALL_PAGE) await ownTurn();
     yield page;
   }
 }

@@ -158,8 +158,9 @@ export class Reflector {
     const status = statusOf(error);
     const message = messageOf(error);
     this.failures++;
-    this.group.noteFailure(this.collection.path, error);
+    this.group.noteFailure(error);
     const isTimeout = error instanceof NoAnswer && error.reason === 'timeout';
+    if (isTimeout && this.state === 'live') this.group.noteSilence(this.collection.path);
     if (isTimeout || (this.failures > 1 && status !== 429)) this.lostServer = true;
     const isUnexpected = !(error instanceof Refusal || error instanceof NoAnswer);
     if (isUnexpected || NEEDS_LIST.includes(status ?? 0) || message.includes('Too large resource version')) {

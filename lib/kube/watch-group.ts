@@ -41,11 +41,13 @@ export class WatchGroup {
     return Math.round(SHORTEST_WATCH_SECONDS + Math.random() * (longest - SHORTEST_WATCH_SECONDS));
   }
 
-  noteFailure(path: string, error: unknown): void {
+  noteFailure(error: unknown): void {
     if (statusOf(error) !== 403) this.restarts++;
     if (statusOf(error) !== 403 && statusOf(error) !== 410) this.onTrouble();
-    if (!(error instanceof NoAnswer) || error.reason !== 'timeout') return;
-    // One silent group may be one sick aggregated server. Two mean that the way to the API server is at fault.
+  }
+
+  /** One API group that falls silent may be one sick aggregated server. Two mean that the way to them is at fault. */
+  noteSilence(path: string): void {
     const silence = { apiGroup: path.split('/')[2] ?? '', at: performance.now() };
     const earlier = this.lastSilence;
     this.lastSilence = silence;

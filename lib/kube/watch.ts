@@ -9,6 +9,7 @@ import type { Collection } from './list';
 const PATIENCE = 9_000;
 /** A watch that the server ends sooner than this did not really work. */
 const SOUND_LIFE = 500;
+const OWN_LAG = 500;
 const SHORTEST_RENEWAL = 2_000;
 const ENDED_EARLY = Symbol('ended early');
 
@@ -68,7 +69,7 @@ export class Watch {
   private readonly began = performance.now();
   private readonly ending = new AbortController();
   private heardAt = 0;
-  private deadline: NodeJS.Timeout;
+  private deadline?: NodeJS.Timeout;
   private earlyEnd?: NodeJS.Timeout;
 
   constructor(
@@ -78,7 +79,7 @@ export class Watch {
   ) {
     const { signal, seconds } = options;
     const listener = addAbortListener(signal, () => this.ending.abort(signal.reason));
-    this.deadline = setTimeout(() => this.expire(), seconds * 1000 + PATIENCE);
+    this.expectEndIn(seconds * 1000 + PATIENCE);
     this.done = this.read(collection, options).finally(() => {
       listener[Symbol.dispose]();
       clearTimeout(this.deadline);
@@ -92,14 +93,19 @@ export class Watch {
     this.earlyEnd ??= setTimeout(() => this.ending.abort(ENDED_EARLY), delay);
   }
 
-  private expire(): void {
-    // Events that still come after the end is due are a backlog, not silence.
-    const remaining = this.heardAt + PATIENCE - performance.now();
-    if (remaining > 0) this.deadline = setTimeout(() => this.expire(), remaining);
-    else {
-      this.client.dropIdleConnections();
-      this.ending.abort(new NoAnswer('The watch fell silent.', 'timeout', true));
-    }
+  private expectEndIn(milliseconds: number): void {
+    const dueAt = performance.now() + milliseconds;
+    clearTimeout(this.deadline);
+    this.deadline = setTimeout(() => {
+      const now = performance.now();
+      // Events that still come are a backlog, and a timer that is late shows that we were not listening.
+      if (now - dueAt > OWN_LAG) this.expectEndIn(PATIENCE);
+      else if (now < this.heardAt + PATIENCE) this.expectEndIn(this.heardAt + PATIENCE - now);
+      else {
+        this.client.dropIdleConnections();
+        this.ending.abort(new NoAnswer('The watch fell silent.', 'timeout', true));
+      }
+    }, milliseconds);
   }
 
   private async read(
@@ -123,6 +129,8 @@ export class Watch {
         this.heardAt = performance.now();
         options.onEvent(eventIn(line));
       });
+      // The server counts from when it got the request, which on a slow way is well after we began.
+      this.expectEndIn(seconds * 1000 + PATIENCE);
       options.onOpen();
       await reading;
     } catch (error) {
