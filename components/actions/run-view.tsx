@@ -33,7 +33,8 @@ function ResultList({ results }: { results: readonly Result[] }): ReactNode {
             <Badge tone={tone}>{label}</Badge>
             <span className="min-w-0 wrap-anywhere">
               {object && !message.includes(object.name) && `${object.kind} ${object.name}: `}
-              {message} <span className="text-muted">{object?.namespace && `In ${object.namespace}.`}</span>
+              {message}{' '}
+              <span className="text-muted">{object?.namespace && `In namespace ${object.namespace}.`}</span>
             </span>
           </li>
         ))}

@@ -8,7 +8,7 @@ import { toast } from '@/components/ui/toast';
 import { actionEndpoint, rehearsalEndpoint, RESULT_LINES } from '@/lib/model/api/actions';
 import type { ActionRequest, Result } from '@/lib/model/plan';
 import { isProblem } from '@/lib/model/problem';
-import { clearDesk, putOnDesk } from './desk';
+import { putOnDesk } from './desk';
 
 const LOST = 'The answer was lost, so a write may or may not have been made. The audit log has the outcome.';
 
@@ -31,9 +31,9 @@ async function* batchesOf(response: Response): AsyncGenerator<Result[]> {
 
 /** One write that worked needs no more than a line, which outlasts the button if that goes with its object. */
 function announce(result: Result): void {
-  if (result.undo) return putOnDesk({ type: 'undo', result, undo: result.undo });
-  clearDesk();
-  toast(result.message);
+  const { undo, message } = result;
+  putOnDesk(undo && { type: 'undo', result, undo });
+  if (!undo) toast(message);
 }
 
 /** Performs an action and follows its results. `onRejected` is the moment to plan again. */

@@ -14,12 +14,13 @@ import type { Assessed } from './assess';
 import type { Scene } from './assessment';
 import { composePlan, type Inquiry, READ_ONLY } from './compose-plan';
 import { inquire } from './inquire';
-import { performAll, type Report } from './perform';
+import { type Live, performAll, type Report, type Teller } from './perform';
 import { Rehearsal } from './rehearsal';
 import { resultLines, type Run } from './result-lines';
 
 /** Past this, a plan says what it could not see rather than wait for it. */
 const SETTLE_MS = 5_000;
+const REHEARSED: Report = { outcome: 'done', words: say`Rehearsed on the dump. No cluster was changed.` };
 
 interface ActionsOptions {
   engine: { store: GraphStore; diagnosis: Diagnosis; settled(): Promise<void> };
@@ -37,15 +38,36 @@ function undoOf(action: Action, { uid, edit }: Assessed): Action | undefined {
   return isPlain ? { type: 'release', uids: [uid], ownerUid: action.ownerUid } : undefined;
 }
 
+/** Throws unless the request confirms this very plan. */
+function holdTo(plan: Plan, { trials }: Inquiry, { digest, phrase }: ActionRequest): void {
+  if (digest !== plan.digest) {
+    throw new Problem(
+      409,
+      `The plan has changed, so nothing was written. ${plan.refusal ?? 'Review the new one.'}`,
+    );
+  }
+  if (plan.refusal !== undefined) {
+    const isForbidden = [...trials.values()].some(({ forbidden }) => forbidden);
+    throw new Problem(isForbidden ? 403 : 422, plan.refusal);
+  }
+  if (plan.phrase !== undefined && phrase !== plan.phrase) {
+    throw new Problem(422, `This action needs the phrase "${plan.phrase}" to confirm it.`);
+  }
+}
+
 /** Plans and performs the actions on one cluster. Nothing is kept between a plan and its action but the digest. */
 export class Actions {
   private readonly rehearsal: Rehearsal;
-  private readonly api?: ApiServer;
+  private readonly live?: Live;
 
   constructor(private readonly options: ActionsOptions) {
     const { engine, live } = options;
     this.rehearsal = new Rehearsal(engine.store);
-    this.api = live && new ApiServer(live.client, engine.diagnosis.graph);
+    this.live = live && {
+      api: new ApiServer(live.client, engine.diagnosis.graph),
+      audit: live.audit,
+      history: engine.store.history,
+    };
   }
 
   async plan(action: Action, viewer: Viewer): Promise<Plan> {
@@ -82,65 +104,48 @@ export class Actions {
         const record = diagnosis.graph.object(uid);
         return record && viewer.sees(record) ? record : undefined;
       },
-      isCurrent: ({ groupKind, namespace }) => !this.api || diagnosis.graph.isLive(groupKind, namespace),
+      isCurrent: ({ groupKind, namespace }) => !this.live || diagnosis.graph.isLive(groupKind, namespace),
     };
     const settled = (): Promise<void> =>
       Promise.race([engine.settled(), sleep(SETTLE_MS, undefined, { ref: false })]);
-    const means = { scene, settled, api: this.api, readOnly };
+    const means = { scene, settled, api: this.live?.api, readOnly };
     const inquiry = await inquire(means, action, viewer);
-    return { inquiry, plan: await composePlan(inquiry, { readOnly, rehearsal: !this.api, context }, viewer) };
+    return {
+      inquiry,
+      plan: await composePlan(inquiry, { readOnly, rehearsal: !this.live, context }, viewer),
+    };
   }
 
   /** Plans again, and holds the request to that plan. */
-  private async confirm({ action, digest, phrase }: ActionRequest, viewer: Viewer): Promise<Run> {
-    const { engine, live, readOnly, onOutcome } = this.options;
-    if (readOnly) throw new Problem(403, READ_ONLY.summary);
-    const { plan, inquiry } = await this.prepare(action, viewer);
-    if (digest !== plan.digest) {
-      const now = plan.refusal ?? 'Review the new one.';
-      throw new Problem(409, `The plan has changed, so nothing was written. ${now}`);
-    }
-    if (plan.refusal !== undefined) {
-      throw new Problem(
-        [...inquiry.trials.values()].some(({ forbidden }) => forbidden) ? 403 : 422,
-        plan.refusal,
-      );
-    }
-    if (plan.phrase !== undefined && phrase !== plan.phrase) {
-      throw new Problem(422, `This action needs the phrase "${plan.phrase}" to confirm it.`);
-    }
-
-    const accepted = inquiry.assessed.filter(({ refusal }) => !refusal);
+  private async confirm(request: ActionRequest, viewer: Viewer): Promise<Run> {
+    if (this.options.readOnly) throw new Problem(403, READ_ONLY.summary);
+    const { plan, inquiry } = await this.prepare(request.action, viewer);
+    holdTo(plan, inquiry, request);
     return async (onResult, signal) => {
-      const tell = async (planned: Assessed, { outcome, words }: Report): Promise<void> => {
+      const tell: Teller = async (planned, { outcome, words }) => {
         const { uid, target } = planned;
-        if (live) onOutcome?.(action.type, outcome);
+        if (this.live) this.options.onOutcome?.(request.action.type, outcome);
         const { summary: message } = await viewer.withhold(words);
-        const undo = outcome === 'done' ? undoOf(action, planned) : undefined;
+        const undo = outcome === 'done' ? undoOf(request.action, planned) : undefined;
         onResult({ uid, outcome, message, object: target && refOf(target), undo });
       };
-      if (!this.api) this.rehearsal.play(inquiry.world, plan.explanation.title);
       for (const planned of inquiry.assessed) {
-        const { target, edit, refusal } = planned;
-        if (refusal) await tell(planned, { outcome: target && edit ? 'refused' : 'changed', words: refusal });
-        else if (!this.api)
-          await tell(planned, {
-            outcome: 'done',
-            words: say`Rehearsed on the dump. No cluster was changed.`,
-          });
+        const { edit, refusal } = planned;
+        if (refusal) await tell(planned, { outcome: edit ? 'refused' : 'changed', words: refusal });
       }
-      if (!this.api || !live) return;
-      const { confirmation } = plan;
-      const { history } = engine.store;
-      const performance = {
-        api: this.api,
-        audit: live.audit,
-        history,
-        inquiry,
-        confirmation,
-        identity: viewer.identity,
-      };
-      await performAll(performance, accepted, tell, signal);
+      const accepted = inquiry.assessed.filter(({ refusal }) => !refusal);
+      if (this.live) {
+        const { confirmation } = plan;
+        await performAll(
+          { ...this.live, inquiry, confirmation, identity: viewer.identity },
+          accepted,
+          tell,
+          signal,
+        );
+      } else {
+        this.rehearsal.play(inquiry.world, plan.explanation.title);
+        for (const planned of accepted) await tell(planned, REHEARSED);
+      }
     };
   }
 }

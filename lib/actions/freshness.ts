@@ -33,10 +33,9 @@ export async function findOutdated(
         fresh === null ||
         !isBehind(held(), fresh) ||
         graph.history(fresh?.uid ?? '').some(({ removed }) => removed);
-      for (const deadline = Date.now() + CATCH_UP_MS; !hasCaughtUp(); await sleep(POLL_MS)) {
-        if (Date.now() > deadline) return true;
-      }
-      return false;
+      const deadline = Date.now() + CATCH_UP_MS;
+      while (!hasCaughtUp() && Date.now() < deadline) await sleep(POLL_MS);
+      return !hasCaughtUp();
     }),
   );
   return witnesses.find((_, index) => lagging[index]);

@@ -19,8 +19,8 @@ export function hazardsOf(graph: GraphView, writes: readonly Write[], { lists }:
   const doomed = [...lists.gone, ...lists.stuck, ...(surplus ? [] : lists.uncertain)].filter(
     (record) => !isTerminating(record),
   );
-  const edited = new Set(writes.filter(({ edit }) => edit.type === 'update').map(({ target }) => target));
-  const collected = doomed.filter((record) => edited.has(record));
+  const edited = new Set(writes.filter(({ edit }) => edit.type === 'update').map(({ target }) => target.uid));
+  const collected = doomed.filter((record) => edited.has(record.uid));
   const claims = doomed.filter((record) => record.facts?.type === 'claim' && destroysData(graph, record));
   return {
     confirmation: collected.length > 0 ? 'typed' : 'none',

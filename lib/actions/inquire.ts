@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Write } from '@/lib/forecast/edit';
 import { type Prediction, predict } from '@/lib/forecast/forecast';
 import { type BoundPods, World } from '@/lib/forecast/world';
@@ -90,14 +91,14 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
   const passed = accepted(assessed);
   const writes = writesOf(passed.length > 0 ? passed : assessed);
   const boundPods = await boundPodsOf(means, writes);
-  const forecast = (): { world: World; prediction: Prediction } => {
+  const forecast = async (): Promise<{ world: World; prediction: Prediction }> => {
     const world = new World(scene.diagnosis, writes, boundPods);
-    return { world, prediction: predict(world, (object) => viewer.sees(object)) };
+    return { world, prediction: await predict(world, (object) => viewer.sees(object), setImmediate) };
   };
-  let outlook = forecast();
+  let outlook = await forecast();
   if (outlook.world.lacksFacts) {
     await means.settled();
-    outlook = forecast();
+    outlook = await forecast();
   }
   return { scene, action, assessed, trials, writes, ...outlook };
 }

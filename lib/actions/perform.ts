@@ -28,11 +28,14 @@ const EVENT_REASONS: Record<Action['type'], string> = {
   delete: 'Deleted',
 };
 
-/** One confirmed action on a live cluster. */
-interface Performance {
+/** What a cluster has and a dump lacks. */
+export interface Live {
   api: ApiServer;
   audit: AuditLog;
   history: History;
+}
+
+interface Confirmed extends Live {
   inquiry: Inquiry;
   confirmation: Confirmation;
   identity: Identity | undefined;
@@ -44,7 +47,9 @@ export interface Report {
   words: Sentence;
 }
 
-type Batch = Performance & { batch: string; user: string };
+export type Teller = (planned: Assessed, report: Report) => Promise<void>;
+
+type Batch = Confirmed & { batch: string; user: string };
 
 function ownWritesOf({ target: { uid }, edit }: Write, at: number): OwnWrite[] {
   if (edit.type === 'delete') return [{ uid, at }];
@@ -129,14 +134,14 @@ async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
 
 /** Writes a few objects at a time. After `signal` aborts, those under way are finished and no other is begun. */
 export async function performAll(
-  performance: Performance,
+  confirmed: Confirmed,
   targets: readonly Assessed[],
-  onReport: (planned: Assessed, report: Report) => Promise<void>,
+  tell: Teller,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  const user = performance.identity?.user ?? (await performance.api.whoAmI());
-  const batch = { ...performance, batch: randomUUID(), user };
+  const user = confirmed.identity?.user ?? (await confirmed.api.whoAmI());
+  const batch = { ...confirmed, batch: randomUUID(), user };
   await pLimit(CONCURRENCY).map(targets, async (planned) => {
-    if (!signal?.aborted) await onReport(planned, await performOne(batch, planned));
+    if (!signal?.aborted) await tell(planned, await performOne(batch, planned));
   });
 }

@@ -31,8 +31,8 @@ export class Rehearsal {
   play(world: World, title: Sentence): void {
     const { records } = this.store;
     for (const subject of settle(world, 0).subjects.values()) {
-      const { record } = subject;
-      if (!subject.involved) continue;
+      const record = records.byUid.get(subject.record.uid);
+      if (!subject.involved || !record) continue;
       if (!this.originals.has(record.uid)) this.originals.set(record.uid, record);
       if (subject.fate === 'gone') records.drop(record);
       else records.put(recordAfter(subject, this.store.now()));

@@ -19,11 +19,16 @@ function deletion(propagation: Propagation): Edit {
   return { type: 'delete', propagation };
 }
 
-function forecastOf(records: ObjectRecord[], uids: string[], edit: Edit, sees = (_: Ref) => _.uid !== '') {
+async function forecastOf(
+  records: ObjectRecord[],
+  uids: string[],
+  edit: Edit,
+  sees: (object: Ref) => boolean = () => true,
+) {
   const { store, diagnosis } = world();
   for (const record of records) store.upsert(record);
   const writes = uids.map((uid) => ({ target: diagnosis.graph.object(uid)!, edit }));
-  return predict(new World(diagnosis, writes, new Map()), sees).forecast;
+  return (await predict(new World(diagnosis, writes, new Map()), sees, async () => {})).forecast;
 }
 
 function names(objects: Ref[]) {
@@ -31,62 +36,67 @@ function names(objects: Ref[]) {
 }
 
 describe('a forecast', () => {
-  test('keeps a shared object, and names the owner that keeps it', () => {
+  test('keeps a shared object, and names the owner that keeps it', async () => {
     const records = [owned('a', []), owned('b', []), owned('only', ['a']), owned('shared', ['a', 'b'])];
-    const { gone, survivors } = forecastOf(records, ['ConfigMap/a'], deletion('Background'));
+    const { gone, survivors } = await forecastOf(records, ['ConfigMap/a'], deletion('Background'));
     expect(names(gone)).toEqual(['a', 'only']);
     expect(survivors).toMatchObject([{ object: { name: 'shared' }, keptBy: { name: 'b' } }]);
   });
 
-  test('lists the owners that wait, and only the end of their chain as the hang', () => {
+  test('lists the owners that wait, and only the end of their chain as the hang', async () => {
     const records = [owned('a', []), owned('b', ['a']), owned('c', ['b'], { finalizers: [HOLD] })];
-    const { stuck, hangs, afterwards } = forecastOf(records, ['ConfigMap/a'], deletion('Foreground'));
+    const { stuck, hangs, afterwards } = await forecastOf(records, ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a', 'b', 'c']);
     expect(hangs).toMatchObject([{ object: { name: 'c' }, finalizer: HOLD, clears: false }]);
     expect(afterwards).toBeUndefined();
   });
 
-  test('is uncertain of a cycle that is deleted at both ends, and sure of one that is deleted at one', () => {
+  test('is uncertain of a cycle that is deleted at both ends, and sure of one that is deleted at one', async () => {
     const cycle = [owned('a', ['b']), owned('b', ['a'])];
-    expect(names(forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground')).gone)).toEqual(['a', 'b']);
-    const both = forecastOf(cycle, ['ConfigMap/a', 'ConfigMap/b'], deletion('Foreground'));
+    expect(names((await forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'))).gone)).toEqual([
+      'a',
+      'b',
+    ]);
+    const both = await forecastOf(cycle, ['ConfigMap/a', 'ConfigMap/b'], deletion('Foreground'));
     expect(names(both.uncertain)).toEqual(['a', 'b']);
   });
 
-  test('is uncertain of a dependent that stops blocking an owner which then stays', () => {
+  test('is uncertain of a dependent that stops blocking an owner which then stays', async () => {
     const cycle = [owned('a', ['b'], { finalizers: [HOLD] }), owned('b', ['a'])];
-    const { stuck, uncertain } = forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'));
+    const { stuck, uncertain } = await forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'));
     expect([names(stuck), names(uncertain)]).toEqual([['a'], ['b']]);
   });
 
-  test('calls a wait for itself a deadlock', () => {
-    const { stuck, hangs } = forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
+  test('calls a wait for itself a deadlock', async () => {
+    const { stuck, hangs } = await forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a']);
     expect(hangs[0]?.summary).toContain('deadlock');
   });
 
-  test('leaves the rest of a namespace alone while a Pod remains', () => {
+  test('leaves the rest of a namespace alone while a Pod remains', async () => {
     const records = [recordOf('Pod', 'worker', { finalizers: [HOLD] }), owned('settings', [])];
-    const { gone, stuck } = forecastOf(records, ['Namespace/shop'], deletion('Background'));
+    const { gone, stuck } = await forecastOf(records, ['Namespace/shop'], deletion('Background'));
     expect([names(gone), names(stuck)]).toEqual([[], ['shop', 'worker']]);
   });
 
-  test('does not depend on the order in which the graph was filled', () => {
+  test('does not depend on the order in which the graph was filled', async () => {
     const records = [
       owned('root', []),
       owned('keeper', ['root'], { finalizers: ['orphan'] }),
       owned('other', ['root']),
       ...Array.from({ length: 30 }, (_, index) => owned(`torn-${index}`, ['keeper', 'other'])),
     ];
-    const forecast = forecastOf(records, ['ConfigMap/root'], deletion('Background'));
+    const forecast = await forecastOf(records, ['ConfigMap/root'], deletion('Background'));
     expect(forecast.counts.uncertain).toBe(30);
-    expect(forecastOf(records.toReversed(), ['ConfigMap/root'], deletion('Background'))).toEqual(forecast);
+    expect(await forecastOf(records.toReversed(), ['ConfigMap/root'], deletion('Background'))).toEqual(
+      forecast,
+    );
   });
 
-  test('cuts its lists, with the target first and the full counts', () => {
+  test('cuts its lists, with the target first and the full counts', async () => {
     const children = Array.from({ length: 10_000 }, (_, index) => owned(`child-${index}`, ['z']));
     const waiting = owned('z', [], { ...DELETED, finalizers: [HOLD] });
-    const forecast = forecastOf([waiting, ...children], ['ConfigMap/z'], {
+    const forecast = await forecastOf([waiting, ...children], ['ConfigMap/z'], {
       type: 'update',
       dropFinalizer: HOLD,
     });
@@ -97,12 +107,12 @@ describe('a forecast', () => {
     ]);
   });
 
-  test('neither lists nor counts what the viewer may not see, and says so', () => {
+  test('neither lists nor counts what the viewer may not see, and says so', async () => {
     const secret = recordOf('Secret', 'key', {
       ownerReferences: [referenceTo('ConfigMap', 'a')],
       finalizers: [HOLD],
     });
-    const forecast = forecastOf(
+    const forecast = await forecastOf(
       [owned('a', []), secret],
       ['ConfigMap/a'],
       deletion('Background'),

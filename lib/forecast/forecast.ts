@@ -1,8 +1,8 @@
+import { resolveReference } from '@/lib/graph/references';
 import type { Forecast } from '@/lib/model/forecast';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
-import { resolveReference } from '@/lib/graph/references';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
 import { runOrderings } from './orderings';
@@ -21,17 +21,17 @@ export interface Prediction {
   lists: Lists;
 }
 
-/** Those that stay though they lose a reference or an owner, each with an owner that it keeps. */
-function survivorsOf(simulation: Simulation): Map<ObjectRecord, ObjectRecord | undefined> {
+/** Those that stay though they lose a reference or an owner, by UID, each with an owner that it keeps. */
+function survivorsOf(simulation: Simulation): Map<string, ObjectRecord | undefined> {
   const { subjects, world } = simulation;
   const isLeaving = (uid: string): boolean => (subjects.get(uid)?.fate ?? 'stays') !== 'stays';
-  const survivors = new Map<ObjectRecord, ObjectRecord | undefined>();
+  const survivors = new Map<string, ObjectRecord | undefined>();
   for (const { record, owners, fate, involved } of subjects.values()) {
     if (!involved || fate !== 'stays') continue;
     const kept = owners.filter(({ uid }) => !isLeaving(uid));
     if (record.owners.every(({ uid }) => kept.some((owner) => owner.uid === uid))) continue;
     const resolutions = kept.map((reference) => resolveReference(world.graph, record, reference));
-    survivors.set(record, resolutions.find(({ state }) => state === 'valid')?.owner);
+    survivors.set(record.uid, resolutions.find(({ state }) => state === 'valid')?.owner);
   }
   return survivors;
 }
@@ -54,8 +54,12 @@ function countByKind(lists: Lists): Forecast['kinds'] {
 }
 
 /** What Kubernetes will make of the world's writes. The same graph always gives the same forecast. */
-export function predict(world: World, sees: (object: Ref) => boolean): Prediction {
-  const { settled, afterwards, hangs, survivors } = runOrderings(world, (simulation) => ({
+export async function predict(
+  world: World,
+  sees: (object: Ref) => boolean,
+  pause: () => Promise<void>,
+): Promise<Prediction> {
+  const { settled, afterwards, hangs, survivors } = await runOrderings(world, pause, (simulation) => ({
     hangs: hangsOf(simulation, ({ record }) => sees(record)),
     survivors: survivorsOf(simulation),
   }));
@@ -64,24 +68,24 @@ export function predict(world: World, sees: (object: Ref) => boolean): Predictio
   const inOrder = (records: Iterable<ObjectRecord>): ObjectRecord[] =>
     [...records].sort((a, b) => isTarget(b) - isTarget(a) || compareRefs(a, b));
 
-  const fates = settled.fates();
-  const reached = inOrder(fates.keys());
+  const reached = inOrder(settled.reached());
   const listsOf = (records: ObjectRecord[]): Lists => ({
-    gone: records.filter((record) => fates.get(record) === 'gone'),
-    stuck: records.filter((record) => fates.get(record) === 'stuck'),
-    uncertain: records.filter((record) => fates.get(record) === 'uncertain'),
-    survivors: records.filter((record) => fates.get(record) === 'stays' && survivors.has(record)),
+    gone: records.filter((record) => settled.fateOf(record.uid) === 'gone'),
+    stuck: records.filter((record) => settled.fateOf(record.uid) === 'stuck'),
+    uncertain: records.filter((record) => settled.fateOf(record.uid) === 'uncertain'),
+    survivors: records.filter(
+      (record) => settled.fateOf(record.uid) === 'stays' && survivors.has(record.uid),
+    ),
   });
   const lists = listsOf(reached);
   const shown = listsOf(reached.filter(sees));
   const cut = (records: ObjectRecord[]): Ref[] => records.slice(0, LISTED).map(refOf);
 
-  const laterFates = afterwards?.fates();
-  const later = inOrder(laterFates?.keys() ?? []).filter(
-    (record) => sees(record) && fates.get(record) !== 'gone',
+  const later = inOrder(afterwards?.reached() ?? []).filter(
+    (record) => sees(record) && settled.fateOf(record.uid) !== 'gone',
   );
-  const goneLater = later.filter((record) => laterFates?.get(record) === 'gone');
-  const stuckLater = later.filter((record) => laterFates?.get(record) === 'stuck');
+  const goneLater = later.filter((record) => afterwards?.fateOf(record.uid) === 'gone');
+  const stuckLater = later.filter((record) => afterwards?.fateOf(record.uid) === 'stuck');
 
   const unseen = blindSpots(world, [...lists.gone, ...lists.stuck, ...lists.uncertain]);
   if (Object.values(shown).flat().length < Object.values(lists).flat().length) {
@@ -92,7 +96,7 @@ export function predict(world: World, sees: (object: Ref) => boolean): Predictio
     stuck: cut(shown.stuck),
     uncertain: cut(shown.uncertain),
     survivors: shown.survivors.slice(0, LISTED).map((record) => {
-      const owner = survivors.get(record);
+      const owner = survivors.get(record.uid);
       return { object: refOf(record), keptBy: owner && refOf(owner) };
     }),
     counts: countsOf(shown),

@@ -19,7 +19,10 @@ function apply(simulation: Simulation, write: Write): void {
   const { target, edit } = write;
   const subject = simulation.of(target);
   if (subject.fate === 'gone') return;
-  if (edit.type === 'delete') return simulation.delete(subject, edit.propagation);
+  if (edit.type === 'delete') {
+    simulation.delete(subject, edit.propagation);
+    return;
+  }
   if (edit.dropOwners ?? edit.addOwners ?? edit.unblockOwner) {
     simulation.setOwners(subject, ownersAfter(subject.owners, edit));
     if (!isForgotten(simulation.world, write) || simulation.scheduler.random() < 0.5) {

@@ -79,10 +79,11 @@ export class Simulation {
   unless(obstacles: readonly Obstacle[], subject: Subject, step: Task): void {
     const obstacle = obstacles.find(({ by }) => this.subjects.get(by.uid)?.fate !== 'gone');
     subject.obstacle = obstacle;
-    if (!obstacle) return step();
-    const retries = this.parked.get(obstacle.by.uid) ?? [];
-    retries.push(() => this.unless(obstacles, subject, step));
-    this.parked.set(obstacle.by.uid, retries);
+    if (obstacle) {
+      const retries = this.parked.get(obstacle.by.uid) ?? [];
+      retries.push(() => this.unless(obstacles, subject, step));
+      this.parked.set(obstacle.by.uid, retries);
+    } else step();
   }
 
   /** Without a policy, the object's own `orphan` or `foregroundDeletion` finalizer decides. */

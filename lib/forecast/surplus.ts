@@ -33,7 +33,9 @@ export function surplusesOf(graph: GraphView, writes: readonly Write[]): Surplus
     const claimed = adoptions
       .map(({ target }) => target)
       .filter(({ labels }) => selects(facts.selector, labels));
-    const pods = [...new Set([...controlled, ...claimed])].sort(compareRefs);
+    const pods = [...new Map([...controlled, ...claimed].map((pod) => [pod.uid, pod])).values()].sort(
+      compareRefs,
+    );
     return pods.length > facts.replicas ? [{ owner, pods, count: pods.length - facts.replicas }] : [];
   });
 }
