@@ -86,3 +86,39 @@ test("the collector's finalizer is alive until the collector is overdue", () => 
   clock.now += STUCK_AFTER;
   expect(verdicts()).toEqual(['unknown', 'unknown']);
 });
+
+test.each([
+  ['Pod', 'batch.kubernetes.io/job-tracking', 'alive'],
+  ['PersistentVolumeClaim', 'kubernetes.io/pvc-protection', 'alive'],
+  ['ConfigMap', 'kubernetes.io/pvc-protection', 'unknown'],
+  ['Namespace', 'kubernetes', 'unknown'],
+])('a %s that nothing but %s holds starts %s, and is not alive once stuck', (kind, finalizer, atFirst) => {
+  const { clock, store, diagnosis } = world();
+  const held = recordOf(
+    kind,
+    'held',
+    { deletionTimestamp: iso(EPOCH), finalizers: [finalizer] },
+    { spec: {} },
+  );
+  store.upsert(held);
+  expect(diagnosis.judge(held, finalizer).verdict).toBe(atFirst);
+  clock.now += STUCK_AFTER;
+  expect(diagnosis.detail(held.uid)).toMatchObject({
+    finalizers: [{ verdict: 'unknown' }],
+    deletion: { state: 'stuck', causes: [{ finalizer, verdict: 'unknown' }] },
+  });
+});
+
+test('a dependent that a dead webhook keeps is reported while the collector may be backing off', () => {
+  const { clock, store, diagnosis } = world();
+  const rules = [{ apiGroups: [''], apiVersions: ['v1'], resources: ['secrets'], operations: ['DELETE'] }];
+  const clientConfig = { service: { namespace: 'shop', name: 'absent' } };
+  const webhooks = [{ name: 'guard.example.com', failurePolicy: 'Fail', clientConfig, rules }];
+  const unrelated = recordOf('ValidatingWebhookConfiguration', 'unrelated');
+  store.upsert(unrelated);
+  store.remove(unrelated);
+  store.upsert(recordOf('ValidatingWebhookConfiguration', 'guard', {}, { webhooks }));
+  store.upsert(recordOf('Secret', 'child', { ownerReferences: [referenceTo('ConfigMap', 'absent')] }));
+  clock.now += STUCK_AFTER;
+  expect(diagnosis.findings()[0]?.finding.summary).toContain('guard.example.com');
+});

@@ -1,7 +1,7 @@
 import { causeOf, deleteFix, releaseFix } from '@/lib/diagnosis/cause';
 import { type Context, hasSettled, hopelessAfter, memoized } from '@/lib/diagnosis/context';
 import { admissionOf } from '@/lib/diagnosis/waits/admission';
-import { isOverdue, stalledCollector } from '@/lib/diagnosis/waits/collector';
+import { isOverdue, isQuiet, stalledCollector } from '@/lib/diagnosis/waits/collector';
 import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';
 import { countsAsAbsent, defeatsCollector, type Resolution, resolveReference } from '@/lib/graph/references';
 import type { Fix } from '@/lib/model/action';
@@ -106,11 +106,7 @@ const referenceCauses = memoized((context, uid): Cause[] => {
   const [dangling] = absent;
   const isCollectors =
     !isTerminating(record) && defeating.length === 0 && all.every(({ state }) => state !== 'unknown');
-  if (
-    !dangling ||
-    !isCollectors ||
-    !absent.every(({ reference }) => isOverdue(context, record, reference.uid))
-  )
+  if (!dangling || !isCollectors || !absent.every(({ reference }) => isQuiet(context, reference.uid)))
     return causes;
   const { refusals, doubts } = admissionOf(
     context,
@@ -124,6 +120,7 @@ const referenceCauses = memoized((context, uid): Cause[] => {
     const summary = say`${record} ${faultOf(record, dangling)}, and cannot be collected. ${refusal}`;
     return [{ ...invalid, ...summary, advice: refusal.advice, fixes: refusal.fixes }];
   }
+  if (!absent.every(({ reference }) => isOverdue(context, record, reference.uid))) return causes;
   if (doubts.length > 0 || isNamespaceGone(context, record.namespace)) return [invalid];
   return [...causes, stalledCollector(record, say`${record} ${faultOf(record, dangling)}`)];
 });

@@ -1,6 +1,6 @@
 import { type Context, knownAs, perFinalizer, RECENTLY_MS } from '@/lib/diagnosis/context';
 import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { apiGroupOf, compareRefs, groupOf } from '@/lib/model/ref';
+import { apiGroupOf, compareRefs, groupKindOf } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';
 import type { Evidence } from '@/lib/model/verdict';
 import { controllerNames } from './controller-names';
@@ -32,6 +32,16 @@ function isOwnController(record: ObjectRecord, finalizer: string, entry: FieldMa
   return entry.subresource === 'status' && !holdsAnother;
 }
 
+/** Names such as Flux's, kopf's and Crossplane's are used by one controller for each API group. */
+function sharesController(context: Context, finalizer: string, kind: string, otherKind: string): boolean {
+  if (apiGroupOf(kind) === apiGroupOf(otherKind)) return true;
+  const [entry, other] = [kind, otherKind].map((groupKind) => knownAs(context, finalizer, groupKind)?.entry);
+  return (
+    entry === other &&
+    (!entry || (entry.workloads ?? entry.leases ?? entry.managers ?? entry.target) !== undefined)
+  );
+}
+
 /** Adding the finalizer is not acting: only a write after deletion began, or a removal,  is. */
 export const activityOf = perFinalizer((context, finalizer, groupKind): Activity => {
   const { graph } = context;
@@ -48,11 +58,9 @@ export const activityOf = perFinalizer((context, finalizer, groupKind): Activity
         write = { at: entry.at, record, manager: entry.name };
     }
   }
-  // Catalogued names such as Flux's and kopf's are shared by the controllers of different API groups.
-  const isShared = knownAs(context, finalizer, groupKind) !== undefined;
   const removal = graph
     .removals(finalizer)
-    .filter(({ object }) => !isShared || groupOf(object.apiVersion) === apiGroupOf(groupKind))
+    .filter(({ object }) => sharesController(context, finalizer, groupKind, groupKindOf(object)))
     .findLast(
       ({ object, inferred }) =>
         !inferred && !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer),

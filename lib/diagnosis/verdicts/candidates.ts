@@ -22,7 +22,10 @@ function keyOf({ object }: Presence): string {
 function merged(clues: Clue[]): Candidate[] {
   const ranked = clues.toSorted((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier));
   return [...Map.groupBy(ranked, keyOf).values()].flatMap((alike) => {
-    const best = alike.find(({ state }) => state !== 'gone') ?? alike[0];
+    const best =
+      alike.find(({ state }) => state === 'running') ??
+      alike.find(({ state }) => state !== 'gone') ??
+      alike[0];
     const same = alike.filter(({ state }) => state === best?.state);
     const evidence = new Map(same.flatMap((clue) => clue.evidence.map((item) => [item.summary, item])));
     const trace = same.some((clue) => clue.trace && clue.tier !== 'possible');

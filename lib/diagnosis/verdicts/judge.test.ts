@@ -151,3 +151,30 @@ test.each(CASES)('%s makes a finalizer %s', (_, verdict, around, holder = {}) =>
   clock.now += 60_000;
   expect(diagnosis.judge(held, finalizer).verdict).toBe(verdict);
 });
+
+test('a leader that is not ready is alive for as long as it renews its Lease', () => {
+  const { clock, store, diagnosis } = world();
+  const held = recordOf('Widget', 'held', { finalizers: ['example.com/cleanup'] });
+  const spec = { holderIdentity: `keeper-${POD}_1`, renewTime: iso(EPOCH), leaseDurationSeconds: 15 };
+  const lease = recordOf(
+    'Lease',
+    '4c28796a.example.com',
+    { managedFields: [entryOf('manager', { at: EPOCH })] },
+    { spec },
+  );
+  for (const record of [held, lease, ...shop.operator('keeper', WIDGETS, 0)]) store.upsert(record);
+  expect(diagnosis.judge(held, 'example.com/cleanup').verdict).toBe('alive');
+  clock.now += 15_000;
+  expect(diagnosis.judge(held, 'example.com/cleanup').verdict).toBe('down');
+});
+
+test.each([
+  ['finalizer.keda.sh', 'alive'],
+  ['kopf.zalando.org/KopfFinalizerMarker', 'unknown'],
+])('removing %s in another API group leaves it %s', (finalizer, verdict) => {
+  const { store, diagnosis } = world();
+  const leaving = recordOf('Gadget', 'leaving', { finalizers: [finalizer], deletionTimestamp: iso(EPOCH) });
+  store.upsert(leaving);
+  store.remove(leaving);
+  expect(diagnosis.judge(recordOf('Widget', 'held'), finalizer).verdict).toBe(verdict);
+});

@@ -1,7 +1,7 @@
 import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
 import { type HolderGroup, holderGroupFrom, holderGroupKey, holderGroupOf } from '@/lib/graph/index-keys';
 import { factsOf } from '@/lib/model/facts';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
+import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
 import * as kinds from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { kindNameOf } from '@/lib/model/ref';
@@ -177,9 +177,17 @@ export function judgeGroup(context: Context, group: HolderGroup): Judgement {
   return judgeByKey(context, holderGroupKey(group));
 }
 
-/** The verdict on one object's finalizer: its group's, unless its Job has handed it to another controller. */
+/** The verdict on one object's finalizer: its group's, unless it is misplaced or its Job has delegated it. */
 export function judge(context: Context, record: ObjectRecord, finalizer: string): Judgement {
   const judgement = judgeGroup(context, holderGroupOf(record, finalizer));
+  if (judgement.basis !== 'built-in') return judgement;
+  if (
+    finalizer === NAMESPACE_CONTENTS &&
+    factsOf(record, 'namespace')?.specFinalizers.includes(finalizer) === false
+  ) {
+    const misplaced = say`Kubernetes handles this name only in ${code('spec.finalizers')}, and here it is in ${code('metadata')}.`;
+    return { name: finalizer, verdict: 'unknown', basis: 'no-trace', evidence: [misplaced] };
+  }
   if (finalizer !== JOB_TRACKING) return judgement;
   const job = context.graph.object(record.owners.find(({ kind }) => kind === 'Job')?.uid ?? '');
   const delegate = factsOf(job, 'workload')?.managedBy;

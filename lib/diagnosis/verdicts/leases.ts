@@ -58,10 +58,11 @@ function stemOf(host: string): string | undefined {
 }
 
 /** `renewTime` is by the holder's clock, which may be far behind. The time of a write is the API server's. */
-function isStillWritten(context: Context, { managers, createdAt }: ObjectRecord): boolean {
-  const pause = Math.min(context.stuckAfter, LONGEST_RENEWAL_MS);
-  return managers.some(
-    ({ at: writtenAt = 0 }) => writtenAt > createdAt + 1000 && !context.passed(writtenAt + pause),
+function isStillWritten(context: Context, lease: ObjectRecord, since: number, pause: number): boolean {
+  return lease.managers.some(
+    ({ at: writtenAt = 0 }) =>
+      writtenAt > Math.max(since, lease.createdAt) + 1000 &&
+      !context.passed(writtenAt + Math.min(pause, LONGEST_RENEWAL_MS)),
   );
 }
 
@@ -77,16 +78,22 @@ export const leasePresences = memoized((context, uid): Presence[] => {
     .departedWorkloads()
     .filter(({ object, at: leftAt }) => leftAt >= renewedAt && workloadNamesOf(host).includes(object.name))
     .find(({ object }) => object.namespace === lease.namespace);
-  const lapsesAt = renewedAt + (facts.durationSeconds ?? DEFAULT_DURATION_SECONDS) * 1000;
-  const endsAt = Math.min(lapsesAt, departure?.at ?? Infinity);
+  const duration = (facts.durationSeconds ?? DEFAULT_DURATION_SECONDS) * 1000;
+  const endsAt = Math.min(renewedAt + duration, departure?.at ?? Infinity);
   const isHeld = host !== '' && !context.passed(endsAt);
   const report = isHeld ? say`${lease} is held.` : at(renewedAt, say`${lease} is no longer renewed.`);
 
   const holders = holdersOf(context, lease, host)
     .flatMap((holder) => workloadPresence(context, holder) ?? [])
-    .map((holder) => {
-      const contradicts = isHeld && holder.state === 'down';
-      return contradicts ? holder : { ...holder, evidence: [...holder.evidence, report] };
+    .map((holder): Presence => {
+      if (!isHeld || holder.state !== 'down') return { ...holder, evidence: [...holder.evidence, report] };
+      // A leader works whether or not its Pod is ready.
+      if (!isStillWritten(context, lease, holder.stoppedAt ?? 0, duration)) return holder;
+      return {
+        ...holder,
+        state: 'running',
+        evidence: [say`${holder.object} has no ready Pod, but still renews ${lease}.`],
+      };
     });
   const known = { object: refOf(lease), names: [lease.name, host] };
   if (isHeld) return holders.length > 0 ? holders : [{ ...known, state: 'running', evidence: [report] }];
@@ -97,7 +104,8 @@ export const leasePresences = memoized((context, uid): Presence[] => {
     ...known,
     state: 'gone',
     stoppedAt: endsAt,
-    trace: context.passed(endsAt + context.stuckAfter) && !isStillWritten(context, lease),
+    trace:
+      context.passed(endsAt + context.stuckAfter) && !isStillWritten(context, lease, 0, context.stuckAfter),
   } as const;
   if (stem !== undefined) {
     const kind = DEPLOYED_POD_NAME.test(host) ? 'Deployment' : 'Workload';

@@ -35,7 +35,13 @@ const isNamespaceTerminating = memoized(
   ({ graph }, name) => graph.named(NAMESPACE, undefined, name)?.deletedAt !== undefined,
 );
 
-function adviceFor(context: Context, record: ObjectRecord, { verdict, controller }: Judgement): Sentence {
+function adviceFor(
+  context: Context,
+  record: ObjectRecord,
+  { verdict, basis, controller }: Judgement,
+): Sentence {
+  if (basis === 'built-in' && verdict !== 'alive')
+    return say`Check that kube-controller-manager is running, and read its log. If it has missed this object, remove the finalizer.`;
   const pause = pauseOf(record);
   const detachError = factsOf(record, 'attachment')?.detachError;
   if (pause && verdict !== 'dead')

@@ -1,12 +1,14 @@
 import type { Entry } from '@/lib/diagnosis/catalogue/entry';
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, knownAs, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
+import { type Context, knownAs, memoized, patience, SETTLE_MS } from '@/lib/diagnosis/context';
 import { judge } from '@/lib/diagnosis/verdicts/judge';
+import { factsOf } from '@/lib/model/facts';
 import { NAMESPACE } from '@/lib/model/kinds';
 import type { Cause } from '@/lib/model/finding';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
+import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { say } from '@/lib/model/sentence';
+import type { Judgement } from '@/lib/model/verdict';
 import { admissionOf } from './admission';
 import { emptyingSince, instanceWaits, namespaceWaits } from './containers';
 import { foregroundWaits, releaseWaits, uncollectedWaits } from './dependents';
@@ -21,7 +23,10 @@ type Guard = (context: Context, record: Terminating, finalizer: string) => Wait[
 const GUARDS: Record<NonNullable<Entry['waitsFor']>, Guard> = {
   'blocking-dependents': foregroundWaits,
   release: releaseWaits,
-  contents: (context, record) => (record.groupKind === NAMESPACE ? namespaceWaits(context, record) : []),
+  contents: (context, record) =>
+    factsOf(record, 'namespace')?.specFinalizers.includes(NAMESPACE_CONTENTS) === false
+      ? []
+      : namespaceWaits(context, record),
   instances: instanceWaits,
   pods: claimWaits,
   claim: boundVolumeWaits,
@@ -35,13 +40,27 @@ export function guardWaits(context: Context, record: Terminating, finalizer: str
   return waitsFor ? GUARDS[waitsFor](context, record, finalizer) : [];
 }
 
+/** Kubernetes' own controller has stalled if all that it waits for is known, none is left, and nothing refuses it. */
+function unlessOverdue(context: Context, record: Terminating, judgement: Judgement): Judgement {
+  const { guard, waitsFor } = knownAs(context, judgement.name, record.groupKind)?.entry ?? {};
+  const isOverdue =
+    judgement.basis === 'built-in' &&
+    (judgement.name === JOB_TRACKING || (guard === true && waitsFor !== undefined)) &&
+    context.passed(record.deletedAt + patience(context)) &&
+    obstaclesTo(context, record).length === 0;
+  const evidence = [say`Kubernetes should have removed it by now: nothing is left for it to wait for.`];
+  return isOverdue ? { ...judgement, verdict: 'unknown', evidence } : judgement;
+}
+
 function finalizerWaits(context: Context, record: Terminating, finalizer: string): Wait[] {
   const judgement = judge(context, record, finalizer);
   // The Job controller lets go of a Pod once the kubelet has reported its end.
   if (finalizer === JOB_TRACKING && judgement.basis === 'built-in' && awaitsKubelet(record)) return [];
   const guards = guardWaits(context, record, finalizer);
   const isExplained = guards.length > 0 && judgement.verdict !== 'dead' && judgement.verdict !== 'down';
-  const waits = isExplained ? guards : [...guards, onCause(finalizerCause(context, record, judgement))];
+  const waits = isExplained
+    ? guards
+    : [...guards, onCause(finalizerCause(context, record, unlessOverdue(context, record, judgement)))];
   return waits.map((wait) => ({ ...wait, finalizer }));
 }
 
@@ -65,6 +84,12 @@ export function namespaceGoneCause(record: ObjectRecord): Cause {
   );
 }
 
+/** What keeps anyone from removing a finalizer. */
+function obstaclesTo(context: Context, record: Terminating): Cause[] {
+  const { refusals } = admissionOf(context, record, 'UPDATE', record.deletedAt);
+  return isNamespaceGone(context, record.namespace) ? [...refusals, namespaceGoneCause(record)] : refusals;
+}
+
 function terminatingWaits(context: Context, record: Terminating): Wait[] {
   if (isInGrace(context, record)) return [graceWait(record)];
   const waits = [...new Set(finalizersOf(record))].flatMap((finalizer) =>
@@ -75,10 +100,7 @@ function terminatingWaits(context: Context, record: Terminating): Wait[] {
     const { refusals } = admissionOf(context, record, 'DELETE', record.deletedAt);
     waits.push(kubeletWait(context, record), ...refusals.map(onCause));
   }
-  if (record.finalizers.length > 0) {
-    waits.push(...admissionOf(context, record, 'UPDATE', record.deletedAt).refusals.map(onCause));
-    if (isNamespaceGone(context, record.namespace)) waits.push(onCause(namespaceGoneCause(record)));
-  }
+  if (record.finalizers.length > 0) waits.push(...obstaclesTo(context, record).map(onCause));
   return waits.length > 0 ? waits : [inProgress(record, say`${record} has nothing left to wait for.`)];
 }
 
