@@ -2,6 +2,7 @@
 
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
+import { type GraphQuery, graphQuerySchema } from '@/lib/model/neighbourhood';
 
 const KEYS = [
   'cluster',
@@ -35,6 +36,16 @@ function read(params: URLSearchParams): ViewState {
   return Object.fromEntries(
     KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])),
   ) as ViewState;
+}
+
+/** Cut to what the server takes, so that a mangled link reads as an object that is not there. */
+export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQuery> {
+  const { shape } = graphQuerySchema;
+  return {
+    uid: uid?.slice(0, shape.uid.maxLength ?? undefined),
+    view: shape.view.safeParse(view).data,
+    expand: shape.expand.safeParse(expand).data,
+  };
 }
 
 function searchAfter(state: ViewState, change: ViewChange): string {

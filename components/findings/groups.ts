@@ -36,10 +36,6 @@ export function groupOfFinding({ type }: Pick<Finding, 'type'>): GroupName {
   return GROUP_NAMES.find((name) => GROUPS[name].types.includes(type)) ?? 'stuck';
 }
 
-export function allOf(lists: FindingLists | undefined): Finding[] {
-  return GROUP_NAMES.flatMap((name) => lists?.[name].items ?? []);
-}
-
 export function worstOf(findings: Finding[]): Finding | undefined {
   const rank = ({ severity }: Finding): number => severitySchema.options.indexOf(severity);
   return findings.toSorted((a, b) => rank(a) - rank(b))[0];

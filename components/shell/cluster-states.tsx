@@ -1,6 +1,6 @@
 import { CircleCheck, Radar, SearchX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { groupOfFinding, subjectOf } from '@/components/findings/groups';
+import { groupOfFinding, subjectOf, worstOf } from '@/components/findings/groups';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ViewLink } from '@/components/ui/view-link';
@@ -53,14 +53,20 @@ export function Syncing({ status: { name, coverage, objectCount } }: { status: C
   );
 }
 
+/** The button that finished the deletion went with the object, and the keyboard would have to start over. */
+function takeLostFocus(link: HTMLElement | null): void {
+  if (document.activeElement === document.body) link?.parentElement?.querySelector('a')?.focus();
+}
+
 interface DepartedProps {
   /** Absent if it was never seen on this page, as when an old link is opened. */
   object: Ref | undefined;
   restricted: boolean;
-  next: Finding | undefined;
+  findings: Finding[];
 }
 
-export function Departed({ object, restricted, next }: DepartedProps): ReactNode {
+export function Departed({ object, restricted, findings }: DepartedProps): ReactNode {
+  const next = worstOf(findings.filter((finding) => ![undefined, object?.uid].includes(subjectOf(finding))));
   const actions = (
     <>
       {next && (
@@ -71,7 +77,7 @@ export function Departed({ object, restricted, next }: DepartedProps): ReactNode
           Open the next finding
         </ViewLink>
       )}
-      <ViewLink to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
+      <ViewLink ref={takeLostFocus} to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
         Go to the overview
       </ViewLink>
     </>
