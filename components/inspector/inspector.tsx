@@ -10,9 +10,10 @@ import type { Detail } from '@/lib/model/detail';
 import type { Finding } from '@/lib/model/finding';
 import { FinalizersSection } from './finalizers-section';
 import { OwnershipSections } from './ownership';
+import { SharedTrouble } from './shared-trouble';
 import { SignalsSection } from './signals-section';
 import { Timeline } from './timeline';
-import { DeletionSections, FindingSections, SharedTrouble } from './trouble';
+import { DeletionSections, FindingSections } from './trouble';
 
 function Identity({ detail: { object, createdAt, labels } }: { detail: Detail }): ReactNode {
   return (

@@ -1,6 +1,4 @@
 import type { ReactNode } from 'react';
-import { FixButton } from '@/components/actions/buttons';
-import { useWorkspace } from '@/components/data/workspace-context';
 import { FINDING_TYPES } from '@/components/findings/words';
 import { Code } from '@/components/ui/code';
 import { ObjectLink } from '@/components/ui/object-link';
@@ -9,7 +7,7 @@ import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import type { Deletion, Detail } from '@/lib/model/detail';
-import type { Cause, Finding } from '@/lib/model/finding';
+import type { Cause } from '@/lib/model/finding';
 import { counted } from '@/lib/model/sentence';
 import { CauseCard, distinctCauses } from './cause-card';
 
@@ -86,30 +84,4 @@ export function FindingSections({ detail: { findings, deletion } }: { detail: De
       </Section>
     );
   });
-}
-
-/** The rest of a finding that reaches beyond the selected object's own chain. */
-export function SharedTrouble({ finding, detail }: { finding: Finding; detail: Detail }): ReactNode {
-  const { mode } = useWorkspace();
-  const chain = new Set([detail.object, ...(detail.deletion?.path ?? [])].map(({ uid }) => uid));
-  if (finding.objects.every(({ uid }) => chain.has(uid))) return null;
-  const own = [...(detail.deletion?.causes ?? []), ...detail.findings.flatMap(({ causes }) => causes)];
-  const offered = Math.max(1, ...own.flatMap(({ fixes }) => fixes.map(({ action }) => action.uids.length)));
-  const shared = finding.causes.find(({ key }) => key === own[0]?.key);
-  const wider = shared?.fixes.find(({ action }) => action.uids.length > offered);
-  return (
-    <Section
-      title={`${counted(finding.objectCount, 'object')} affected`}
-      action={wider && mode !== 'frozen' && <FixButton fix={wider} />}
-    >
-      <Rows total={finding.objectCount}>
-        {finding.objects.map((object) => (
-          <li key={object.uid} className="flex items-baseline justify-between gap-3">
-            <ObjectLink object={object} />
-            <span className="max-w-[40%] shrink-0 truncate text-sm text-muted">{object.namespace}</span>
-          </li>
-        ))}
-      </Rows>
-    </Section>
-  );
 }

@@ -99,23 +99,19 @@ test('the finalizer of a deleted SyncTarget is cleared from all its objects at o
     /Depends on SyncTarget.*11 more Deployments/,
   );
 
-  await ui
-    .section('12 objects')
-    .getByRole('button', { name: /^Remove/ })
-    .click();
-  await ui.dialog.getByRole('button', { name: 'Remove finalizer' }).click();
-  await expect(ui.dialog).toContainText('12 done');
-  await ui.dialog.getByRole('button', { name: 'Done' }).click();
-  await expect(ui.finding('target gone')).toBeHidden();
+  await expect(
+    ui.section('12 objects').getByRole('button', { name: 'Remove from 12 objects' }),
+  ).toBeVisible();
 
-  await page.getByRole('link', { name: 'Finalizers' }).click();
+  await ui.section('Finalizers').getByRole('link', { name: 'All its holders' }).click();
   const row = page.getByRole('row', { name: SYNCER_FINALIZER });
-  await expect(row).toContainText(/3 Deployments.*0.*dead/);
-  await row.getByRole('link').click();
-  await ui.details.getByRole('button', { name: 'Remove from 3 objects' }).click();
+  await expect(row).toContainText(/15 Deployments.*12.*dead/);
+  await ui.details.getByRole('button', { name: 'Remove from 15 objects' }).click();
   await ui.dialog.getByRole('button', { name: 'Remove finalizer' }).click();
+  await expect(ui.dialog).toContainText('15 done');
   await ui.dialog.getByRole('button', { name: 'Done' }).click();
   await expect(row).toBeHidden();
+  await expect(ui.finding('target gone')).toBeHidden();
 
   const left = await Promise.all(
     [...stuck, ...atRisk].map((object) => demo.cluster.in('default').find(object)),

@@ -83,7 +83,11 @@ test('a verdict follows its controller', async ({ demo, ui }) => {
   await expect(ui.finalizer(finalizer, 'alive')).toBeVisible();
   await expect(ui.finding('preview-4182')).toContainText('controller alive');
 
-  await ui.cause(finalizer).getByRole('link', { name: 'Deployment cert-operator' }).click();
+  await ui
+    .cause(finalizer)
+    .getByRole('list', { name: 'Evidence' })
+    .getByRole('link', { name: 'Deployment cert-operator' })
+    .click();
   await ui.expectSelected('cert-operator');
 });
 

@@ -3,6 +3,7 @@ import { type HolderGroup, holderGroupFrom } from '@/lib/graph/index-keys';
 import type { GraphView } from '@/lib/graph/view';
 import { MAX_TARGETS } from '@/lib/model/action';
 import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
+import { isTerminating } from '@/lib/model/record';
 import { compareText } from '@/lib/model/ref';
 import type { Verdict } from '@/lib/model/verdict';
 import type { Sight } from '@/lib/model/viewer';
@@ -79,6 +80,11 @@ export function holdersOf(
     const [first] = targets;
     if (!first) return [];
     const uids = targets.map(({ uid }) => uid);
-    return { ...objectList(records, LISTED_HOLDERS), judgement: diagnosis.judge(first, finalizer), uids };
+    return {
+      ...objectList(records, LISTED_HOLDERS),
+      judgement: diagnosis.judge(first, finalizer),
+      terminating: records.filter(isTerminating).length,
+      uids,
+    };
   });
 }

@@ -82,7 +82,7 @@ test('a finalizer is listed with its holders, how many terminate, and the UIDs t
     verdicts: [{ verdict: 'unknown', holders: 3 }],
   });
   expect(views.holders({ finalizer: FINALIZER, namespace: 'shop' }, FULL_SIGHT).groups).toMatchObject([
-    { total: 2, uids: ['Widget/leaving', 'Widget/cobweb'] },
+    { total: 2, terminating: 1, uids: ['Widget/leaving', 'Widget/cobweb'] },
   ]);
 });
 

@@ -99,7 +99,8 @@ export const holdersEndpoint = endpoint({
       objectListSchema.extend({
         /** As it stands for the first of them. */
         judgement: judgementSchema,
-        /** As many as one action takes. */
+        terminating: z.number(),
+        /** As many as one action takes, the terminating ones first. */
         uids: z.array(z.string()),
       }),
     ),
