@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chownSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -19,7 +19,7 @@ export class Postgres {
   private readonly data = join(this.folder.path, 'data');
 
   private constructor(
-    private programs: string,
+    private readonly programs: string,
     private readonly port: number,
   ) {}
 
@@ -61,12 +61,6 @@ export class Postgres {
   private async initialise(): Promise<void> {
     const options = { ...ACCOUNT, cwd: this.folder.path };
     if (ACCOUNT) chownSync(this.folder.path, ACCOUNT.uid, ACCOUNT.gid);
-    if (spawnSync(join(this.programs, 'initdb'), ['--version'], options).error) {
-      // It was installed in root's home, which `nobody` cannot enter.
-      const copy = join(this.folder.path, 'installation');
-      await run('cp', ['-Rp', dirname(this.programs), copy]);
-      this.programs = join(copy, 'bin');
-    }
     const flags = [
       '-D',
       this.data,

@@ -65,7 +65,12 @@ export async function findProgram(name: keyof typeof CONDA_FORGE): Promise<strin
   if (found) return found;
 
   const { folder, packages } = CONDA_FORGE[name];
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'ownerscope');
+  // Root has to run PostgreSQL as another user, who cannot enter root's home.
+  const isShared = folder === POSTGRESQL.folder && process.getuid?.() === 0;
+  const cache = join(
+    isShared ? '/var/cache' : process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
+    'ownerscope',
+  );
   const prefix = join(cache, folder);
   const path = join(prefix, 'bin', name);
   const lock = `${prefix}.lock`;
