@@ -1,3 +1,5 @@
+import { clustersEndpoint } from '@/lib/model/api/clusters';
+import { findingsEndpoint } from '@/lib/model/api/findings';
 import {
   aftermathEndpoint,
   editIncidentEndpoint,
@@ -91,6 +93,29 @@ test('a cluster is known by the UID of kube-system, whatever it is called', asyn
 
   expect(await stateAs({ name: 'called-otherwise', uid: file.cluster.uid })).toBe('stuck');
   expect(await stateAs({ name: cluster.context, uid: NO_SUCH_UID })).toBe('unknown');
+});
+
+test('every finding of the sample makes a file that opens elsewhere, and is compared with no cluster', async ({
+  serve,
+}) => {
+  const sample = await serve([]);
+  const [first] = (await new Client(sample, { context: '' }).call(clustersEndpoint)).items;
+  const offline = new Client(sample, { context: first!.name });
+  const { items } = await offline.call(findingsEndpoint);
+  expect(items.length).toBeGreaterThan(5);
+
+  for (const { id: findingId, objects } of items) {
+    const body = { cluster: first!.name, uid: objects[0]!.uid };
+    const { id } = await offline.call(shareIncidentEndpoint, { body });
+    const file = await offline.call(incidentFileEndpoint, { id });
+    const imported = await client.call(importIncidentEndpoint, { body: JSON.stringify(file) });
+    expect(file.scene.findings.map((finding) => finding.id)).toContain(findingId);
+    expect(await client.call(incidentEndpoint, imported)).toMatchObject({
+      source: 'sample',
+      scene: file.scene,
+    });
+    expect(await offline.stateOf(id)).toBe('unknown');
+  }
 });
 
 test('a mistake is named, and changes nothing', async ({ cluster }) => {

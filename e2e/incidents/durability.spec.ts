@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { auditEndpoint } from '@/lib/model/api/audit';
 import { incidentEndpoint, incidentsEndpoint } from '@/lib/model/api/incidents';
-import { CONTROLLER, ownedBy } from '../cluster/objects';
+import { CONTROLLER, type KubeObject, ownedBy } from '../cluster/objects';
 import { expect, test } from '../fixtures';
 import { runCli, type Server } from '../support/product';
 import { Client } from './client';
@@ -12,6 +12,10 @@ import { flagsFor, stageHeld, strip } from './staging';
 /** The kernel then refuses the server's writes to any file, as it does on a full disk. */
 function limitFileSize(server: Server, limit: '0' | 'unlimited'): void {
   execFileSync('prlimit', ['--pid', String(server.child.pid), `--fsize=${limit}:unlimited`]);
+}
+
+function storedChanges(server: Server, { metadata: { uid } }: KubeObject) {
+  return querySqlite(server.dataDir, `select 1 from changes where object_uid = '${uid}'`);
 }
 
 test('kill -9 loses no acknowledged incident or write, and no ownership-lost finding', async ({
@@ -29,9 +33,7 @@ test('kill -9 loses no acknowledged incident or write, and no ownership-lost fin
   await client.perform({ type: 'release', uids: [released.metadata.uid], ownerUid: owner.metadata.uid });
   await strip(s, stripped);
   await expect.poll(() => client.lossesIn(s.namespace)).toEqual(['stripped']);
-  await expect
-    .poll(() => querySqlite(server.dataDir, "select 1 from changes where tier = 'evidence'"))
-    .toHaveLength(2);
+  await expect.poll(() => storedChanges(server, stripped)).toHaveLength(1);
 
   const acknowledged: string[] = [];
   const shareUntilKilled = async () => {
@@ -86,8 +88,7 @@ test('on a full or read-only disk nothing is sent or saved, the live view goes o
 
     set(false);
     await client.share(during);
-    const history = `select 1 from changes where object_uid = '${during.metadata.uid}'`;
-    await expect.poll(() => querySqlite(server.dataDir, history)).toHaveLength(1);
+    await expect.poll(() => storedChanges(server, during)).toHaveLength(1);
   }
   expect(await client.removeFinalizer(held)).toMatchObject({ outcome: 'done' });
   expect((await client.call(auditEndpoint)).items).toHaveLength(1);

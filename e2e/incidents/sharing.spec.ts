@@ -73,6 +73,7 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     await expect(page.getByRole('region', { name: 'Now' })).toContainText('Resolved');
   });
 
+  await page.close();
   await server.restart();
   await using laterContext = await browser.newContext();
   const later = await laterContext.newPage();

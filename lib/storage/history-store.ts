@@ -155,7 +155,7 @@ export class HistoryStore {
   }
 
   private async remove(condition: Condition): Promise<void> {
-    for (let removed = CHUNK; removed === CHUNK; await nextTurn()) {
+    for (;;) {
       const { numDeletedRows } = await this.database.write((db) => {
         const chunk = db
           .selectFrom('changes')
@@ -167,7 +167,8 @@ export class HistoryStore {
           .where(sql<SqlBool>`(cluster_key, object_uid, revision) in ${chunk}`)
           .executeTakeFirstOrThrow();
       });
-      removed = Number(numDeletedRows);
+      await nextTurn();
+      if (numDeletedRows < CHUNK) return;
     }
   }
 }
