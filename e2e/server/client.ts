@@ -8,7 +8,7 @@ export const BEHIND_PROXY = ['--auth', 'proxy', '--trusted-proxy', '127.0.0.1/32
 export const inCluster = (path = '', name = 'local') => `/api/v1/clusters/${encodeURIComponent(name)}${path}`;
 
 /** An open event stream, and all that it has said. */
-export class Stream {
+class Stream {
   text = '';
   hasEnded = false;
 
