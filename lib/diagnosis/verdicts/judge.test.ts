@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { entryOf, footprintsIn } from '@/lib/diagnosis/testing/footprints';
-import { EPOCH, iso, recordOf, world } from '@/lib/diagnosis/testing/world';
+import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
 import type { ObjectRecord } from '@/lib/model/record';
 
 const [shop, ops] = [footprintsIn('shop'), footprintsIn('ops')];
@@ -177,4 +177,17 @@ test.each([
   store.upsert(leaving);
   store.remove(leaving);
   expect(diagnosis.judge(recordOf('Widget', 'held'), finalizer).verdict).toBe(verdict);
+});
+
+test("a delegated Job's controller is known by the manager that wrote its Pod's finalizer", () => {
+  const { store, diagnosis } = world();
+  const finalizers = ['batch.kubernetes.io/job-tracking'];
+  const pod = recordOf('Pod', 'report-0', {
+    finalizers,
+    ownerReferences: [referenceTo('Job', 'report')],
+    managedFields: [entryOf('dispatcher', { finalizers })],
+  });
+  const job = recordOf('Job', 'report', {}, { spec: { managedBy: 'queue.test/jobs' } });
+  for (const record of [job, pod, ...ops.deployment('dispatcher', 0)]) store.upsert(record);
+  expect(diagnosis.judge(pod, finalizers[0]!).verdict).toBe('down');
 });
