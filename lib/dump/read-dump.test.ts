@@ -1,3 +1,5 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { dump as yaml } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
@@ -79,6 +81,25 @@ test('keeps no value of a Secret', async () => {
   );
   expect(dump.records).toHaveLength(1);
   expect(JSON.stringify(dump)).not.toContain('hunter2');
+});
+
+test('lets go of the YAML that it has read, and so of the values in it', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const memoryInUse = () => {
+    collect();
+    const { used_heap_size: heap, external_memory: external } = getHeapStatistics();
+    return heap + external;
+  };
+  const size = 2 ** 22;
+  const head = Buffer.from(`${yaml(object('v1 Secret', 'shop/db'))}data:\n  a: `);
+  const saved = Buffer.alloc(size, 'x').fill(head, 0, head.length);
+  const before = memoryInUse();
+  const dump = await readFile(saved);
+  // The engine holds on to the last text that a regular expression has matched.
+  await readFile(asYaml);
+  await expect.poll(() => memoryInUse() - before, { timeout: 20_000 }).toBeLessThan(size / 2);
+  expect(dump.records).toHaveLength(1);
 });
 
 describe('names the file and line, and quotes nothing, for', () => {

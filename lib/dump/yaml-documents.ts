@@ -63,6 +63,7 @@ export function* yamlDocuments(text: string, from: number, maxNesting: number): 
       const end = start + source.trimEnd().length;
       throw new SyntaxFault(end, 'the list ends without its kind, so the file may be cut short');
     }
-    yield* documents;
+    // The parser's strings are views of the whole text, Secrets' values included, and one that is kept would keep it.
+    yield* structuredClone(documents);
   }
 }
