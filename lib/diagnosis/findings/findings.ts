@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { cut, ranked } from '@/lib/diagnosis/cause';
 import { type Context, isoTime, memoized } from '@/lib/diagnosis/context';
 import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/finding';
-import { compareText, type Ref } from '@/lib/model/ref';
+import { NAMESPACE } from '@/lib/model/kinds';
+import { compareText, groupKindOf, type Ref } from '@/lib/model/ref';
 import { counted, say } from '@/lib/model/sentence';
 import { deadFinalizers } from './dead-finalizers';
 import { type Draft, draftsByKey, titleOf } from './draft';
@@ -128,10 +129,19 @@ function worstFirst({ finding: a }: Diagnosed, { finding: b }: Diagnosed): numbe
   );
 }
 
+/** Under `-n` every Namespace is still listed, but the trouble of one whose contents are not watched was not asked for. */
+function isOutOfScope({ graph }: Context, object: Ref): boolean {
+  return (
+    groupKindOf(object) === NAMESPACE &&
+    !graph.kinds().some(({ groupKind, namespaced }) => namespaced && graph.coverage(groupKind, object.name))
+  );
+}
+
 const DETECTORS = [deletions, deadFinalizers, invalidOwners, strandedObjects, contests, orphans].map(
   (detect) =>
     memoized((context) =>
       detect(context)
+        .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
         .flatMap((draft) => withoutIgnored(draft, context.ignore))
         .flatMap(finish),
     ),
