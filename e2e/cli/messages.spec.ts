@@ -44,6 +44,16 @@ test('with no kubeconfig a scan is an error, never a scan of the sample', async 
   });
 });
 
+test('-n leaves out the trouble of other namespaces, and a limit that names nothing is pointed out', async () => {
+  expect((await run('scan -n preview-4182')).stdout).toContain('Namespace preview-4182');
+  const { stdout, stderr } = await run('scan -n storefront -n storfront --exclude-kind Secert');
+  expect(stdout).not.toContain('preview-4182');
+  expect(stderr.match(/^warning: .*/gm)).toEqual([
+    'warning: There is no namespace storfront. Check -n.',
+    'warning: No kind is named Secert. Check --exclude-kind.',
+  ]);
+});
+
 test('why takes names as kubectl does', async () => {
   for (const name of [
     'deploy/web',

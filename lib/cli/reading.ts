@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { Cluster } from '@/lib/cluster/cluster';
+import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
 import type { Dump } from '@/lib/dump/dump';
 import { DumpSource } from '@/lib/dump/dump-source';
 import { summariseCoverage } from '@/lib/graph/coverage';
@@ -13,7 +14,7 @@ import { diagnosisSettingsOf } from '@/lib/server/config-file';
 import { openDump } from '@/lib/server/dumps';
 import type { SourceOptions } from '@/lib/server/settings';
 import { withSourceOptions } from './options';
-import { Progress } from './terminal';
+import { Progress, tell } from './terminal';
 import { duration } from './values';
 
 const PROGRESS_INTERVAL = 100;
@@ -48,7 +49,7 @@ export async function within(timeout: number, work: Promise<unknown>): Promise<v
   await Promise.race([work, sleep(Math.min(timeout, 2 ** 31 - 1), undefined, { ref: false })]);
 }
 
-async function readToEnd(reading: Reading, { timeout }: ReadOptions): Promise<Reading> {
+async function readToEnd(reading: Reading, options: ReadOptions): Promise<Reading> {
   const { engine, name } = reading;
   const progress = new Progress(`Reading ${name}…`);
   const ticker = setInterval(() => {
@@ -57,14 +58,17 @@ async function readToEnd(reading: Reading, { timeout }: ReadOptions): Promise<Re
       progress.update(`${kinds - syncing} of ${kinds} kinds, ${counted(engine.graph.objectCount, 'object')}`);
   }, PROGRESS_INTERVAL);
   engine.start();
-  await within(timeout, engine.ready());
+  await within(options.timeout, engine.ready());
   clearInterval(ticker);
   progress.end();
 
   const { state, message = 'It did not answer within --timeout.', advice = '' } = engine.connection;
-  if (state === 'connected') return reading;
-  reading.close();
-  throw new Problem(503, `${name}: ${message} ${advice}`.trim());
+  if (state !== 'connected') {
+    reading.close();
+    throw new Problem(503, `${name}: ${message} ${advice}`.trim());
+  }
+  for (const warning of unmatchedLimits(engine.graph, options)) tell(`warning: ${warning}`);
+  return reading;
 }
 
 async function readDumpAt(path: string, options: ReadOptions): Promise<Reading> {
