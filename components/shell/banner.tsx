@@ -74,8 +74,7 @@ export function Banner({
         <b>
           {mode === 'sample' ? 'This is a recorded sample.' : `This is a dump from ${formatMoment(now)}.`}
         </b>{' '}
-        Actions are rehearsed and change no cluster.{' '}
-        {mode === 'sample' && [setup?.message, setup?.advice].join(' ')}
+        Actions are rehearsed and change no cluster. {mode === 'sample' && setup?.advice}
       </Strip>
     );
   }

@@ -6,7 +6,6 @@ import { verdictSchema } from './verdict';
 
 /** `why` follows the waits and shows only what touches them; `owners` shows the whole owner tree. */
 const graphViewSchema = z.enum(['why', 'owners']);
-export type GraphViewName = z.infer<typeof graphViewSchema>;
 
 export const graphQuerySchema = z.object({
   uid: z.string().min(1).max(128),

@@ -138,6 +138,15 @@ test('a namespace stuck on 10,000 objects shows one of them down to the cause, a
   ]);
 });
 
+test('other objects that hang on the same dead finalizer are drawn waiting for it', () => {
+  const finalizer = 'workload.kcp.io/syncer-absent';
+  const holders = many(12, 'Widget', { ...DELETED, finalizers: [finalizer] });
+  expect(edgesOf(draw(holders, { uid: 'Widget/item-00003' }), 'waits')).toEqual([
+    `11 of Widget > ${finalizer}`,
+    `item-00003 > ${finalizer}`,
+  ]);
+});
+
 test('an unseen link in a chain is a placeholder without name, UID or finalizers, live or stored', () => {
   const sight = withoutKind('Secret');
   const query = { uid: 'Widget/top' };
