@@ -33,9 +33,7 @@ const OF_SELECTION: ViewChange = {
 };
 
 function read(params: URLSearchParams): ViewState {
-  return Object.fromEntries(
-    KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])),
-  ) as ViewState;
+  return Object.fromEntries(KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])));
 }
 
 /** Cut to what the server takes, so that a mangled link reads as an object that is not there. */

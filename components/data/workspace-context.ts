@@ -28,7 +28,6 @@ export interface Workspace {
   /** The conditions and Events that a frozen scene has kept. */
   signals?: Signals[];
   canOpen: (uid: string) => boolean;
-  select: (uid: string) => void;
   /** Keeps its identity, so that an effect may depend on it. */
   paint: (painting: Painting | undefined) => void;
   /** The whole graph, whatever part of it is in view. */

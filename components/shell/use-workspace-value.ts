@@ -1,9 +1,8 @@
 import { type RefObject, useMemo, useRef, useState } from 'react';
-import { useViewState } from '@/components/data/view-state';
 import type { Painting, Workspace } from '@/components/data/workspace-context';
 import type { Picture } from '@/components/graph/graph-canvas';
 
-type Given = Omit<Workspace, 'select' | 'paint' | 'exportPng'>;
+type Given = Omit<Workspace, 'paint' | 'exportPng'>;
 
 /** Completes a workspace with what the live and the frozen one do alike. */
 export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, signals, canOpen }: Given): {
@@ -11,16 +10,14 @@ export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, signals, 
   painting: Painting | undefined;
   pictureRef: RefObject<Picture | undefined>;
 } {
-  const { go } = useViewState();
   const [painting, paint] = useState<Painting>();
   const pictureRef = useRef<Picture>(undefined);
   const workspace = useMemo(
     (): Workspace => ({
       ...{ cluster, mode, readOnly, uid, now, signals, canOpen, paint },
-      select: (other) => go({ uid: other }),
       exportPng: () => pictureRef.current?.png() ?? Promise.reject(new Error('No graph is on the screen.')),
     }),
-    [cluster, mode, readOnly, uid, now, signals, canOpen, go],
+    [cluster, mode, readOnly, uid, now, signals, canOpen],
   );
   return { workspace, painting, pictureRef };
 }
