@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium, type Page } from '@playwright/test';
+import { transformSync } from 'esbuild';
 import type { ControlPlane } from '../cluster/control-plane';
 import { CHROMIUM_FLAGS, findChromium } from '../support/chromium';
 import { freePort } from '../support/ports';
@@ -7,6 +9,9 @@ import { Server } from '../support/product';
 import type { Readings } from './sensor';
 
 const READY_DEADLINE = 300_000;
+// Compiled here, since Node's own type stripping would add its memory to the server's.
+const { code } = transformSync(readFileSync(new URL('sensor.ts', import.meta.url)), { loader: 'ts' });
+const SENSOR = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
 
 /** The built product, as a user would run it but for the sensor inside it. */
 export class Subject {
@@ -26,7 +31,7 @@ export class Subject {
 
   static async start(cluster: ControlPlane, flags: string[] = []): Promise<Subject> {
     const sensorPort = await freePort();
-    const NODE_OPTIONS = `--expose-gc --import ${import.meta.resolve('./sensor.ts')} ${process.env.BENCH_NODE_OPTIONS ?? ''}`;
+    const NODE_OPTIONS = `--expose-gc --import ${SENSOR} ${process.env.BENCH_NODE_OPTIONS ?? ''}`;
     const env = { NODE_OPTIONS, SENSOR_PORT: String(sensorPort) };
     const began = performance.now();
     const server = await Server.start(['--kubeconfig', cluster.kubeconfig, ...flags], {

@@ -32,41 +32,38 @@ export async function watchablePaths(api: Api): Promise<Map<string, string>> {
   return paths;
 }
 
-export async function freshList(api: Api): Promise<KubeObject['metadata'][]> {
+async function freshList(api: Api): Promise<KubeObject['metadata'][]> {
   const lists = await pLimit(8).map((await watchablePaths(api)).values(), (path) =>
     api.request<{ items: KubeObject[] | null }>('GET', path, { headers: { accept: METADATA_LIST } }),
   );
   return lists.flatMap(({ items }) => (items ?? []).map(({ metadata }) => metadata));
 }
 
+function summaryOf(
+  object: Pick<KubeObject['metadata'], 'namespace' | 'name' | 'uid' | 'resourceVersion'> & {
+    finalizers?: readonly string[];
+  },
+  owners: readonly { uid: string }[] = [],
+  deletion: unknown,
+): string {
+  const { namespace, name, uid, resourceVersion, finalizers = [] } = object;
+  return JSON.stringify([
+    namespace,
+    name,
+    uid,
+    resourceVersion,
+    finalizers,
+    owners.map((owner) => owner.uid),
+    Boolean(deletion),
+  ]);
+}
+
 /** What the graph and a fresh list disagree on: nothing, once it has caught up. */
 export async function differences(graph: GraphView, api: Api): Promise<string[]> {
-  const listed = (await freshList(api)).map((object) => {
-    const { namespace, name, uid, resourceVersion, finalizers = [], ownerReferences = [] } = object;
-    const owners = ownerReferences.map((owner) => owner.uid);
-    return JSON.stringify([
-      namespace,
-      name,
-      uid,
-      resourceVersion,
-      finalizers,
-      owners,
-      'deletionTimestamp' in object,
-    ]);
-  });
-  const held = [...graph.everything()].map((record) => {
-    const { namespace, name, uid, resourceVersion, finalizers, deletedAt } = record;
-    const owners = record.owners.map((owner) => owner.uid);
-    return JSON.stringify([
-      namespace,
-      name,
-      uid,
-      resourceVersion,
-      finalizers,
-      owners,
-      deletedAt !== undefined,
-    ]);
-  });
+  const listed = (await freshList(api)).map((object) =>
+    summaryOf(object, object.ownerReferences, object.deletionTimestamp),
+  );
+  const held = [...graph.everything()].map((record) => summaryOf(record, record.owners, record.deletedAt));
   const only = (these: string[], those: string[]) => [...new Set(these).difference(new Set(those))];
   return [
     ...only(listed, held).map((object) => `only listed: ${object}`),

@@ -90,7 +90,7 @@ for (let round = 0; performance.now() - began < duration; round++) {
   heap.push({ at: performance.now() - began, megabytes: await heapMegabytes() });
   const { at, megabytes } = heap.at(-1)!;
   console.log(
-    `${(at / 1000).toFixed(0).padStart(4)} s  ${name.padEnd(18)} heap ${megabytes.toFixed(1)} MB, ${watcher.coverage().gaps.length} gaps`,
+    `${(at / 1000).toFixed(0).padStart(4)} s  ${name.padEnd(18)} heap ${megabytes.toFixed(1)} MB, ${watcher.coverage().gaps.length} gaps, ${watcher.claims.size} findings`,
   );
 }
 await writes.stop();

@@ -22,6 +22,8 @@ export class Stirrings {
   /** By UID for an arrival or new owners, and by name topic for a Namespace's departure. Oldest first. */
   readonly recent = new Map<string, number>();
   readonly lastRemovals = new Map<GroupKind, number>();
+  /** By kind: the UIDs that arrived while its watch was catching up. */
+  private readonly latecomers = new Map<GroupKind, Set<string>>();
 
   constructor(
     private readonly records: Records,
@@ -40,8 +42,19 @@ export class Stirrings {
     if (before.groupKind === NAMESPACE) this.touch(topic.named(NAMESPACE, undefined, before.name), at);
   }
 
+  /** Kinds come back from a gap one by one, so such an arrival counts from when its kind is live again. */
+  noteLatecomer({ groupKind, uid }: ObjectRecord): void {
+    this.latecomers.set(groupKind, (this.latecomers.get(groupKind) ?? new Set<string>()).add(uid));
+  }
+
+  noteLive(groupKind: GroupKind, at: number): void {
+    for (const uid of this.latecomers.get(groupKind) ?? []) this.touch(uid, at);
+    this.latecomers.delete(groupKind);
+  }
+
   /** Call for every removal, observed or inferred. */
   release(record: ObjectRecord): void {
+    this.latecomers.get(record.groupKind)?.delete(record.uid);
     const dependents = this.records.index('dependents');
     for (const { uid } of [record, ...record.owners]) {
       if (!this.records.byUid.has(uid) && !dependents.has(uid)) this.aftermaths.delete(uid);

@@ -1,5 +1,5 @@
 import type { Change } from '@/lib/model/change';
-import type { KindCoverage } from '@/lib/model/coverage';
+import type { CoverageState, KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
 import { definitionNameOf, type Discovery, isKubernetesGroup, type KindInfo } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -68,6 +68,7 @@ export class GraphStore implements RecordSink {
     const before = scopes.get(coverage.namespace ?? '');
     if (before?.state === coverage.state && before.message === coverage.message) return;
     this.coverage.set(coverage.groupKind, scopes.set(coverage.namespace ?? '', coverage));
+    if (coverage.state === 'live') this.stirrings.noteLive(coverage.groupKind, this.now());
     this.announce(topic.coverage(coverage.groupKind));
   }
 
@@ -86,6 +87,7 @@ export class GraphStore implements RecordSink {
     }
     this.records.put(record);
     if (this.isWatching(record)) this.stirrings.note(before, record, this.now());
+    else if (!before && this.stateOf(record) !== 'syncing') this.stirrings.noteLatecomer(record);
   }
 
   remove(last: ObjectRecord): void {
@@ -139,9 +141,13 @@ export class GraphStore implements RecordSink {
     this.announce(key);
   }
 
-  private isWatching({ groupKind, namespace }: ObjectRecord): boolean {
+  private stateOf({ groupKind, namespace }: ObjectRecord): CoverageState {
     const scopes = this.coverage.get(groupKind);
-    return (scopes?.get(namespace ?? '') ?? scopes?.get(''))?.state === 'live';
+    return (scopes?.get(namespace ?? '') ?? scopes?.get(''))?.state ?? 'syncing';
+  }
+
+  private isWatching(record: ObjectRecord): boolean {
+    return this.stateOf(record) === 'live';
   }
 
   private depart(record: ObjectRecord, how: Pick<Partial<Change>, 'resourceVersion' | 'inferred'>): void {

@@ -12,6 +12,9 @@ const MAX_BACKOFF = 30_000;
 const FIRST_ATTEMPTS = 3;
 /** After a break, a watch this short must run to its end. That shows that it works, and that it has caught up. */
 const PROOF_SECONDS = 1;
+/** One that brings this many events may have ended with more to replay, and is repeated. */
+const BACKLOG = 100;
+const MOST_PROOFS = 5;
 /** A refusal comes sooner than this, so a watch that a fresh list leads to is then taken to be open. */
 const PRESUMED_OPEN = 1_000;
 /** Gone, forbidden, or answered from a version that no longer exists: only a new list can tell what is there. */
@@ -98,7 +101,7 @@ export class Reflector {
     this.phase = 'watching';
     // A watch that keeps failing may answer 200 first each time, and must not flicker to live.
     const needsProof = this.state !== 'syncing' && (!isFresh || this.failures > 1);
-    if (needsProof) await this.watchFor(PROOF_SECONDS, signal, () => undefined);
+    if (needsProof) await this.catchUp(signal);
     for (let isProven = needsProof; ; isProven = true) {
       const goLive = (): void => this.setState('live');
       const presumption = isProven ? undefined : setTimeout(goLive, PRESUMED_OPEN);
@@ -107,6 +110,12 @@ export class Reflector {
         this.failures = 0;
       }
       await this.watchFor(this.group.watchSeconds(), signal, goLive).finally(() => clearTimeout(presumption));
+    }
+  }
+
+  private async catchUp(signal: AbortSignal): Promise<void> {
+    for (let proofs = 0; proofs < MOST_PROOFS; proofs++) {
+      if ((await this.watchFor(PROOF_SECONDS, signal, () => undefined)) < BACKLOG) return;
     }
   }
 
@@ -135,9 +144,12 @@ export class Reflector {
     this.hasListed = true;
   }
 
-  private async watchFor(seconds: number, signal: AbortSignal, onOpen: () => void): Promise<void> {
+  /** Resolves to the number of events. */
+  private async watchFor(seconds: number, signal: AbortSignal, onOpen: () => void): Promise<number> {
     signal.throwIfAborted();
+    let events = 0;
     const onEvent = ({ type, object }: WatchEvent): void => {
+      events++;
       const { uid, resourceVersion } = fields(object.metadata);
       if (type === 'DELETED') this.mirror.remove(object);
       else if (type !== 'BOOKMARK' && text(uid)) this.mirror.put(object);
@@ -152,6 +164,7 @@ export class Reflector {
       onEvent,
     });
     await this.watch.done;
+    return events;
   }
 
   private fail(error: unknown): void {
