@@ -1,30 +1,16 @@
 // npm runs this after an install in a checkout, and in a temporary clone when it installs from a git URL.
-// In the clone the packaged Node may not be there yet, so it uses nothing newer than Node 20.
 import { execSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 
-const { npm_config_global: isGlobal, npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
-
-function npm(command) {
-  execSync(`npm ${command}`, {
-    stdio: ['ignore', 2, 2],
-    env: { ...process.env, npm_config_global: 'false' },
-  });
+// `--global` leaks into the install that npm runs in the clone. That installs nothing there, and swaps the
+// folder that is being unpacked for a link to the clone, which is then deleted.
+if (process.env.npm_config_global === 'true' && basename(process.cwd()).startsWith('git-clone')) {
+  console.error(
+    'npm cannot build a package while it installs it globally from git. ' +
+      'Leave out --global, or run `npm pack` on the same URL and install that tarball.',
+  );
+  process.exit(2);
 }
 
-/** npm would unpack the package through this link, into a clone that it then deletes. */
-function unlinkClone() {
-  const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', name);
-  if (!lstatSync(installed, { throwIfNoEntry: false })?.isSymbolicLink()) return;
-  if (realpathSync(installed) !== realpathSync('.')) return;
-  unlinkSync(installed);
-  mkdirSync(installed);
-}
-
-// `--global` leaks into the install that npm runs in the clone, which then links the clone and installs nothing.
-const isGlobalClone = isGlobal === 'true' && basename(process.cwd()).startsWith('git-clone');
-const isSecondRun = existsSync('node_modules');
-if (isGlobalClone && isSecondRun) unlinkClone();
-if (!existsSync('node_modules')) npm('ci --ignore-scripts');
-npm('run build');
+// Not on standard output, where `npm pack` prints the tarball's name.
+execSync('npm run build', { stdio: ['ignore', process.stderr, process.stderr] });
