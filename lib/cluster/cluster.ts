@@ -135,8 +135,8 @@ export class Cluster {
       this.batch = undefined;
       return this.schedule();
     }
-    await inSlices(this.diagnosis.prepare());
-    this.batch = undefined;
+    // Even after a throw, the next change must be able to schedule another batch.
+    await inSlices(this.diagnosis.prepare()).finally(() => (this.batch = undefined));
     if (this.stopped) return;
 
     const began = performance.now();
