@@ -9,15 +9,14 @@ import { formatMoment } from '@/components/ui/time';
 import type { Aftermath, Incident } from '@/lib/model/incident';
 import { ExportMenu } from './export-menu';
 
-const ORIGINS: Record<Incident['source'], string> = {
-  live: 'on',
-  dump: 'from the dump',
-  sample: 'from the sample',
-};
-
 export function IncidentBar({ incident, live }: { incident: Incident; live: Aftermath['live'] }): ReactNode {
   const { capturedAt, capturedBy, cluster, source, url } = incident;
-  const caption = `Captured ${formatMoment(capturedAt)} by ${capturedBy} ${ORIGINS[source]} ${cluster.name}`;
+  const origin = {
+    live: `on ${cluster.name}`,
+    dump: `from the dump ${cluster.name}`,
+    sample: 'from the sample',
+  }[source];
+  const caption = `Captured ${formatMoment(capturedAt)} by ${capturedBy} ${origin}`;
   return (
     <div className="flex min-w-0 flex-1 items-center gap-2 max-lg:flex-wrap xl:gap-3">
       <Badge tone="warn">

@@ -63,6 +63,15 @@ test('a link grants nothing, and only its author and the admins keep it whatever
   await test.step('a scene holds no more than its author saw, and still makes a file', async () => {
     const narrow = await colleague.share(tenant);
     expect(await everything(admin, narrow)).not.toMatch(new RegExp(`orders|${orders.metadata.uid}`));
+    for (const shared of [id, narrow]) {
+      expect((await colleague.call(incidentEndpoint, { id: shared })).scene).toMatchObject({
+        findings: [{ objectCount: 1 }],
+        details: [{ dependents: [], dependentCount: 0 }],
+      });
+    }
+    expect((await admin.call(incidentEndpoint, { id: narrow })).scene.findings).toMatchObject([
+      { objectCount: 1 },
+    ]);
     const body = JSON.stringify(await colleague.call(incidentFileEndpoint, { id }));
     const imported = await outsider.call(importIncidentEndpoint, { body });
     // The file is theirs now, but it tells them nothing of the cluster.

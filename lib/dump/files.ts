@@ -6,7 +6,8 @@ import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
-import { decode, encodingOf } from './decode';
+import { encodingOf } from '@/lib/model/encoding';
+import { decode } from './decode';
 import { type Limits, tooLarge } from './limits';
 
 export type Bytes = AsyncIterable<Uint8Array>;

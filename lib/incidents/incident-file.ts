@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { encodingOf } from '@/lib/model/encoding';
 import {
   INCIDENT_FORMAT,
   INCIDENT_VERSION,
@@ -11,12 +12,6 @@ const MAX_NODES = 2_000;
 const SHOWN_MISTAKES = 3;
 
 const envelopeSchema = z.object({ format: z.literal(INCIDENT_FORMAT), version: z.number().int().min(1) });
-
-/** A file that went through an editor or a shell on Windows may be UTF-16, with or without a byte-order mark. */
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff || (first !== 0 && second === 0)) return 'utf-16le';
-  return first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
-}
 
 function parse(bytes: Uint8Array): unknown {
   let text: string;

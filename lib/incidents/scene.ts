@@ -1,3 +1,4 @@
+import { narrow } from '@/lib/diagnosis/findings/narrow';
 import type { Detail } from '@/lib/model/detail';
 import type { Scene } from '@/lib/model/incident';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
@@ -46,7 +47,9 @@ export async function captureScene(
   if (!drawn) throw new Problem(404, 'The object has just been deleted.');
   const details = detailsOf(observed, drawn);
   const diagnosed = new Set(details.flatMap(({ object }) => diagnosis.findingsOf(object.uid)));
-  const findings = withoutFixes([...diagnosed].slice(0, MAX_FINDINGS).map(({ finding }) => finding));
+  const findings = withoutFixes(
+    [...diagnosed].slice(0, MAX_FINDINGS).flatMap((found) => narrow(found, viewer.sees)?.finding ?? []),
+  );
   const capturedAt = new Date(diagnosis.now()).toISOString();
 
   const telling = new Set([query.uid, focus.deletion?.causes[0]?.object.uid ?? query.uid]);
@@ -62,16 +65,40 @@ function eventsBeside({ namespace }: Ref): Ref {
   return { apiVersion: 'v1', kind: 'Event', namespace, name: '', uid: '' };
 }
 
+/** The list of dependents is cut, so its full count stands only if the reader sees all that are listed. */
+function detailFor({ sees }: Viewer, detail: Detail): Detail {
+  const dependents = detail.dependents.filter(sees);
+  return {
+    ...detail,
+    dependents,
+    dependentCount: dependents.length < detail.dependents.length ? dependents.length : detail.dependentCount,
+    likelyOwners: detail.likelyOwners.filter(({ owner }) => sees(owner)),
+  };
+}
+
 /** As much of a stored scene as a reader with other rights than its author's may see. */
 export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
   const { coverage, signals } = scene;
-  await viewer.review([...objectsOf(scene), ...signals.map(({ object }) => eventsBeside(object))]);
+  const relatives = scene.details.flatMap(({ dependents, likelyOwners }) => [
+    ...dependents,
+    ...likelyOwners.map(({ owner }) => owner),
+  ]);
+  await viewer.review([
+    ...objectsOf(scene),
+    ...relatives,
+    ...signals.map(({ object }) => eventsBeside(object)),
+  ]);
   if (!viewer.restricted) return scene;
   return viewer.withhold({
     ...scene,
     neighbourhood: withhold(scene.neighbourhood, viewer),
-    details: scene.details.filter(({ object }) => viewer.sees(object)),
-    findings: scene.findings.filter(({ objects }) => objects.some((object) => viewer.sees(object))),
+    details: scene.details
+      .filter(({ object }) => viewer.sees(object))
+      .map((detail) => detailFor(viewer, detail)),
+    findings: scene.findings.flatMap(
+      (finding) =>
+        narrow({ finding, affected: finding.objects, causes: finding.causes }, viewer.sees)?.finding ?? [],
+    ),
     signals: signals.filter(({ object }) => viewer.sees(object) && viewer.sees(eventsBeside(object))),
     coverage: {
       ...coverage,
