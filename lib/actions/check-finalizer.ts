@@ -21,6 +21,8 @@ function riskOf({ verdict, basis, controller }: Judgement, target: ObjectRecord)
     case 'down':
       return say`${who} is installed but not running. Bring it back, and it finishes the clean-up itself.`;
     case 'unknown':
+      if (basis === 'built-in')
+        return say`Kubernetes has stalled on this finalizer. Check kube-controller-manager first.`;
       return say`Its controller may still be running where Ownerscope cannot see it. Make sure that it is gone.`;
     case 'alive':
       if (!isTerminating(target)) return say`${who} is alive, and may put it straight back.`;

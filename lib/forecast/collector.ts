@@ -67,6 +67,25 @@ export function queueForCollector(simulation: Simulation, subject: Subject): voi
   simulation.later(subject, () => collect(simulation, subject));
 }
 
+/**
+ * Losing a reference does not bring an object to the collector's notice, so it matters only where that reference had
+ * made the collector give up. It keeps retrying an owner's kind that it cannot resolve, but forgets a cluster-scoped
+ * object with a namespaced owner until something else happens to remind it.
+ */
+export function queueRetry(
+  simulation: Simulation,
+  subject: Subject,
+  before: readonly OwnerReference[],
+): void {
+  if (subject.owners.length === 0) return;
+  const states = before.map(
+    (reference) => resolveReference(simulation.world.graph, subject.record, reference).state,
+  );
+  const isForgotten = states.find(defeatsCollector) === 'wrong-scope' && simulation.scheduler.random() < 0.5;
+  const isRetried = states.some((state) => defeatsCollector(state) || countsAsAbsent(state));
+  if (isRetried && !isForgotten) queueForCollector(simulation, subject);
+}
+
 /** Each dependent is patched by itself, so each can race with the loss of another owner. */
 export function queueRelease(simulation: Simulation, dependent: Subject, owner: Subject): void {
   const release = (): void =>

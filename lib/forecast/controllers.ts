@@ -3,7 +3,7 @@ import { FOREGROUND, JOB_TRACKING, ORPHAN } from '@/lib/model/finalizers';
 import { POD, SERVICE, VOLUME } from '@/lib/model/kinds';
 import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
 import { advance, stagesOf } from './built-ins';
-import { dependentsOf, queueForCollector } from './collector';
+import { dependentsOf, queueForCollector, queueRetry } from './collector';
 import type { Controllers, Simulation } from './simulation';
 import { isHeldBy, type Subject } from './subject';
 
@@ -91,7 +91,8 @@ export const KUBERNETES: Controllers = {
     });
   },
 
-  onOwnersChanged(simulation, _, before) {
+  onOwnersChanged(simulation, subject, before) {
+    queueRetry(simulation, subject, before);
     for (const owner of waitingOwners(simulation, before)) wake(simulation, owner);
   },
 

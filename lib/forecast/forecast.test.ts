@@ -67,6 +67,18 @@ describe('a forecast', () => {
     expect([names(stuck), names(uncertain)]).toEqual([['a'], ['b']]);
   });
 
+  test('sees that orphaning takes away the unresolvable reference that shielded a dependent', async () => {
+    const ownerReferences = [
+      referenceTo('ConfigMap', 'absent'),
+      referenceTo('ConfigMap', 'a', { apiVersion: 'v0' }),
+    ];
+    const records = [owned('a', []), owned('shielded', [], { ownerReferences })];
+    expect(names((await forecastOf(records, ['ConfigMap/a'], deletion('Orphan'))).gone)).toEqual([
+      'a',
+      'shielded',
+    ]);
+  });
+
   test('calls a wait for itself a deadlock', async () => {
     const { stuck, hangs } = await forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a']);

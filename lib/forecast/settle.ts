@@ -1,4 +1,3 @@
-import { defeatsCollector, resolveReference } from '@/lib/graph/references';
 import { queueForCollector } from './collector';
 import { KUBERNETES, wake } from './controllers';
 import { finalizersAfter, ownersAfter, type Write } from './edit';
@@ -6,17 +5,7 @@ import { Simulation } from './simulation';
 import { surplusesOf } from './surplus';
 import type { World } from './world';
 
-/**
- * Losing a reference does not bring an object to the collector's notice. It keeps retrying one whose owner's kind
- * it cannot resolve, but forgets a cluster-scoped one with a namespaced owner until something else reminds it.
- */
-function isForgotten({ graph }: World, { target }: Write): boolean {
-  const states = target.owners.map((reference) => resolveReference(graph, target, reference).state);
-  return states.find(defeatsCollector) === 'wrong-scope';
-}
-
-function apply(simulation: Simulation, write: Write): void {
-  const { target, edit } = write;
+function apply(simulation: Simulation, { target, edit }: Write): void {
   const subject = simulation.of(target);
   if (subject.fate === 'gone') return;
   if (edit.type === 'delete') {
@@ -25,9 +14,7 @@ function apply(simulation: Simulation, write: Write): void {
   }
   if (edit.dropOwners ?? edit.addOwners ?? edit.unblockOwner) {
     simulation.setOwners(subject, ownersAfter(subject.owners, edit));
-    if (!isForgotten(simulation.world, write) || simulation.scheduler.random() < 0.5) {
-      queueForCollector(simulation, subject);
-    }
+    if (edit.addOwners) queueForCollector(simulation, subject);
   }
   simulation.setFinalizers(subject, finalizersAfter(subject.finalizers, edit));
 }

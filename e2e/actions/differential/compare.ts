@@ -8,7 +8,7 @@ import type { KubeObject } from '../../cluster/objects';
 import { Engine } from '../../support/engine';
 import { until } from '../../support/until';
 import { atRest, type Snapshot, snapshot } from './observe';
-import { isBackedOff, NAMESPACES, RandomGraph } from './random-graph';
+import { isShielded, NAMESPACES, RandomGraph } from './random-graph';
 
 const VIEWER = fullViewer({ admin: true });
 /** The audit log has specs of its own. */
@@ -125,9 +125,7 @@ export async function compareWithCollector(
         const errors = errorsOf(trial, after);
         return errors.length > 0 ? describe(trial, errors) : [];
       });
-    const prompt = trials.filter(
-      ({ action }) => action.type === 'delete' || !action.uids.some((uid) => isBackedOff(before.get(uid)!)),
-    );
+    const prompt = trials.filter(({ objects }) => !objects.some(isShielded));
     const isAsForetold = (some: Trial[]) => async () => wrongIn(some, await snapshot(cluster)).length === 0;
     // A wrong forecast shows as a wait that runs out, and is then reported in full.
     await until('the forecasts to come true', isAsForetold(prompt), 60_000).catch(() => undefined);

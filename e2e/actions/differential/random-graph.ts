@@ -132,7 +132,7 @@ export class RandomGraph {
   }
 }
 
-/** The collector retries such an object with growing pauses, so it may be minutes before it notices a repair. */
-export function isBackedOff({ metadata }: KubeObject): boolean {
-  return metadata.ownerReferences?.some(({ apiVersion }) => apiVersion === UNSERVED) ?? false;
+/** The collector retries it with growing pauses, so it may be minutes before it notices that the shield has gone. */
+export function isShielded({ metadata: { ownerReferences = [] } }: KubeObject): boolean {
+  return ownerReferences.length > 1 && ownerReferences.some(({ apiVersion }) => apiVersion === UNSERVED);
 }
