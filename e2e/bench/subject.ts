@@ -67,9 +67,10 @@ export class Subject {
   }
 
   /** The share of one core that it uses when nothing happens, in per cent. */
-  async idleCpu(duration = 20_000): Promise<number> {
+  async idleCpu(duration = 15_000): Promise<number> {
     await this.read('rest');
-    await this.read('memory');
+    // V8 goes on tidying the heap for some seconds after a burst of work.
+    await sleep(duration);
     const before = await this.read('cpu');
     await sleep(duration);
     return (100 * ((await this.read('cpu')) - before)) / duration;

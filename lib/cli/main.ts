@@ -1,6 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { isProblem } from '@/lib/model/problem';
 import { commandFirst, createProgram } from './program';
+
+// On a machine with much memory, V8 lets the heap grow fourfold before it collects, and listing makes much garbage.
+setFlagsFromString('--heap-growing-percent=40');
 
 /** 1 is taken: it means that `scan` found something. */
 const EXIT_ERROR = 2;
