@@ -126,13 +126,16 @@ export async function compareWithCollector(
         return errors.length > 0 ? describe(trial, errors) : [];
       });
     const prompt = trials.filter(({ objects }) => !objects.some(isShielded));
-    const isAsForetold = (some: Trial[]) => async () => wrongIn(some, await snapshot(cluster)).length === 0;
-    // A wrong forecast shows as a wait that runs out, and is then reported in full.
-    await until('the forecasts to come true', isAsForetold(prompt), 60_000).catch(() => undefined);
-    const wrong = wrongIn(prompt, await atRest(cluster));
+    const wrongOnceSettled = async (some: Trial[]) => {
+      const areTrue = async () => wrongIn(some, await snapshot(cluster)).length === 0;
+      // A wrong forecast shows as a wait that runs out, and is then reported in full.
+      await until('the forecasts to come true', areTrue, 60_000).catch(() => undefined);
+      return wrongIn(some, await atRest(cluster));
+    };
+    const wrong = await wrongOnceSettled(prompt);
     // A restart has the collector look at everything again, so nothing can hide behind its back-off.
     await cluster.restartControllerManager();
-    return { trials, wrong: [...new Set([...wrong, ...wrongIn(trials, await atRest(cluster))])] };
+    return { trials, wrong: [...new Set([...wrong, ...(await wrongOnceSettled(trials))])] };
   } finally {
     engine.stop();
   }
