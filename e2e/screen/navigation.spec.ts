@@ -21,6 +21,7 @@ test('opens on the worst finding, and back, forward and a reload keep what was s
   await page.reload();
   await expect(member).toBeVisible();
   await page.goBack();
+  await expect(ui.card('ConfigMap', '24 ConfigMaps')).toBeVisible();
   await expect(member).toBeHidden();
   await page.goBack();
   await ui.expectSelected('eu-west');
