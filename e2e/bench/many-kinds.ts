@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { ControlPlane } from '../cluster/control-plane';
+import { until } from '../support/until';
 import { defineKinds } from '../watch/many-kinds';
 import { atMost, type Figure, milliseconds, seconds, timed } from './figures';
 import { Subject } from './subject';
@@ -14,7 +15,11 @@ export async function manyKinds(): Promise<Figure[]> {
   await defineKinds(stage, CRDS);
   const subject = await Subject.start(cluster);
   const liveKinds = async () => (await subject.ask<ClusterItem>('')).coverage.live;
-  const { kinds, live } = (await subject.ask<ClusterItem>('')).coverage;
+  const { kinds } = (await subject.ask<ClusterItem>('')).coverage;
+  // The API server turns watches away while it fills a new kind's cache, so a kind may be a gap for a moment.
+  const lastKind = await timed(() =>
+    until('every kind to be live', async () => (await liveKinds()) === kinds),
+  );
   const idle = await subject.idleCpu();
   const arrival = await timed(async () => {
     await stage.crd('Latecomer');
@@ -24,10 +29,8 @@ export async function manyKinds(): Promise<Figure[]> {
   await cluster.stop();
   return [
     {
-      what: `With ${CRDS} CRDs: process start to \`/readyz\``,
-      measured: `${seconds(subject.startUp)}, ${live} of ${kinds} kinds live`,
-      target: 'all live',
-      isMet: live === kinds,
+      what: `With ${CRDS} CRDs: process start to all ${kinds} kinds being live`,
+      measured: seconds(subject.startUp + lastKind),
     },
     { what: '…CPU when idle', measured: `${idle.toFixed(1)}% of a core` },
     atMost('…from creating one more to its kind being live', arrival, 2000, milliseconds),
