@@ -1,4 +1,4 @@
-import { CircleCheck, Radar, SearchX, Unplug } from 'lucide-react';
+import { CircleCheck, EyeOff, Radar, SearchX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupOfFinding, subjectOf, worstOf } from '@/components/findings/groups';
 import { buttonClass } from '@/components/ui/button';
@@ -6,7 +6,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { ViewLink } from '@/components/ui/view-link';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Finding } from '@/lib/model/finding';
-import type { Ref } from '@/lib/model/ref';
+import { groupKindOf, type Ref } from '@/lib/model/ref';
 import { counted } from '@/lib/model/sentence';
 import type { Connection } from '@/lib/model/status';
 
@@ -58,14 +58,22 @@ function takeLostFocus(link: HTMLElement | null): void {
   if (document.activeElement === document.body) link?.parentElement?.querySelector('a')?.focus();
 }
 
+/** The objects of a kind that may no longer be listed leave the graph, though not the cluster. */
+function isForbidden({ gaps }: ClusterItem['coverage'], object: Ref): boolean {
+  return gaps.some(
+    ({ state, groupKind, namespace = object.namespace }) =>
+      state === 'forbidden' && groupKind === groupKindOf(object) && namespace === object.namespace,
+  );
+}
+
 interface DepartedProps {
   /** Absent if it was never seen on this page, as when an old link is opened. */
   object: Ref | undefined;
-  restricted: boolean;
+  status: ClusterItem;
   findings: Finding[];
 }
 
-export function Departed({ object, restricted, findings }: DepartedProps): ReactNode {
+export function Departed({ object, status, findings }: DepartedProps): ReactNode {
   const next = worstOf(findings.filter((finding) => ![undefined, object?.uid].includes(subjectOf(finding))));
   const actions = (
     <>
@@ -82,7 +90,15 @@ export function Departed({ object, restricted, findings }: DepartedProps): React
       </ViewLink>
     </>
   );
-  const unlessHidden = restricted && ' Or your account may no longer see it.';
+  if (object && isForbidden(status.coverage, object)) {
+    return (
+      <EmptyState icon={EyeOff} title={`The ${object.kind} is no longer in sight`} actions={actions}>
+        Ownerscope’s account may no longer list its kind, so it may well still exist. Grant that right again
+        to see it.
+      </EmptyState>
+    );
+  }
+  const unlessHidden = status.restricted && ' Or your account may no longer see it.';
   return object ? (
     <EmptyState icon={CircleCheck} title={`The ${object.kind} has left the cluster`} actions={actions}>
       Its deletion is complete.{unlessHidden}
