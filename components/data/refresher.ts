@@ -20,7 +20,10 @@ export function refresher(client: QueryClient): (change: Change) => void {
 
   return (change) => {
     for (const query of client.getQueryCache().getAll()) {
-      if ((query.meta?.refreshOn as Change[] | undefined)?.includes(change)) void refresh(query);
+      // Components that share a query may differ in this, and its own `meta` is only that of the last to render.
+      const wishes = [query.options, ...query.observers.map(({ options }) => options)];
+      if (wishes.some(({ meta }) => (meta?.refreshOn as Change[] | undefined)?.includes(change)))
+        void refresh(query);
     }
   };
 }
