@@ -20,7 +20,6 @@ export interface Workspace {
   cluster: string;
   /** `frozen` is a captured scene, on which nothing can be done. */
   mode: 'live' | 'dump' | 'sample' | 'frozen';
-  readOnly: boolean;
   /** The selected object. */
   uid: string | undefined;
   /** The cluster's clock, which stands still in a dump or a captured scene. */

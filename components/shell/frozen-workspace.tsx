@@ -31,7 +31,6 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
   const { workspace, pictureRef } = useWorkspaceValue({
     cluster,
     mode: 'frozen',
-    readOnly: true,
     uid,
     now,
     signals: scene.signals,

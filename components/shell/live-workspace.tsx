@@ -36,8 +36,8 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
   const query = graphQueryOf(state);
   const { uid } = query;
   const { status, outage, now } = useCluster(cluster, query);
-  const { name, mode, readOnly, ready, connection, coverage } = status;
-  const { workspace, ...canvas } = useWorkspaceValue({ cluster: name, mode, readOnly, uid, now, canOpen });
+  const { name, mode, ready, connection, coverage } = status;
+  const { workspace, ...canvas } = useWorkspaceValue({ cluster: name, mode, uid, now, canOpen });
   const findings = useFindings(name, state.ns);
   const selection = useSelection(name, query);
 

@@ -5,7 +5,7 @@ import type { Picture } from '@/components/graph/graph-canvas';
 type Given = Omit<Workspace, 'paint' | 'exportPng'>;
 
 /** Completes a workspace with what the live and the frozen one do alike. */
-export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, signals, canOpen }: Given): {
+export function useWorkspaceValue({ cluster, mode, uid, now, signals, canOpen }: Given): {
   workspace: Workspace;
   painting: Painting | undefined;
   pictureRef: RefObject<Picture | undefined>;
@@ -14,10 +14,10 @@ export function useWorkspaceValue({ cluster, mode, readOnly, uid, now, signals, 
   const pictureRef = useRef<Picture>(undefined);
   const workspace = useMemo(
     (): Workspace => ({
-      ...{ cluster, mode, readOnly, uid, now, signals, canOpen, paint },
+      ...{ cluster, mode, uid, now, signals, canOpen, paint },
       exportPng: () => pictureRef.current?.png() ?? Promise.reject(new Error('No graph is on the screen.')),
     }),
-    [cluster, mode, readOnly, uid, now, signals, canOpen],
+    [cluster, mode, uid, now, signals, canOpen],
   );
   return { workspace, painting, pictureRef };
 }
