@@ -6,7 +6,7 @@ const GENERIC_WORDS = new Set(
   ),
 );
 
-export function wordsOf(name: string): string[] {
+function wordsOf(name: string): string[] {
   return name
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()

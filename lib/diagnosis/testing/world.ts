@@ -26,7 +26,7 @@ const CLUSTER_SCOPED = {
   'project.openshift.io/v1': 'Project',
 };
 
-export const KINDS = [NAMESPACED, CLUSTER_SCOPED].flatMap((table) =>
+const KINDS = [NAMESPACED, CLUSTER_SCOPED].flatMap((table) =>
   Object.entries(table).flatMap(([apiVersion, kinds]) =>
     kinds.split(' ').map((kind) => ({
       groupKind: groupKindOf({ apiVersion, kind }),

@@ -14,7 +14,7 @@ export type TargetSearch = { evidence: Sentence } & (
   { state: 'present' | 'gone'; object: Ref } | { state: 'unseen' }
 );
 
-export function kcpKey(workspaceAndName: string): string {
+function kcpKey(workspaceAndName: string): string {
   let rest = BigInt(`0x${createHash('sha224').update(workspaceAndName).digest('hex')}`);
   let digits = '';
   for (; rest > 0n; rest /= 62n) digits = BASE62.charAt(Number(rest % 62n)) + digits;
