@@ -7,7 +7,7 @@ import { test } from './watcher';
 
 const FINALIZER = 'example.com/hold';
 
-const lightOf = (page: Page) => page.getByTitle('What Ownerscope can see').getByRole('status');
+const lightOf = (page: Page) => page.getByTitle('What Ownerscope can see').locator('> span').first();
 const noticeOf = (page: Page) => page.getByRole('complementary', { name: 'Notice' });
 const nodeOf = (page: Page, object: KubeObject) => page.locator(`[data-node="${object.metadata.uid}"]`);
 const readsConfigMaps = ({ type, path }: Seen) => type !== 'other' && path.endsWith('/configmaps');
@@ -102,7 +102,7 @@ test('no action rests on a watch that is broken, or that only looks quiet', asyn
 
   thaw();
   relay.cut('configmaps');
-  await expect.poll(async () => (await plan()).forecast.gone).toMatchObject([{ name: 'held' }]);
+  await expect.poll(plan).toMatchObject({ allowed: true, forecast: { gone: [{ name: 'held' }] } });
   expect(await (await perform(await plan())).json()).toMatchObject({ results: [{ outcome: 'done' }] });
   expect(await s.isGone(held)).toBe(true);
 });
