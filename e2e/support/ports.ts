@@ -2,8 +2,10 @@ import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
 // Below the ephemeral range, so that no outgoing connection takes a port while its program starts or restarts.
-const FIRST = 10_000;
-const LAST = 32_000;
+const [LOWEST, LANES, LANE_WIDTH] = [10_000, 8, 2_750];
+// A port is free until its program binds it, so each worker takes its ports from a lane of its own.
+const FIRST = LOWEST + (Number(process.env.TEST_PARALLEL_INDEX ?? randomInt(LANES)) % LANES) * LANE_WIDTH;
+const LAST = FIRST + LANE_WIDTH - 1;
 let next = randomInt(FIRST, LAST);
 
 export function isFree(port: number): Promise<boolean> {
