@@ -28,7 +28,7 @@ function fateOf(object: KubeObject | undefined): string {
 }
 
 /** Whatever the forecast does not name must be as it was. */
-function errorsOf({ objects, forecast }: Trial, after: Snapshot): string[] {
+function errorsOf({ objects, action, forecast }: Trial, after: Snapshot): string[] {
   return objects.flatMap((before) => {
     const { uid, name, ownerReferences = [] } = before.metadata;
     const listed = (['gone', 'stuck', 'uncertain'] as const).find((list) =>
@@ -37,8 +37,12 @@ function errorsOf({ objects, forecast }: Trial, after: Snapshot): string[] {
     const [foretold, real] = [listed ?? fateOf(before), fateOf(after.get(uid))];
     if (foretold !== 'uncertain' && foretold !== real) return `${name}: forecast ${foretold}, but ${real}`;
     const kept = after.get(uid)?.metadata.ownerReferences ?? [];
-    const lostAnOwner =
-      real === 'stays' && ownerReferences.some((owner) => !kept.some((other) => other.uid === owner.uid));
+    const lost = ownerReferences.filter((owner) => !kept.some((other) => other.uid === owner.uid));
+    // The collector may prune a reference that was invalid all along at any time, whatever the action.
+    const isByAction = (owner: { uid: string }) =>
+      action.uids.includes(uid) ||
+      fateOf(after.get(owner.uid)) !== fateOf(objects.find(({ metadata }) => metadata.uid === owner.uid));
+    const lostAnOwner = real === 'stays' && lost.some(isByAction);
     const isTold =
       forecast.uncertain.length > 0 || forecast.survivors.some(({ object }) => object.uid === uid);
     return lostAnOwner && !isTold ? `${name}: lost an owner unforetold` : [];
