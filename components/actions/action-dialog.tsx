@@ -14,7 +14,7 @@ import { clearDesk } from './desk';
 import { buttonLabel, LABELS } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { BulkProgress, RunProblem } from './run-view';
-import { useHeldPlan } from './use-plan';
+import { shownPlan, useHeldPlan } from './use-plan';
 import { useRun } from './use-run';
 
 interface ActionDialogProps {
@@ -63,7 +63,7 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
     setPhrase('');
     void query.refetch();
   });
-  const plan = query.data;
+  const plan = shownPlan(query);
   const { verb, destructive } = LABELS[type];
   const total = new Set(action?.uids).size;
   const isRunning = run.state === 'running';

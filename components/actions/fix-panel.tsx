@@ -8,7 +8,7 @@ import { confirmAction } from './desk';
 import { buttonLabel, LABELS } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { RunProblem } from './run-view';
-import { useLivePlan } from './use-plan';
+import { shownPlan, useLivePlan } from './use-plan';
 import { useRun } from './use-run';
 
 function Panel({
@@ -22,7 +22,7 @@ function Panel({
 }): ReactNode {
   const query = useLivePlan(action);
   const run = useRun(() => void query.refetch());
-  const plan = query.data;
+  const plan = shownPlan(query);
   const { heading, destructive } = LABELS[action.type];
   const isOneClick = plan?.confirmation === 'none';
   const act = (): void => (isOneClick ? run.start({ action, digest: plan.digest }) : confirmAction(action));

@@ -7,6 +7,11 @@ import type { Action } from '@/lib/model/action';
 import { planEndpoint } from '@/lib/model/api/actions';
 import type { Plan } from '@/lib/model/plan';
 
+/** A query keeps its last answer when asking again fails. That plan is off the screen, and must not be acted on. */
+export function shownPlan(query: UseQueryResult<Plan>): Plan | undefined {
+  return query.error ? undefined : query.data;
+}
+
 /** Follows the cluster, for a forecast that stands on the screen. */
 export function useLivePlan(action: Action): UseQueryResult<Plan> {
   const params = { name: useWorkspace().cluster };

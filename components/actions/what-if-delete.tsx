@@ -10,7 +10,7 @@ import type { Ref } from '@/lib/model/ref';
 import { confirmAction } from './desk';
 import { buttonLabel } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
-import { useLivePlan } from './use-plan';
+import { shownPlan, useLivePlan } from './use-plan';
 
 const POLICIES: [Propagation, string][] = [
   ['Background', 'It goes at once, and its dependents follow. This is what kubectl does.'],
@@ -63,7 +63,7 @@ function Outlook({ object, onClose }: { object: Ref; onClose: () => void }): Rea
   const [propagation, setPropagation] = useState<Propagation>('Background');
   const action: Action = { type: 'delete', uids: [object.uid], propagation };
   const query = useLivePlan(action);
-  const plan = query.data;
+  const plan = shownPlan(query);
   const forecast = plan?.forecast;
   const title = `If you delete ${object.kind} ${object.name}`;
   useEffect(() => {
