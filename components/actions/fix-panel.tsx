@@ -35,7 +35,8 @@ function Panel({
         <Button
           variant={!destructive ? 'primary' : urged ? 'danger' : 'plain'}
           disabled={!plan?.allowed || run.state === 'running'}
-          onClick={act}
+          // The next object's fix takes this place at once, and would get the second half of a double click.
+          onClick={({ detail: clicks }) => clicks < 2 && act()}
         >
           {run.state === 'running'
             ? 'Writing…'
