@@ -15,10 +15,12 @@ type Opened =
   | { type: 'undo'; result: Result; undo: Action };
 
 let opened: Opened | undefined;
+let turn = 0;
 const listeners = new Set<() => void>();
 
 export function putOnDesk(next: Opened | undefined): void {
   opened = next;
+  turn += 1;
   for (const listener of listeners) listener();
 }
 
@@ -28,6 +30,12 @@ export function confirmAction(action: Action): void {
 
 export function clearDesk(): void {
   putOnDesk(undefined);
+}
+
+/** Tells later whether the desk is still as it is now: neither used for something else nor cleared since. */
+export function markDesk(): () => boolean {
+  const marked = turn;
+  return () => turn === marked;
 }
 
 function subscribe(listener: () => void): () => void {

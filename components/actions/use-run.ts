@@ -8,7 +8,7 @@ import { toast } from '@/components/ui/toast';
 import { actionEndpoint, rehearsalEndpoint, RESULT_LINES } from '@/lib/model/api/actions';
 import type { ActionRequest, Result } from '@/lib/model/plan';
 import { isProblem } from '@/lib/model/problem';
-import { putOnDesk } from './desk';
+import { markDesk, putOnDesk } from './desk';
 
 const LOST = 'The answer was lost, so a write may or may not have been made. The audit log has the outcome.';
 
@@ -30,10 +30,10 @@ async function* batchesOf(response: Response): AsyncGenerator<Result[]> {
 }
 
 /** One write that worked needs no more than a line, which outlasts the button if that goes with its object. */
-function announce(result: Result): void {
+function announce(result: Result, hasDesk: boolean): void {
   const { undo, message } = result;
-  putOnDesk(undo && { type: 'undo', result, undo });
-  if (!undo) toast(message);
+  if (hasDesk) putOnDesk(undo && { type: 'undo', result, undo });
+  if (!undo || !hasDesk) toast(message);
 }
 
 /** Performs an action and follows its results. `onRejected` is the moment to plan again. */
@@ -48,6 +48,7 @@ export function useRun(
   const perform = async (body: ActionRequest): Promise<void> => {
     const { signal } = (cancellation.current = new AbortController());
     const total = new Set(body.action.uids).size;
+    const hasDesk = markDesk();
     let results: Result[] = [];
     setRun({ state: 'running', results });
     try {
@@ -57,7 +58,7 @@ export function useRun(
       setRun(
         results.length < total ? { state: 'broken', results, error: LOST } : { state: 'finished', results },
       );
-      if (total === 1 && results[0]?.outcome === 'done') announce(results[0]);
+      if (total === 1 && results[0]?.outcome === 'done') announce(results[0], hasDesk());
     } catch (error) {
       if (signal.aborted) setRun({ state: 'cancelled', results });
       else if (isProblem(error) && !hasStatus(error, NO_ANSWER) && error.status < 500) {
