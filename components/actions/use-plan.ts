@@ -7,6 +7,9 @@ import type { Action } from '@/lib/model/action';
 import { planEndpoint } from '@/lib/model/api/actions';
 import type { Plan } from '@/lib/model/plan';
 
+/** What lifts a refusal, such as a watch that recovers or a right that is granted, need not touch the object. */
+const REFUSAL_POLL_MS = 15_000;
+
 /** A query keeps its last answer when asking again fails. That plan is off the screen, and must not be acted on. */
 export function shownPlan(query: UseQueryResult<Plan>): Plan | undefined {
   return query.error ? undefined : query.data;
@@ -15,7 +18,16 @@ export function shownPlan(query: UseQueryResult<Plan>): Plan | undefined {
 /** Follows the cluster, for a forecast that stands on the screen. */
 export function useLivePlan(action: Action): UseQueryResult<Plan> {
   const params = { name: useWorkspace().cluster };
-  return useEndpoint(planEndpoint, { params, body: { action } }, { refreshOn: ['focus'], gcTime: 0 });
+  return useEndpoint(
+    planEndpoint,
+    { params, body: { action } },
+    {
+      refreshOn: ['focus'],
+      refetchInterval: ({ state }) =>
+        state.data?.refusedBy === 'check' || state.data?.refusedBy === 'dry-run' ? REFUSAL_POLL_MS : false,
+      gcTime: 0,
+    },
+  );
 }
 
 /** Holds still while it is being confirmed, so that what is sent is what was read. */
