@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { Badge, type Tone } from '@/components/ui/badge';
+import { OutcomeBadge, OUTCOMES } from '@/components/audit/outcome-badge';
+import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import type { Outcome } from '@/lib/model/audit';
@@ -9,28 +10,17 @@ import type { Run } from './use-run';
 const PAGE = 100;
 
 /** In the order in which they are listed: trouble first. */
-const OUTCOMES: [Outcome, { label: string; tone: Tone }][] = [
-  ['refused', { label: 'refused', tone: 'bad' }],
-  ['unknown', { label: 'unknown', tone: 'warn' }],
-  ['no-effect', { label: 'no effect', tone: 'warn' }],
-  ['changed', { label: 'changed', tone: 'warn' }],
-  ['done', { label: 'done', tone: 'good' }],
-];
+const ORDER: readonly Outcome[] = ['refused', 'unknown', 'no-effect', 'changed', 'done'];
 
 function ResultList({ results }: { results: readonly Result[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
-  const rows = OUTCOMES.flatMap(([outcome, look]) =>
-    results
-      .filter((result) => result.outcome === outcome)
-      .slice(0, shown)
-      .map((result) => ({ ...result, ...look })),
-  );
+  const rows = ORDER.flatMap((outcome) => results.filter((result) => result.outcome === outcome));
   return (
     <>
       <ul aria-label="Results" tabIndex={0} className="max-h-64 divide-y overflow-y-auto rounded-lg border">
-        {rows.slice(0, shown).map(({ uid, object, message, label, tone }) => (
+        {rows.slice(0, shown).map(({ uid, object, message, outcome }) => (
           <li key={uid} className="flex items-start gap-2 px-3 py-1.5">
-            <Badge tone={tone}>{label}</Badge>
+            <OutcomeBadge outcome={outcome} />
             <span className="min-w-0 wrap-anywhere">
               {object && !message.includes(object.name) && `${object.kind} ${object.name}: `}
               {message}{' '}
@@ -64,7 +54,8 @@ export function BulkProgress({ run, total }: { run: Run; total: number }): React
           {results.length.toLocaleString('en-US')} of {total.toLocaleString('en-US')}
           {state === 'finished' ? ' finished' : ''}
         </span>
-        {OUTCOMES.map(([outcome, { label, tone }]) => {
+        {ORDER.map((outcome) => {
+          const { label, tone } = OUTCOMES[outcome];
           const count = results.filter((result) => result.outcome === outcome).length;
           return (
             count > 0 && (

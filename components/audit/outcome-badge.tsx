@@ -4,13 +4,13 @@ import type { Outcome } from '@/lib/model/audit';
 
 export const OUTCOMES: Record<Outcome | 'pending', { tone: Tone; label: string; meaning: string }> = {
   done: { tone: 'good', label: 'done', meaning: 'The change was read back from the cluster' },
-  refused: { tone: 'bad', label: 'refused', meaning: 'The cluster did not accept it' },
+  refused: { tone: 'bad', label: 'refused', meaning: 'A check or the cluster did not accept it' },
   changed: { tone: 'warn', label: 'changed', meaning: 'The object changed first, so it was left alone' },
   'no-effect': { tone: 'warn', label: 'no effect', meaning: 'The cluster accepted it, and nothing changed' },
   unknown: {
     tone: 'warn',
     label: 'unknown',
-    meaning: 'No answer came, and the object could not be read back',
+    meaning: 'No answer came, and reading back did not show the change',
   },
   pending: {
     tone: 'neutral',
