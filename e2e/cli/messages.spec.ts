@@ -44,6 +44,15 @@ test('with no kubeconfig a scan is an error, never a scan of the sample', async 
   });
 });
 
+test('a scan that breaks in the background does not exit as one with findings does', async ({ folder }) => {
+  const fault = join(folder, 'fault.cjs');
+  writeFileSync(fault, `process.stdin.once('newListener', () => Promise.reject(new Error('A fault')));`);
+  expect(await run('scan --from -', { NODE_OPTIONS: `--require "${fault}"` })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('A fault'),
+  });
+});
+
 test('-n leaves out the trouble of other namespaces, and a limit that names nothing is pointed out', async () => {
   expect((await run('scan -n preview-4182')).stdout).toContain('Namespace preview-4182');
   const { stdout, stderr } = await run('scan -n storefront -n storfront --exclude-kind Secert');

@@ -9,12 +9,20 @@ setFlagsFromString('--heap-growing-percent=40');
 /** 1 is taken: it means that `scan` found something. */
 const EXIT_ERROR = 2;
 
-try {
-  const program = createProgram();
-  await program.parseAsync(commandFirst(program, process.argv.slice(2)), { from: 'user' });
-} catch (error) {
+function fail(error: unknown): never {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_ERROR);
   console.error('error:', isProblem(error) ? error.message : error);
   process.exit(EXIT_ERROR);
 }
+
+// Node would end with 1 for an error in the background.
+process.on('uncaughtException', fail);
+try {
+  const program = createProgram();
+  await program.parseAsync(commandFirst(program, process.argv.slice(2)), { from: 'user' });
+} catch (error) {
+  fail(error);
+}
+// Only a server is still at work by now, and Next logs such an error and goes on.
+process.off('uncaughtException', fail);
