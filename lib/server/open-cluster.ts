@@ -2,11 +2,13 @@ import { Gate } from '@/lib/access/gate';
 import { subjectAccessReviews } from '@/lib/access/reviews';
 import { Actions } from '@/lib/actions/actions';
 import { Cluster } from '@/lib/cluster/cluster';
+import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
 import type { Recorder } from '@/lib/incidents/recorder';
 import type { KubeClient } from '@/lib/kube/client';
 import { IN_CLUSTER } from '@/lib/kube/kubeconfig';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/problem';
+import { counted } from '@/lib/model/sentence';
 import type { Source } from '@/lib/model/source';
 import type { Caller, Viewer } from '@/lib/model/viewer';
 import { Views } from '@/lib/views/views';
@@ -102,14 +104,17 @@ export class OpenCluster {
 
   private logProgress(): void {
     const { engine, log } = this;
+    const limits = this.mode === 'live' ? this.runtime.settings : {};
     let logged = '';
     engine.subscribe(() => {
       const { state, message = '', advice = '' } = engine.connection;
       if (state === logged || state === 'connecting' || (state === 'connected' && !engine.isReady())) return;
       logged = state;
       const objects = engine.graph.objectCount;
-      if (state === 'connected') log.info({ objects }, `Read ${objects.toLocaleString('en-US')} objects`);
-      else log.warn({ state }, `${message} ${advice}`.trim());
+      if (state === 'connected') {
+        log.info({ objects }, `Read ${counted(objects, 'object')}`);
+        for (const warning of unmatchedLimits(engine.graph, limits)) log.warn(warning);
+      } else log.warn({ state }, `${message} ${advice}`.trim());
     });
   }
 }
