@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type KindInfo, NAMESPACE } from '@/lib/model/kinds';
-import { type GroupKind, groupKindOf, type Ref } from '@/lib/model/ref';
+import { apiGroupOf, type GroupKind, groupKindOf, kindNameOf, type Ref } from '@/lib/model/ref';
 import { plural } from '@/lib/model/sentence';
 import type { Sight } from '@/lib/model/viewer';
 import type { Question } from './reviews';
@@ -84,10 +84,9 @@ export class Rights implements Sight {
   }
 
   private async decide({ groupKind, namespace }: Scope): Promise<boolean> {
-    const [kind = '', ...group] = groupKind.split('.');
     // A kind that is no longer served still has its rules, under the name that it most likely had.
-    const resource = this.authority.kind(groupKind)?.plural ?? plural(kind.toLowerCase());
-    const question: Question = { verb: 'list', group: group.join('.'), resource, namespace };
+    const resource = this.authority.kind(groupKind)?.plural ?? plural(kindNameOf(groupKind).toLowerCase());
+    const question: Question = { verb: 'list', group: apiGroupOf(groupKind), resource, namespace };
     if (namespace === undefined) return this.authority.ask(question);
     if (await this.allows({ groupKind })) return true;
     if (!(await this.authority.mayHaveRightsIn(namespace))) return false;

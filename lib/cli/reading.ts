@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
@@ -10,6 +9,7 @@ import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/kubeconfig';
 import { LiveSource } from '@/lib/kube/live-source';
 import { Problem } from '@/lib/model/problem';
 import { counted } from '@/lib/model/sentence';
+import { within } from '@/lib/model/waiting';
 import { diagnosisSettingsOf } from '@/lib/server/config-file';
 import { openDump } from '@/lib/server/dumps';
 import type { SourceOptions } from '@/lib/server/settings';
@@ -42,11 +42,6 @@ export function withReadOptions(command: Command): Command {
         .argParser(duration)
         .default(duration('2m'), '2m'),
     );
-}
-
-/** Resolves when `work` does, or when the time is up. */
-export async function within(timeout: number, work: Promise<unknown>): Promise<void> {
-  await Promise.race([work, sleep(Math.min(timeout, 2 ** 31 - 1), undefined, { ref: false })]);
 }
 
 async function readToEnd(reading: Reading, options: ReadOptions): Promise<Reading> {

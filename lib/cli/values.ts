@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError } from 'commander';
-import { isLoopback, withoutBrackets } from '@/lib/access/addresses';
+import { isLoopback, isRange, withoutBrackets } from '@/lib/kube/addresses';
 
 // Parsers for the values of flags. Commander names the flag and the value before each message.
 
@@ -44,8 +44,7 @@ export function namespaceName(text: string): string {
 }
 
 export function cidr(text: string): string {
-  const [, address = '', bits = '0'] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(text) ?? [];
-  if (isIP(address) && Number(bits) <= (isIP(address) === 4 ? 32 : 128)) return text;
+  if (isRange(text)) return text;
   throw new InvalidArgumentError('Give an address or a range, such as 127.0.0.1 or 10.0.0.0/8.');
 }
 

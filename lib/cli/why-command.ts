@@ -2,10 +2,11 @@ import { Command, Option } from 'commander';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { Problem } from '@/lib/model/problem';
 import { counted } from '@/lib/model/sentence';
+import { within } from '@/lib/model/waiting';
 import { dumpCaveats, finalCoverage } from './caveats';
 import { explain } from './explanation';
 import { findObject, kindsNamed, parseWanted, type Wanted } from './find-object';
-import { type Reading, readOne, type ReadOptions, within, withReadOptions } from './reading';
+import { type Reading, readOne, type ReadOptions, withReadOptions } from './reading';
 import { printLines, tell } from './terminal';
 
 const EXAMPLES = `

@@ -4,13 +4,11 @@ import { fields, text } from '@/lib/kube/json';
 import { listPages } from '@/lib/kube/list';
 import { collectionPath } from '@/lib/kube/paths';
 import { projectFacts } from '@/lib/kube/project-facts';
-import type { Facts, OnDemandKind } from '@/lib/model/facts';
-import { ENDPOINT_SLICE, type KindInfo, POD } from '@/lib/model/kinds';
+import { type Facts, isOnDemand } from '@/lib/model/facts';
+import type { KindInfo } from '@/lib/model/kinds';
 import { messageOf } from '@/lib/model/problem';
 import { compareRefs, refOf } from '@/lib/model/ref';
 import type { Cluster } from './cluster';
-
-const ON_DEMAND: OnDemandKind[] = [POD, ENDPOINT_SLICE];
 
 async function listFacts(
   client: KubeClient,
@@ -49,7 +47,7 @@ function snapshotOf({ graph, diagnosis }: Cluster): Dump {
 export async function capture(cluster: Cluster, client: KubeClient): Promise<Dump> {
   const dump = snapshotOf(cluster);
   for (const [index, scope] of dump.coverage.entries()) {
-    const kind = ON_DEMAND.some((other) => other === scope.groupKind) && cluster.graph.kind(scope.groupKind);
+    const kind = isOnDemand(scope.groupKind) && cluster.graph.kind(scope.groupKind);
     if (!kind || scope.state !== 'live') continue;
     try {
       const facts = await listFacts(client, kind, scope.namespace);

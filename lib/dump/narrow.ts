@@ -1,4 +1,4 @@
-import type { KindCoverage } from '@/lib/model/coverage';
+import { type KindCoverage, LEFT_OUT } from '@/lib/model/coverage';
 import { isKindNamed } from '@/lib/model/kinds';
 import { groupKindOf, type Ref } from '@/lib/model/ref';
 import type { Dump } from './dump';
@@ -23,7 +23,7 @@ export function narrow(
 
   const coverage = kinds.flatMap(({ groupKind, namespaced }): KindCoverage[] => {
     const scopes: KindCoverage[] = excluded.has(groupKind)
-      ? [{ groupKind, state: 'forbidden', message: 'Ownerscope is set to leave this kind out.' }]
+      ? [{ groupKind, ...LEFT_OUT }]
       : dump.coverage.filter((scope) => scope.groupKind === groupKind);
     if (!namespaced || namespaces.length === 0) return scopes;
     return namespaces.flatMap((namespace) => {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isJson, type Json } from '@/lib/kube/json';
 import { changeSchema } from '@/lib/model/change';
 import { kindCoverageSchema } from '@/lib/model/coverage';
+import { describeMistakes } from '@/lib/model/mistakes';
 import { Problem } from '@/lib/model/problem';
 import { refSchema } from '@/lib/model/ref';
 import type { Dump } from './dump';
@@ -55,13 +56,7 @@ export function parseOwnFormat(document: Json, path: string): Dump {
     throw new Problem(422, `${path} ${versions}. Open it with a newer Ownerscope.`);
   }
   const { data, error } = fileSchema.safeParse(document);
-  if (!data) {
-    const [issue] = error.issues;
-    throw new Problem(
-      422,
-      `${path} is a damaged dump, at ${z.core.toDotPath(issue?.path ?? [])}: ${issue?.message ?? ''}.`,
-    );
-  }
+  if (!data) throw new Problem(422, `${path} is a damaged dump, at ${describeMistakes(error)}.`);
   const { cluster, capturedAt, isTimeInferred, coverage, probes, history } = data;
   const discovery = { kinds: data.kinds, broken: data.brokenGroups, complete: data.allKindsKnown };
   return { cluster, capturedAt, isTimeInferred, discovery, coverage, probes, history, records: data.objects };

@@ -6,10 +6,10 @@ import {
   type IncidentFile,
   incidentFileSchema,
 } from '@/lib/model/incident';
+import { describeMistakes } from '@/lib/model/mistakes';
 import { messageOf, Problem } from '@/lib/model/problem';
 
 const MAX_NODES = 2_000;
-const SHOWN_MISTAKES = 3;
 
 const envelopeSchema = z.object({ format: z.literal(INCIDENT_FORMAT), version: z.number().int().min(1) });
 
@@ -64,12 +64,7 @@ export function readIncidentFile(bytes: Uint8Array): IncidentFile {
     );
   }
   const { data, error } = incidentFileSchema.safeParse(value);
-  const flaw = data
-    ? flawIn(data)
-    : error.issues
-        .slice(0, SHOWN_MISTAKES)
-        .map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`)
-        .join('; ');
+  const flaw = data ? flawIn(data) : describeMistakes(error);
   if (!data || flaw !== undefined) throw new Problem(400, `The incident file is damaged: ${flaw ?? ''}.`);
   return data;
 }

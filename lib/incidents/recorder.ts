@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphStore } from '@/lib/graph/store';
 import type { AuditLog, ClusterIdentity } from '@/lib/model/audit';
 import type { Change, OwnWrite } from '@/lib/model/change';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { messageOf, Problem } from '@/lib/model/problem';
+import { pause } from '@/lib/model/waiting';
 import type { HistoryStore, Tier } from '@/lib/storage/history-store';
 import type { Storage } from '@/lib/storage/storage';
 import { tierOf } from './change-tier';
@@ -33,10 +33,6 @@ interface Ledger {
 
 function keyOf({ name, uid }: ClusterIdentity): string {
   return uid ?? `context:${name}`;
-}
-
-function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  return sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 }
 
 function isSameWrite(a: OwnWrite, b: OwnWrite): boolean {

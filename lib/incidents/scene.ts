@@ -4,6 +4,7 @@ import type { Scene } from '@/lib/model/incident';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
 import { Problem } from '@/lib/model/problem';
 import { type Ref, refOf } from '@/lib/model/ref';
+import { eventsBeside } from '@/lib/model/signals';
 import type { Viewer } from '@/lib/model/viewer';
 import { neighbourhood } from '@/lib/views/neighbourhood';
 import { withhold } from '@/lib/views/withhold';
@@ -59,10 +60,6 @@ export async function captureScene(
   const coverage = await observed.coverage();
   const scene = { uid: query.uid, capturedAt, findings, neighbourhood: drawn, details, coverage, signals };
   return { scene: await viewer.withhold(scene), focus };
-}
-
-function eventsBeside({ namespace }: Ref): Ref {
-  return { apiVersion: 'v1', kind: 'Event', namespace, name: '', uid: '' };
 }
 
 /** The list of dependents is cut, so its full count stands only if the reader sees all that are listed. */

@@ -3,9 +3,10 @@ import { readFile } from 'node:fs/promises';
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
+import { isLoopback } from './addresses';
 import { type PluginCredential, runPlugin } from './exec-plugin';
 import type { ContextConfig } from './kubeconfig';
-import { isLoopback, proxyFromEnvironment } from './proxy';
+import { proxyFromEnvironment } from './proxy';
 
 /** How often files are read again: a projected token or a certificate rotates well before it expires. */
 const REREAD_AFTER = 60_000;
@@ -36,7 +37,8 @@ function clusterOf({ cluster }: ContextConfig): Cluster {
     caFile: cluster['certificate-authority'] ?? undefined,
     // client-node allows plain HTTP only with this flag, and `kubectl proxy` is plain HTTP on loopback.
     skipTLSVerify:
-      cluster['insecure-skip-tls-verify'] === true || (server.protocol === 'http:' && isLoopback(server)),
+      cluster['insecure-skip-tls-verify'] === true ||
+      (server.protocol === 'http:' && isLoopback(server.hostname)),
     tlsServerName: cluster['tls-server-name'] ?? undefined,
     proxyUrl: cluster['proxy-url'] ?? proxyFromEnvironment(server),
   };

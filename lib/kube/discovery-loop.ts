@@ -3,13 +3,14 @@ import pLimit from 'p-limit';
 import type { Discovery, KindInfo } from '@/lib/model/kinds';
 import { type GroupKind, groupOf } from '@/lib/model/ref';
 import type { Connection } from '@/lib/model/status';
+import { pause } from '@/lib/model/waiting';
+import { backoff } from './backoff';
 import type { KubeClient } from './client';
 import { connectionAfter } from './connection';
 import { discover } from './discovery';
 import { Refusal, statusOf } from './errors';
 import { GLANCE, readPage } from './list';
 import { collectionPath } from './paths';
-import { backoff, pause } from './pause';
 
 const MAX_BACKOFF = 5_000;
 /** Discovery trails the CRD or APIService that changes it, so each hint is followed up at these delays. */

@@ -1,3 +1,4 @@
+import { LEFT_OUT } from '@/lib/model/coverage';
 import { API_SERVICE, CRD, type Discovery, isKindNamed } from '@/lib/model/kinds';
 import type { GroupKind } from '@/lib/model/ref';
 import type { RecordSink, Source, Want } from '@/lib/model/source';
@@ -101,10 +102,8 @@ export class LiveSource implements Source {
 
     for (const [groupKind, info] of watched) {
       if (this.options.excludeKinds?.some((name) => isKindNamed(info, name))) {
-        // A gap like any other: what is not watched must not be taken for absent.
-        const message = 'Ownerscope is set to leave this kind out.';
         for (const namespace of (info.namespaced ? context.namespaces : undefined) ?? [undefined]) {
-          context.sink.setCoverage({ groupKind, namespace, state: 'forbidden', message });
+          context.sink.setCoverage({ groupKind, namespace, ...LEFT_OUT });
         }
       } else if (!this.watchers.has(groupKind)) {
         this.watchers.set(groupKind, new KindWatcher(context, info, replaced.has(groupKind)));

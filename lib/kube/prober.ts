@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LimitFunction } from 'p-limit';
 import type { KindInfo } from '@/lib/model/kinds';
 import type { ProbeResult, ProbeWant, RecordSink } from '@/lib/model/source';
+import { pause } from '@/lib/model/waiting';
 import { admissionResultOf } from './admission';
 import type { KubeClient, KubeRequest } from './client';
 import { objectPath } from './paths';
-import { pause } from './pause';
 
 const INTERVAL = 15_000;
 

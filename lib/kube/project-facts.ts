@@ -1,11 +1,11 @@
-import type {
-  BindingFacts,
-  Condition,
-  Facts,
-  FactsByKind,
-  OnDemandKind,
-  RoleFacts,
-  WebhookConfigurationFacts,
+import {
+  type BindingFacts,
+  type Condition,
+  type Facts,
+  type FactsByKind,
+  isOnDemand,
+  type RoleFacts,
+  type WebhookConfigurationFacts,
 } from '@/lib/model/facts';
 import type { GroupKind } from '@/lib/model/ref';
 import { count, fields, isJson, items, type Json, text, time } from './json';
@@ -160,13 +160,12 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
 };
 
 const PROJECTION_BY_KIND = new Map<GroupKind, (object: Json) => Facts>(Object.entries(PROJECTIONS));
-const ON_DEMAND: readonly GroupKind[] = ['Pod', 'EndpointSlice.discovery.k8s.io'] satisfies OnDemandKind[];
 /** These have no spec, and may rightly have nothing but metadata: a role without rules. */
 const MAY_BE_BARE = /^(Role|ClusterRole|EndpointSlice|\w+WebhookConfiguration)\./;
 
 /** Whether a kind's facts come with its watch. All other kinds are watched as metadata. */
 export function isWatchedWhole(groupKind: GroupKind): boolean {
-  return PROJECTION_BY_KIND.has(groupKind) && !ON_DEMAND.includes(groupKind);
+  return PROJECTION_BY_KIND.has(groupKind) && !isOnDemand(groupKind);
 }
 
 /** Nothing for an object that came as metadata only, since its spec is unseen and not empty. */

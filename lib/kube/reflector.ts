@@ -1,9 +1,10 @@
 import type { CoverageState } from '@/lib/model/coverage';
 import { messageOf } from '@/lib/model/problem';
+import { pause } from '@/lib/model/waiting';
+import { backoff } from './backoff';
 import { NoAnswer, Refusal, statusOf } from './errors';
 import { fields, type Json, text } from './json';
 import { type Collection, GLANCE, listPages, readPage } from './list';
-import { backoff, pause } from './pause';
 import { Watch, type WatchEvent } from './watch';
 import type { WatchGroup } from './watch-group';
 

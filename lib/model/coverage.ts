@@ -12,6 +12,9 @@ export const kindCoverageSchema = z.object({
 });
 export type KindCoverage = z.infer<typeof kindCoverageSchema>;
 
+/** `--exclude-kind` makes a gap like any other: what is not watched must not be taken for absent. */
+export const LEFT_OUT = { state: 'forbidden', message: 'Ownerscope is set to leave this kind out.' } as const;
+
 export const coverageSchema = z.object({
   kinds: z.number(),
   live: z.number(),

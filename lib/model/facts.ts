@@ -198,7 +198,12 @@ export interface FactsByKind {
 export type Facts = FactsByKind[keyof FactsByKind];
 
 /** Too many and too large to watch whole: their facts are fetched by namespace, when diagnosis asks. */
-export type OnDemandKind = 'Pod' | 'EndpointSlice.discovery.k8s.io';
+const ON_DEMAND = ['Pod', 'EndpointSlice.discovery.k8s.io'] as const;
+export type OnDemandKind = (typeof ON_DEMAND)[number];
+
+export function isOnDemand(groupKind: string): boolean {
+  return ON_DEMAND.some((other) => other === groupKind);
+}
 
 export function factsOf<Type extends Facts['type']>(
   record: { facts?: Facts } | undefined,

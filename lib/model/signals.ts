@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { refSchema } from './ref';
+import { type Ref, refSchema } from './ref';
 
 /** What an object and its controllers say about it. Fetched when asked for, and never kept. */
 export const signalsSchema = z.object({
@@ -29,3 +29,8 @@ export const signalsSchema = z.object({
   gaps: z.array(z.object({ of: z.enum(['conditions', 'events']), message: z.string() })),
 });
 export type Signals = z.infer<typeof signalsSchema>;
+
+/** Stands for an object's Events in a check of rights. For a cluster-scoped object, that is for all Events. */
+export function eventsBeside({ namespace }: Ref): Ref {
+  return { apiVersion: 'v1', kind: 'Event', namespace, name: '', uid: '' };
+}

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterItem, clustersEndpoint } from '@/lib/model/api/clusters';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
 import { Problem } from '@/lib/model/problem';
 import type { Connection } from '@/lib/model/status';
-import type { Caller } from '@/lib/model/viewer';
+import type { Caller, Viewer } from '@/lib/model/viewer';
+import { within } from '@/lib/model/waiting';
 import { statusFor } from './cluster-item';
 import { type ClusterSpec, OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';
@@ -54,13 +54,14 @@ export class Clusters {
   }
 
   async list(caller: Caller): Promise<ResponseOf<typeof clustersEndpoint>> {
-    const giveUp = async (): Promise<never> => {
-      await sleep(LIST_PATIENCE, undefined, { ref: false });
+    const viewerInTime = async (cluster: OpenCluster): Promise<Viewer> => {
+      const viewer = await within(LIST_PATIENCE, cluster.viewerFor(caller));
+      if (viewer) return viewer;
       throw new Error('The cluster is slow to say what your rights are.');
     };
     const statuses = this.all()
       .filter((cluster) => cluster.admits(caller))
-      .map((cluster) => statusFor(cluster, caller, Promise.race([cluster.viewerFor(caller), giveUp()])));
+      .map((cluster) => statusFor(cluster, caller, viewerInTime(cluster)));
     return { items: (await Promise.all(statuses)).map(({ item }) => item), setup: this.setup };
   }
 

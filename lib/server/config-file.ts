@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/diagnosis/config';
+import { describeMistake } from '@/lib/model/mistakes';
 import { messageOf, Problem } from '@/lib/model/problem';
 import type { SourceOptions } from './settings';
 
@@ -41,12 +42,7 @@ export function parseConfig(text: string, file: string): DiagnosisConfig {
   });
   const { success, data, error } = diagnosisConfigSchema.safeParse(document.toJS() ?? {});
   if (success) return data;
-  throw refusal(
-    error.issues.map((issue) => [
-      offsetOf(document, issue),
-      issue.path.length > 0 ? `${z.core.toDotPath(issue.path)}: ${issue.message}` : issue.message,
-    ]),
-  );
+  throw refusal(error.issues.map((issue) => [offsetOf(document, issue), describeMistake(issue)]));
 }
 
 function readConfig(file: string): string {

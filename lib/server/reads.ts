@@ -9,8 +9,8 @@ import type { Cause } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { Problem } from '@/lib/model/problem';
 import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import type { Signals } from '@/lib/model/signals';
+import { compareRefs, refOf } from '@/lib/model/ref';
+import { eventsBeside, type Signals } from '@/lib/model/signals';
 import type { Sight, Viewer } from '@/lib/model/viewer';
 import type { OpenCluster } from './open-cluster';
 import { pageOf } from './paging';
@@ -108,8 +108,7 @@ export class Reads {
         ],
       };
     }
-    // The Events of a cluster-scoped object may be in any namespace.
-    const event: Ref = { apiVersion: 'v1', kind: 'Event', namespace: record.namespace, name: '', uid: '' };
+    const event = eventsBeside(record);
     const [signals] = await Promise.all([readSignals(client, kind, record), viewer.review([event])]);
     if (viewer.sees(event)) return signals;
     const gaps = signals.gaps.filter(({ of }) => of !== 'events');

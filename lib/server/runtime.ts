@@ -1,5 +1,5 @@
-import { isLoopback } from '@/lib/access/addresses';
 import type { DiagnosisSettings } from '@/lib/diagnosis/config';
+import { isLoopback } from '@/lib/kube/addresses';
 import type { Endpoint, ResponseOf } from '@/lib/model/api/endpoint';
 import type { sessionEndpoint } from '@/lib/model/api/session';
 import type { Caller, Viewer } from '@/lib/model/viewer';

@@ -1,5 +1,5 @@
 import { createServer, type Server } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '@/lib/model/waiting';
 import { Front } from './http/front';
 import { listen } from './http/listen';
 import { loadScreen, type Screen } from './http/screen';
@@ -20,8 +20,8 @@ async function shutDown(server: Server, runtime: Runtime): Promise<never> {
   runtime.streams.closeAll();
   // A connection that is kept alive falls idle only once its answer has ended.
   setInterval(() => server.closeIdleConnections(), 20);
-  await Promise.race([drained, sleep(GRACE)]);
-  await Promise.race([runtime.stop(), sleep(GRACE)]);
+  await within(GRACE, drained);
+  await within(GRACE, runtime.stop());
   process.exit(0);
 }
 

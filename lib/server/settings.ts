@@ -1,4 +1,4 @@
-import { isLoopback } from '@/lib/access/addresses';
+import { isLoopback } from '@/lib/kube/addresses';
 import { Problem } from '@/lib/model/problem';
 
 // Each field is the flag of the same name; lib/cli describes them. Durations are in milliseconds.

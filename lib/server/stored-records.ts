@@ -1,5 +1,4 @@
 import { userInfo } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Incidents } from '@/lib/incidents/incidents';
 import type { Observatory, Observed } from '@/lib/incidents/observed';
 import { Recorder } from '@/lib/incidents/recorder';
@@ -10,6 +9,7 @@ import type { Endpoint } from '@/lib/model/api/endpoint';
 import { importIncidentEndpoint, type IncidentLink } from '@/lib/model/api/incidents';
 import type { IncidentHeader } from '@/lib/model/incident';
 import type { Caller, Viewer } from '@/lib/model/viewer';
+import { within } from '@/lib/model/waiting';
 import { Storage } from '@/lib/storage/storage';
 import { statusFor } from './cluster-item';
 import { limitedBody } from './http/input';
@@ -23,7 +23,7 @@ const PATIENCE_MS = 3000;
 type Asking = Pick<Call<Endpoint>, 'caller' | 'request'>;
 
 function inTime<Value>(pending: Promise<Value> | undefined): Promise<Value | undefined> {
-  return Promise.race([pending?.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  return within(PATIENCE_MS, pending).catch(() => undefined);
 }
 
 async function readClusterUid(client: KubeClient): Promise<string | undefined> {

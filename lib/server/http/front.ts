@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { isLoopback } from '@/lib/access/addresses';
 import { RateLimit } from '@/lib/access/rate-limit';
 import { checkHost, checkOrigin } from '@/lib/access/same-origin';
+import { isLoopback } from '@/lib/kube/addresses';
 import { Problem } from '@/lib/model/problem';
 import type { Runtime } from '@/lib/server/runtime';
 import { sendNotice } from './notice';

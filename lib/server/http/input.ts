@@ -1,21 +1,18 @@
 import { z } from 'zod';
 import type { Endpoint } from '@/lib/model/api/endpoint';
+import { describeMistakes } from '@/lib/model/mistakes';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { byIdentity } from '@/lib/server/revision';
 
 /** Room for an action on 5,000 objects. */
 const MAX_BODY_BYTES = 2 ** 20;
-const SHOWN_MISTAKES = 3;
 
 type FieldType = z.core.JSONSchema.JSONSchema;
 
 function parsed(schema: z.ZodType, value: unknown, what: string): unknown {
   const { success, data, error } = schema.safeParse(value);
   if (success) return data;
-  const mistakes = error.issues
-    .slice(0, SHOWN_MISTAKES)
-    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message));
-  throw new Problem(400, `The ${what} is not valid. ${mistakes.join('; ')}.`);
+  throw new Problem(400, `The ${what} is not valid. ${describeMistakes(error)}.`);
 }
 
 /** What does not fit its type stays text, for the schema to name. */

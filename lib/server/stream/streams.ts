@@ -1,5 +1,6 @@
 import type { streamEndpoint } from '@/lib/model/api/stream';
 import { Problem } from '@/lib/model/problem';
+import { LONGEST_TIMER } from '@/lib/model/waiting';
 import { visitorOf } from '@/lib/server/http/visitor';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import type { Call } from '@/lib/server/route';
@@ -9,8 +10,6 @@ import { Reader } from './reader';
 
 /** In all, as a multiple of what one user may have. */
 const CROWD = 10;
-/** `setTimeout` fires at once for anything longer. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 const HEADERS = {
   'content-type': 'text/event-stream',
