@@ -20,7 +20,7 @@ test('contexts are watched from the start or when opened, and a dead one harms n
     cluster.writeKubeconfig({ context: ARN }),
     cluster.writeKubeconfig({ context: 'dead', cluster: dead }),
   ];
-  const server = await serve(['--context', ARN, '--context', 'dead'], {
+  const server = await serve(['--context', ARN, '--context', 'dead', '--exclude-kind', 'Secert'], {
     env: { KUBECONFIG: files.join(':'), HOME: folder },
   });
   const client = new Client(server.url);
@@ -30,6 +30,7 @@ test('contexts are watched from the start or when opened, and a dead one harms n
     { name: 'later', watched: false, objectCount: 0 },
   ]);
   expect((await client.get(inCluster('/findings', ARN))).json.ready).toBe(true);
+  await expect.poll(() => server.logs()).toContain('No kind is named Secert.');
   expect((await client.get(inCluster('/findings', 'dead'))).status).toBe(503);
   await until(
     'the third context to be read',
