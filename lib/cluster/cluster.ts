@@ -133,7 +133,8 @@ export class Cluster {
     const isSyncing = !this.hasBeenReady && !this.hasListed();
     if (isSyncing && performance.now() - this.diagnosedAt < SYNCING_BATCH_MS) {
       this.batch = undefined;
-      return this.schedule();
+      this.schedule();
+      return;
     }
     // Even after a throw, the next change must be able to schedule another batch.
     await inSlices(this.diagnosis.prepare()).finally(() => (this.batch = undefined));
