@@ -57,4 +57,3 @@ export type ActionRequest = z.infer<typeof actionRequestSchema>;
 
 /** The actions that have been rehearsed on a dump since its last reset, oldest first. */
 export const rehearsalSchema = z.object({ steps: z.array(sentenceSchema) });
-export type Rehearsal = z.infer<typeof rehearsalSchema>;
