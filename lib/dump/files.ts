@@ -29,10 +29,14 @@ interface Place {
 const HEAD_BYTES = 4096;
 /** Logs, which are most of a bundle, are passed over without being read. */
 const MAY_HOLD_OBJECTS = /(\.(json|jsonl|ndjson|ya?ml|txt|out|dump|tar|tgz|zip)|^[^.]+)(\.gz)?$/i;
+/** As `kubectl get $kind > $kind` leaves them: `deployments.apps`, `widgets.example.com`. */
+const NAMED_AS_KIND =
+  /^[a-z\d]+\.(apps|batch|policy|autoscaling|[a-z\d.-]+\.(io|com|org|net|dev|sh|aws|run))$/;
 const CLUTTER = /(^|\/)(\.[^./]|__MACOSX\/|node_modules\/)/;
 
 function isWanted(path: string): boolean {
-  return !CLUTTER.test(path) && MAY_HOLD_OBJECTS.test(path.slice(path.lastIndexOf('/') + 1));
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  return !CLUTTER.test(path) && (MAY_HOLD_OBJECTS.test(name) || NAMED_AS_KIND.test(name));
 }
 
 /** A file that is not named as JSON or YAML is read only if it begins like a saved object. */

@@ -50,6 +50,7 @@ describe('gives the same records for', () => {
       readFile(
         `${asJson}==== START logs for container a ====\n{"level": oops\n==== END logs for container a ====\n`,
       ),
+    'a file that is named after its kind': () => readFolder({ 'widgets.example.com': asYaml }),
     'a .txt file beside a huge one': () =>
       readFolder({ 'saved.txt': asYaml, 'journal.txt': 'x'.repeat(9000) }, { fileBytes: 8000 }),
     'a folder with unrelated files': () => readFolder({ ...UNRELATED, 'a/b/saved.yml': asYaml }),
