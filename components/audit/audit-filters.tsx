@@ -6,8 +6,8 @@ import { Button } from '@/components/ui/button';
 import { Input, inputClass } from '@/components/ui/input';
 import type { AuditEntry } from '@/lib/model/audit';
 import { OUTCOMES } from './outcome-badge';
-import { SearchField } from '@/components/records/search-field';
-import { useUrlFilter } from '@/components/records/use-url-filter';
+import { SearchField } from '@/components/ui/search-field';
+import { useUrlFilter } from '@/components/data/use-url-filter';
 
 const ACTIONS: Record<AuditEntry['action']['type'], string> = {
   'remove-finalizer': 'Remove finalizer',

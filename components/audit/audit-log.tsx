@@ -6,7 +6,7 @@ import { auditEndpoint } from '@/lib/model/api/audit';
 import { AuditFilters } from './audit-filters';
 import { AuditRow } from './audit-row';
 import { PagedList } from '@/components/records/paged-list';
-import { useUrlFilter } from '@/components/records/use-url-filter';
+import { useUrlFilter } from '@/components/data/use-url-filter';
 
 export function AuditLog(): ReactNode {
   const [filter] = useUrlFilter();

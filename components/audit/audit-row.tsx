@@ -9,7 +9,7 @@ import { formatMoment } from '@/components/ui/time';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import type { AuditEntry, Ownership } from '@/lib/model/audit';
 import { OutcomeBadge, OUTCOMES } from './outcome-badge';
-import { useUrlFilter } from '@/components/records/use-url-filter';
+import { useUrlFilter } from '@/components/data/use-url-filter';
 
 const CONFIRMATIONS: Record<AuditEntry['confirmation'], string> = {
   none: 'It needed one click.',

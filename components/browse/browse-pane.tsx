@@ -6,8 +6,8 @@ import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
-import { Input } from '@/components/ui/input';
 import { Pending } from '@/components/ui/pending';
+import { SearchField } from '@/components/ui/search-field';
 import { ViewLink } from '@/components/ui/view-link';
 import { objectsEndpoint } from '@/lib/model/api/views';
 import { plural } from '@/lib/model/sentence';
@@ -18,40 +18,24 @@ const PAGE = 100;
 const MAX_LISTED = 1000;
 const ROW = 'flex items-center gap-2.5 px-4 py-1.5 -outline-offset-2';
 
-function Filter({
-  label,
-  value,
-  onChange,
-}: {
-  label: string;
-  value: string;
-  onChange: (value: string) => void;
-}): ReactNode {
+function Filter({ label }: { label: string }): ReactNode {
   return (
     <div className="sticky top-0 bg-panel px-3 py-2">
-      <Input
-        type="search"
-        aria-label={label}
-        placeholder={label}
-        maxLength={253}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-        className="w-full"
-      />
+      <SearchField label={label} parameter="match" className="w-full" />
     </div>
   );
 }
 
 function Kinds(): ReactNode {
   const overview = useOverview();
-  const [typed, setTyped] = useState('');
+  const { match: typed = '' } = useViewState().state;
   if (!overview.data) return <Pending query={overview} what="the kinds" />;
   const kinds = overview.data.kinds
     .filter(({ groupKind }) => groupKind.toLowerCase().includes(typed.trim().toLowerCase()))
     .sort((a, b) => a.groupKind.localeCompare(b.groupKind));
   return (
     <>
-      <Filter label="Filter kinds" value={typed} onChange={setTyped} />
+      <Filter label="Filter kinds" />
       <ul aria-label="Kinds">
         {kinds.map(({ groupKind, kind, count }) => (
           <li key={groupKind}>
@@ -76,12 +60,11 @@ function Kinds(): ReactNode {
 
 function Objects({ groupKind }: { groupKind: string }): ReactNode {
   const { cluster, uid } = useWorkspace();
-  const { ns } = useViewState().state;
-  const [typed, setTyped] = useState('');
+  const { ns, match: typed } = useViewState().state;
   const [limit, setLimit] = useState(PAGE);
   const objects = useEndpoint(
     objectsEndpoint,
-    { params: { name: cluster }, query: { kind: groupKind, namespace: ns, q: typed || undefined, limit } },
+    { params: { name: cluster }, query: { kind: groupKind, namespace: ns, q: typed, limit } },
     { refreshOn: ['objects'], placeholderData: keepPreviousData },
   );
   const { items = [], total = 0 } = objects.data ?? {};
@@ -97,7 +80,7 @@ function Objects({ groupKind }: { groupKind: string }): ReactNode {
         <span className="sr-only">Back to all kinds from </span>
         <span className="truncate">{title}</span>
       </ViewLink>
-      <Filter label="Filter by name" value={typed} onChange={setTyped} />
+      <Filter label="Filter by name" />
       {!objects.data && <Pending query={objects} what={`the ${title}`} />}
       <ul aria-label={title}>
         {items.map((item) => (

@@ -9,7 +9,9 @@ const KEYS = [
   'ns',
   'tab',
   'kind',
+  'match',
   'page',
+  'filter',
   'finalizer',
   'finding',
   'uid',
@@ -26,6 +28,7 @@ export type ViewChange = ViewState;
 /** What belongs to one selection, and so ends with it. */
 const OF_SELECTION: ViewChange = {
   page: undefined,
+  filter: undefined,
   finding: undefined,
   finalizer: undefined,
   view: undefined,
@@ -47,7 +50,12 @@ export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQue
 }
 
 function searchAfter(state: ViewState, change: ViewChange): string {
-  const next: ViewState = { ...state, ...('uid' in change && OF_SELECTION), ...change };
+  const next: ViewState = {
+    ...state,
+    ...('uid' in change && OF_SELECTION),
+    ...('kind' in change && { match: undefined }),
+    ...change,
+  };
   return `?${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : []))).toString()}`;
 }
 

@@ -1,11 +1,11 @@
 import { clsx } from 'clsx';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Code } from '@/components/ui/code';
-import { Input } from '@/components/ui/input';
 import { Pending } from '@/components/ui/pending';
+import { SearchField } from '@/components/ui/search-field';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import { finalizersEndpoint, type FinalizerUse } from '@/lib/model/api/views';
@@ -59,8 +59,7 @@ function Row({
 
 export function FinalizersPage(): ReactNode {
   const { cluster } = useWorkspace();
-  const { ns, finalizer } = useViewState().state;
-  const [typed, setTyped] = useState('');
+  const { ns, finalizer, filter: typed = '' } = useViewState().state;
   const finalizers = useEndpoint(
     finalizersEndpoint,
     { params: { name: cluster }, query: { namespace: ns } },
@@ -79,13 +78,7 @@ export function FinalizersPage(): ReactNode {
             first
           </p>
         </div>
-        <Input
-          type="search"
-          aria-label="Filter finalizers"
-          placeholder="Filter finalizers"
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
+        <SearchField label="Filter finalizers" parameter="filter" className="w-56" />
       </header>
       <div className="overflow-hidden rounded-[10px] border border-edge bg-surface">
         <table aria-label="Finalizers" className="w-full [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-2">

@@ -35,9 +35,13 @@ function PageLinks(): ReactNode {
 }
 
 /** Why an empty list of findings may not mean that all is well. */
-function caveatOf({ coverage, connection }: ClusterItem): string | undefined {
+function caveatOf({ coverage, connection, restricted }: ClusterItem): string | undefined {
   if (connection.state !== 'connected') return 'The cluster cannot be read at the moment.';
-  if (coverage.live === coverage.kinds) return undefined;
+  if (restricted) return 'This covers only what your own rights let you list.';
+  if (coverage.live === coverage.kinds) {
+    const watched = coverage.namespaces?.join(', ');
+    return watched && `Only these namespaces are watched: ${watched}. Start without -n to see the others.`;
+  }
   return `Only ${coverage.live} of ${coverage.kinds} kinds are in sight, so something may be missed. The light in the top bar lists the gaps.`;
 }
 

@@ -77,6 +77,9 @@ test('any object is reached by namespace and kind, and the namespace filters the
   await ui.tab('Browse').click();
   await page.getByRole('list', { name: 'Kinds' }).getByRole('link', { name: 'Pod 8' }).click();
   await page.getByLabel('Filter by name').fill('db-2');
+  await expect(page).toHaveURL(/match=db-2/);
+  await page.reload();
+  await expect(page.getByRole('list', { name: 'Pods' }).getByRole('link')).toHaveCount(1);
   await page.getByRole('list', { name: 'Pods' }).getByRole('link', { name: 'ledger-db-2' }).click();
   await ui.expectSelected('ledger-db-2');
   await expect(ui.card('StatefulSet', 'ledger-db')).toBeVisible();

@@ -2,19 +2,26 @@
 
 import { type ReactNode, useEffect, useState } from 'react';
 import { Input } from '@/components/ui/input';
-import { useUrlFilter } from './use-url-filter';
+import { useUrlFilter } from '@/components/data/use-url-filter';
 
 const PAUSE_MS = 200;
 
-/** Sets the `q` filter once the typing pauses. */
-export function SearchField({ label }: { label: string }): ReactNode {
-  const [{ q = '' }, change] = useUrlFilter();
+interface Props {
+  label: string;
+  parameter?: string;
+  className?: string;
+}
+
+/** Sets its parameter of the URL once the typing pauses. */
+export function SearchField({ label, parameter = 'q', className = 'min-w-56 flex-1' }: Props): ReactNode {
+  const [filter, change] = useUrlFilter();
+  const q = filter[parameter] ?? '';
   const [typed, setTyped] = useState<string>();
   useEffect(() => {
     if (typed === undefined) return;
-    const timer = setTimeout(() => change({ q: typed }), PAUSE_MS);
+    const timer = setTimeout(() => change({ [parameter]: typed }), PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [typed, change]);
+  }, [typed, parameter, change]);
   if (typed === q) setTyped(undefined);
 
   return (
@@ -25,7 +32,7 @@ export function SearchField({ label }: { label: string }): ReactNode {
       maxLength={200}
       value={typed ?? q}
       onChange={(event) => setTyped(event.target.value)}
-      className="min-w-56 flex-1"
+      className={className}
     />
   );
 }
