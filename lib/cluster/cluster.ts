@@ -8,7 +8,7 @@ import { type Source, type Want, wantKey } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import { recheckMissingOwners } from './missing-owners';
 
-const BATCH_MS = 25;
+const BATCH_MS = 15;
 /** Diagnosis rests this many times as long as it ran, so that a storm of changes cannot starve requests. */
 const REST_FACTOR = 3;
 /** While kinds are still being listed, most of what diagnosis would work out is about to change. */

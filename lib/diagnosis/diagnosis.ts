@@ -82,6 +82,8 @@ export class Diagnosis {
   *prepare(): Iterable<unknown> {
     if (this.memos.isFresh(FINDINGS, '')) return;
     for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
+    // Between later steps an event could undo this one, and the work would be done twice.
+    if (this.lastFindings.length === 0) yield allSteps(this.context);
   }
 
   /** The findings that an object is affected by. */

@@ -53,6 +53,8 @@ export async function runOrderings<Description extends { hangs: Hang[] }>(
   describe: (simulation: Simulation) => Description,
 ): Promise<{ settled: Tally; afterwards?: Tally } & Description> {
   const first = settle(world, 0);
+  // The first ordering also fills the world's caches, and so takes longest.
+  if (first.subjects.size > TURN) await pause();
   const description = describe(first);
   const settled = new Tally();
   const afterwards = description.hangs.some((hang) => hang.clears) ? new Tally() : undefined;

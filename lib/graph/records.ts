@@ -27,10 +27,10 @@ export class Records {
     return byName?.get(name);
   }
 
-  *ofKind(groupKind: GroupKind, namespace?: string): Iterable<ObjectRecord> {
+  ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
     const byNamespace = this.byKind.get(groupKind);
-    if (namespace !== undefined) yield* byNamespace?.get(namespace)?.values() ?? [];
-    else for (const byName of byNamespace?.values() ?? []) yield* byName.values();
+    if (namespace !== undefined) return [...(byNamespace?.get(namespace)?.values() ?? [])];
+    return [...(byNamespace?.values() ?? [])].flatMap((byName) => [...byName.values()]);
   }
 
   put(record: ObjectRecord): void {

@@ -45,13 +45,13 @@ export class GraphView {
 
   ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
     this.tracker?.read(topic.kind(groupKind, namespace));
-    return [...this.store.records.ofKind(groupKind, namespace)];
+    return this.store.records.ofKind(groupKind, namespace);
   }
 
   inNamespace(namespace: string): ObjectRecord[] {
     this.tracker?.read(topic.namespace(namespace));
     const { records } = this.store;
-    return [...records.byKind.keys()].flatMap((groupKind) => [...records.ofKind(groupKind, namespace)]);
+    return [...records.byKind.keys()].flatMap((groupKind) => records.ofKind(groupKind, namespace));
   }
 
   /** How many objects there are of each kind in each namespace, without visiting them. Not tracked. */

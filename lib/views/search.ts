@@ -31,23 +31,21 @@ function termOf(graph: GraphView, text: string): Term {
   return { text, kinds };
 }
 
+/** How well a word fits all the objects of one kind in one namespace, whatever their names. */
+function placeScore({ text, kinds }: Term, groupKind: GroupKind, namespace: string | undefined): number {
+  const inNamespace = namespace?.includes(text) ? SCORE.inKindOrNamespace : 0;
+  return Math.max(kinds.get(groupKind) ?? 0, namespace === text ? SCORE.namespace : inNamespace);
+}
+
 /** Zero unless every word fits. */
-function scoreOf(record: ObjectRecord, terms: readonly Term[]): number {
-  const name = record.name.toLowerCase();
+function scoreOf(name: string, words: readonly { text: string; byPlace: number }[]): number {
   let total = 0;
-  for (const { text, kinds } of terms) {
+  for (const { text, byPlace } of words) {
     const at = name.indexOf(text);
-    const score = Math.max(
-      name === text ? SCORE.name : at === 0 ? SCORE.namePrefix : at > 0 ? SCORE.inName : 0,
-      kinds.get(record.groupKind) ?? 0,
-      record.namespace === text
-        ? SCORE.namespace
-        : record.namespace?.includes(text)
-          ? SCORE.inKindOrNamespace
-          : 0,
-    );
-    if (score === 0) return 0;
-    total += score;
+    const byName =
+      at < 0 ? 0 : at > 0 ? SCORE.inName : name.length === text.length ? SCORE.name : SCORE.namePrefix;
+    if (byName + byPlace === 0) return 0;
+    total += Math.max(byName, byPlace);
   }
   return total;
 }
@@ -68,6 +66,25 @@ function compareMatches({ record: a, score: first }: Match, { record: b, score: 
   );
 }
 
+function isAtHome(record: ObjectRecord, namespace: string | undefined): boolean {
+  return (
+    namespace === undefined || (record.groupKind === NAMESPACE ? record.name : record.namespace) === namespace
+  );
+}
+
+function matchesOf(graph: GraphView, terms: readonly Term[], within: string | undefined): Match[] {
+  const matches: Match[] = [];
+  for (const { groupKind, namespace } of graph.census()) {
+    if (within !== undefined && namespace !== undefined && namespace !== within) continue;
+    const words = terms.map((term) => ({ text: term.text, byPlace: placeScore(term, groupKind, namespace) }));
+    for (const record of graph.ofKind(groupKind, namespace)) {
+      const score = scoreOf(record.name.toLowerCase(), words);
+      if (score > 0) matches.push({ record, score });
+    }
+  }
+  return matches;
+}
+
 export function search(
   graph: GraphView,
   { q, namespace, limit }: QueryOf<typeof searchEndpoint>,
@@ -82,13 +99,9 @@ export function search(
   const terms = words.map((word) => termOf(graph, word));
   const byUid = graph.object(q.trim());
 
-  const matches: Match[] = [];
-  for (const record of byUid ? [byUid] : graph.everything()) {
-    const home = record.groupKind === NAMESPACE ? record.name : record.namespace;
-    if (namespace !== undefined && home !== namespace) continue;
-    const score = byUid ? 1 : scoreOf(record, terms);
-    if (score > 0 && sight.sees(record)) matches.push({ record, score });
-  }
+  const matches = (byUid ? [{ record: byUid, score: 1 }] : matchesOf(graph, terms, namespace)).filter(
+    ({ record }) => isAtHome(record, namespace) && sight.sees(record),
+  );
 
   const finalizers = new Set(holderGroups(graph, namespace, sight).map(({ group }) => group.finalizer));
   return {
