@@ -19,7 +19,7 @@ export function EvidenceList({ judgement: { evidence, known } }: { judgement: Ju
       ))}
       {known?.cleansUp && (
         <li className="text-body">
-          {known.project}: {known.cleansUp}
+          What it is for ({known.project}): {known.cleansUp.replace(/\.?$/, '.')}
         </li>
       )}
     </ul>

@@ -40,7 +40,7 @@ export function checkRelease(
       released:
         !isTerminating(target) &&
         target.owners.length === 1 &&
-        say`${target} is left with no owner, and stays until somebody deletes it.`,
+        say`With no owner left, the garbage collector will never delete ${target}.`,
     },
   };
 }
