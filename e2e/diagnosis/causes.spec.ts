@@ -240,7 +240,9 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test('stuck deletions are traced to their true cause', async ({ cluster, engine }) => {
+test('stuck deletions are traced to their true cause', async ({ startCluster, engine }) => {
+  // Only so many objects are probed at a time, and other specs leave stuck ones behind.
+  const cluster = await startCluster();
   await runCases(cluster, await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 }), 'cause', CASES);
 });
 

@@ -86,10 +86,12 @@ test("Pods' facts are watched only where they are wanted", async ({ cluster, wat
 });
 
 test('probes name the webhook or policy that would refuse, and change nothing', async ({
-  cluster,
+  startCluster,
   watch,
   startRelay,
 }) => {
+  // Only so many objects are probed at a time, and other specs leave stuck ones behind.
+  const cluster = await startCluster();
   const s = await cluster.namespace('watch-probes');
   const [hooked, guarded] = await Promise.all([s.configMap('hooked'), s.secret('guarded')]);
   const admission = 'admissionregistration.k8s.io/v1';
