@@ -9,7 +9,7 @@ export { expect } from '@playwright/test';
 const START_TIMEOUT = 240_000;
 
 interface WorkerFixtures {
-  /** Shared by every spec of a worker: keep to namespaces and API groups of your own, and leave it working. */
+  /** Shared by the specs of one folder that a worker runs: keep to namespaces and API groups of your own, and leave it working. */
   cluster: ControlPlane;
 }
 
