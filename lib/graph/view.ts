@@ -63,6 +63,11 @@ export class GraphView {
     }
   }
 
+  /** One entry of the census, without a copy. Not tracked. */
+  byName(groupKind: GroupKind, namespace = ''): ReadonlyMap<string, ObjectRecord> | undefined {
+    return this.store.records.byKind.get(groupKind)?.get(namespace);
+  }
+
   /** The namespaces that hold objects, whether or not they still exist. */
   occupiedNamespaces(): string[] {
     this.tracker?.read(topic.occupiedNamespaces);

@@ -2,21 +2,37 @@ import type { KindCount, ListedObject, ObjectList } from '@/lib/model/api/views'
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, compareText, type GroupKind, refOf } from '@/lib/model/ref';
 
-/** The first `limit` items in order, without sorting them all. */
+/** Keeps the first `limit` items in order, without sorting or holding them all. */
+export class Shortlist<Item> {
+  private readonly kept: Item[] = [];
+  /** Nothing that comes after it can still get in. */
+  worst: Item | undefined;
+
+  constructor(
+    private readonly limit: number,
+    private readonly compare: (a: Item, b: Item) => number,
+  ) {}
+
+  offer(item: Item): void {
+    if (this.worst !== undefined && this.compare(item, this.worst) >= 0) return;
+    if (this.kept.push(item) < this.limit * 2) return;
+    this.kept.sort(this.compare).length = this.limit;
+    this.worst = this.kept.at(-1);
+  }
+
+  items(): Item[] {
+    return this.kept.sort(this.compare).slice(0, this.limit);
+  }
+}
+
 export function best<Item>(
   items: Iterable<Item>,
   limit: number,
   compare: (a: Item, b: Item) => number,
 ): Item[] {
-  const kept: Item[] = [];
-  let worst: Item | undefined;
-  for (const item of items) {
-    if (worst !== undefined && compare(item, worst) >= 0) continue;
-    if (kept.push(item) < limit * 2) continue;
-    kept.sort(compare).length = limit;
-    worst = kept.at(-1);
-  }
-  return kept.sort(compare).slice(0, limit);
+  const shortlist = new Shortlist(limit, compare);
+  for (const item of items) shortlist.offer(item);
+  return shortlist.items();
 }
 
 /** In the order of their keys, so that an answer does not depend on the order of arrival. */

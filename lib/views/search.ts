@@ -6,7 +6,7 @@ import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type GroupKind } from '@/lib/model/ref';
 import type { Sight } from '@/lib/model/viewer';
 import { holderGroups } from './finalizers';
-import { best, listedObject } from './lists';
+import { listedObject, Shortlist } from './lists';
 
 const MAX_TERMS = 8;
 const MAX_FINALIZERS = 5;
@@ -72,17 +72,21 @@ function isAtHome(record: ObjectRecord, namespace: string | undefined): boolean 
   );
 }
 
-function matchesOf(graph: GraphView, terms: readonly Term[], within: string | undefined): Match[] {
-  const matches: Match[] = [];
+/** It reads names alone, since fetching every record from memory would take longer than all the rest. */
+function forEachMatch(
+  graph: GraphView,
+  terms: readonly Term[],
+  within: string | undefined,
+  visit: (record: ObjectRecord, score: number) => void,
+): void {
   for (const { groupKind, namespace } of graph.census()) {
     if (within !== undefined && namespace !== undefined && namespace !== within) continue;
     const words = terms.map((term) => ({ text: term.text, byPlace: placeScore(term, groupKind, namespace) }));
-    for (const record of graph.ofKind(groupKind, namespace)) {
-      const score = scoreOf(record.name.toLowerCase(), words);
-      if (score > 0) matches.push({ record, score });
-    }
+    graph.byName(groupKind, namespace)?.forEach((record, name) => {
+      const score = scoreOf(name.toLowerCase(), words);
+      if (score > 0) visit(record, score);
+    });
   }
-  return matches;
 }
 
 export function search(
@@ -99,14 +103,20 @@ export function search(
   const terms = words.map((word) => termOf(graph, word));
   const byUid = graph.object(q.trim());
 
-  const matches = (byUid ? [{ record: byUid, score: 1 }] : matchesOf(graph, terms, namespace)).filter(
-    ({ record }) => isAtHome(record, namespace) && sight.sees(record),
-  );
+  const shortlist = new Shortlist(limit, compareMatches);
+  let total = 0;
+  const consider = (record: ObjectRecord, score: number): void => {
+    if (!isAtHome(record, namespace) || !sight.sees(record)) return;
+    total += 1;
+    if (score >= (shortlist.worst?.score ?? 0)) shortlist.offer({ record, score });
+  };
+  if (byUid) consider(byUid, 1);
+  else forEachMatch(graph, terms, namespace, consider);
 
   const finalizers = new Set(holderGroups(graph, namespace, sight).map(({ group }) => group.finalizer));
   return {
-    items: best(matches, limit, compareMatches).map(({ record }) => listedObject(record)),
-    total: matches.length,
+    items: shortlist.items().map(({ record }) => listedObject(record)),
+    total,
     finalizers: [...finalizers]
       .filter((name) => words.every((word) => name.toLowerCase().includes(word)))
       .sort()
