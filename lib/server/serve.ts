@@ -41,16 +41,19 @@ export async function serve(settings: Settings): Promise<void> {
   const runtime = new Runtime(settings);
   await runtime.records.storage.open();
   shareRuntime(runtime);
+  // Loading Next blocks the process, so it is done before any request or watch can be kept waiting.
+  const loaded = await loadScreen(settings.port);
+  // Requests wait for the sources, or the first would be told that there is no cluster.
   const screen = Promise.withResolvers<Screen>();
   const front = new Front(runtime, screen.promise);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => void front.handle(request, response),
   );
-  const { port, url } = await listen(server, settings.host, settings.port);
+  const url = await listen(server, settings.host, settings.port);
   stopOnSignals(server, runtime);
   await addSources(runtime);
-  screen.resolve(await loadScreen(port));
+  screen.resolve(loaded);
   runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
   runtime.log.info(`Incidents, history and the audit log are kept in ${runtime.records.storage.place}`);
   if (settings.insecureNoAuth && settings.auth === 'none') {

@@ -18,17 +18,13 @@ function explained(error: unknown, host: string, port: number): string {
   }
 }
 
-/** Resolves to the port, which the system chooses if it was 0, and to the URL. */
-export async function listen(
-  server: Server,
-  host: string,
-  wanted: number,
-): Promise<{ port: number; url: string }> {
+/** Resolves to the URL, whose port the system chooses if it was 0. */
+export async function listen(server: Server, host: string, wanted: number): Promise<string> {
   try {
     await once(server.listen(wanted, host), 'listening');
   } catch (cause) {
     throw new Problem(500, explained(cause, host, wanted), { cause });
   }
   const { port } = server.address() as AddressInfo;
-  return { port, url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}` };
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
