@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Write } from '@/lib/forecast/edit';
 import { type Prediction, predict } from '@/lib/forecast/forecast';
 import { type BoundPods, World } from '@/lib/forecast/world';
@@ -8,6 +7,7 @@ import { NODE, POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
+import { inSlices } from '@/lib/model/steps';
 import type { Viewer } from '@/lib/model/viewer';
 import type { ApiServer } from './api-server';
 import { assess, type Assessed } from './assess';
@@ -93,7 +93,7 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
   const boundPods = await boundPodsOf(means, writes);
   const forecast = async (): Promise<{ world: World; prediction: Prediction }> => {
     const world = new World(scene.diagnosis, writes, boundPods);
-    return { world, prediction: await predict(world, (object) => viewer.sees(object), setImmediate) };
+    return { world, prediction: await inSlices(predict(world, (object) => viewer.sees(object))) };
   };
   let outlook = await forecast();
   if (outlook.world.lacksFacts) {

@@ -4,6 +4,7 @@ import type { World } from '@/lib/forecast/world';
 import type { GraphStore } from '@/lib/graph/store';
 import type { ObjectRecord } from '@/lib/model/record';
 import type { Sentence } from '@/lib/model/sentence';
+import { atOnce } from '@/lib/model/steps';
 
 function recordAfter({ record, owners, finalizers, fate }: Subject, now: number): ObjectRecord {
   const { facts } = record;
@@ -30,7 +31,7 @@ export class Rehearsal {
   /** Where the forecast has a race, it shows one of the ways in which that can end. */
   play(world: World, title: Sentence): void {
     const { records } = this.store;
-    for (const subject of settle(world, 0).subjects.values()) {
+    for (const subject of atOnce(settle(world, 0)).subjects.values()) {
       const record = records.byUid.get(subject.record.uid);
       if (!subject.involved || !record) continue;
       if (!this.originals.has(record.uid)) this.originals.set(record.uid, record);

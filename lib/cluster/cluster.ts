@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { DiagnosisSettings } from '@/lib/diagnosis/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
@@ -6,6 +5,7 @@ import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { type Source, type Want, wantKey } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
+import { inSlices } from '@/lib/model/steps';
 import { recheckMissingOwners } from './missing-owners';
 
 const BATCH_MS = 15;
@@ -13,7 +13,6 @@ const BATCH_MS = 15;
 const REST_FACTOR = 3;
 /** While kinds are still being listed, most of what diagnosis would work out is about to change. */
 const SYNCING_BATCH_MS = 500;
-const SLICE_MS = 15;
 const POLL_MS = 20;
 /** Lets results that nobody asks for any more expire, with the watches that they wanted. */
 const LONGEST_SLEEP_MS = 30_000;
@@ -35,15 +34,6 @@ function withFewProbes(wants: Want[]): Want[] {
     ...wants.filter((want) => want.type !== 'probe'),
     ...spread.slice(0, MAX_PROBES).map(({ probe }) => probe),
   ];
-}
-
-async function inSlices(work: Iterable<unknown>): Promise<void> {
-  const steps = work[Symbol.iterator]();
-  for (let pauseAt = performance.now() + SLICE_MS; !steps.next().done;) {
-    if (performance.now() < pauseAt) continue;
-    await setImmediate();
-    pauseAt = performance.now() + SLICE_MS;
-  }
 }
 
 /** One source, wired to its graph and its diagnosis. */

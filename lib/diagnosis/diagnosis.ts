@@ -7,6 +7,7 @@ import type { Cause } from '@/lib/model/finding';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Sentence } from '@/lib/model/sentence';
 import type { ProbeWant, Want } from '@/lib/model/source';
+import type { Steps } from '@/lib/model/steps';
 import type { Judgement } from '@/lib/model/verdict';
 import { Catalogue } from './catalogue/catalogue';
 import type { DiagnosisSettings } from './config';
@@ -15,6 +16,7 @@ import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
+import { stuckDeletions } from './findings/stuck';
 import { Memos } from './memos';
 import { podFactsOf } from './pods';
 import { judgeGroup } from './verdicts/judge';
@@ -78,12 +80,15 @@ export class Diagnosis {
     this.memos.invalidate(IDS);
   }
 
-  /** Does most of the work of `findings` one object a step, for a caller that must not be busy for long. */
-  *prepare(): Iterable<unknown> {
+  /** Does most of the work of `findings` in steps, for a caller that must not be busy for long. */
+  *prepare(): Steps {
     if (this.memos.isFresh(FINDINGS, '')) return;
     for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
-    // Between later steps an event could undo this one, and the work would be done twice.
-    if (this.lastFindings.length === 0) yield allSteps(this.context);
+    for (const stage of [allSteps, stuckDeletions]) {
+      yield this.memos.get(stage, '', () => void stage(this.context));
+      // An event has undone it. In a storm every later stage would be wasted too.
+      if (!this.memos.isFresh(stage, '')) return;
+    }
   }
 
   /** The findings that an object is affected by. */

@@ -3,6 +3,7 @@ import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testin
 import type { Propagation } from '@/lib/model/action';
 import type { ObjectRecord } from '@/lib/model/record';
 import type { Ref } from '@/lib/model/ref';
+import { atOnce } from '@/lib/model/steps';
 import type { Edit } from './edit';
 import { predict } from './forecast';
 import { World } from './world';
@@ -19,7 +20,7 @@ function deletion(propagation: Propagation): Edit {
   return { type: 'delete', propagation };
 }
 
-async function forecastOf(
+function forecastOf(
   records: ObjectRecord[],
   uids: string[],
   edit: Edit,
@@ -28,7 +29,7 @@ async function forecastOf(
   const { store, diagnosis } = world();
   for (const record of records) store.upsert(record);
   const writes = uids.map((uid) => ({ target: diagnosis.graph.object(uid)!, edit }));
-  return (await predict(new World(diagnosis, writes, new Map()), sees, async () => {})).forecast;
+  return atOnce(predict(new World(diagnosis, writes, new Map()), sees)).forecast;
 }
 
 function names(objects: Ref[]) {
@@ -36,79 +37,86 @@ function names(objects: Ref[]) {
 }
 
 describe('a forecast', () => {
-  test('keeps a shared object, and names the owner that keeps it', async () => {
+  test('calls nothing a survivor whose last owner really goes while it is being worked out', () => {
+    const shared = Array.from({ length: 200 }, (_, index) => owned(`shared-${index}`, ['a', 'b']));
+    for (const stepsBefore of [1, 5, 100]) {
+      const { store, diagnosis } = world();
+      const [a, b] = [owned('a', []), owned('b', [])];
+      for (const record of [a, b, ...shared]) store.upsert(record);
+      const writes = [{ target: a, edit: deletion('Background') }];
+      const steps = predict(new World(diagnosis, writes, new Map()), () => true);
+      for (let step = 0; step < stepsBefore; step++) expect(steps.next().done).toBe(false);
+      store.remove(b);
+      const { gone, uncertain, survivors } = atOnce(steps).forecast.counts;
+      expect([gone + uncertain, survivors]).toEqual([201, 0]);
+    }
+  });
+
+  test('keeps a shared object, and names the owner that keeps it', () => {
     const records = [owned('a', []), owned('b', []), owned('only', ['a']), owned('shared', ['a', 'b'])];
-    const { gone, survivors } = await forecastOf(records, ['ConfigMap/a'], deletion('Background'));
+    const { gone, survivors } = forecastOf(records, ['ConfigMap/a'], deletion('Background'));
     expect(names(gone)).toEqual(['a', 'only']);
     expect(survivors).toMatchObject([{ object: { name: 'shared' }, keptBy: { name: 'b' } }]);
   });
 
-  test('lists the owners that wait, and only the end of their chain as the hang', async () => {
+  test('lists the owners that wait, and only the end of their chain as the hang', () => {
     const records = [owned('a', []), owned('b', ['a']), owned('c', ['b'], { finalizers: [HOLD] })];
-    const { stuck, hangs, afterwards } = await forecastOf(records, ['ConfigMap/a'], deletion('Foreground'));
+    const { stuck, hangs, afterwards } = forecastOf(records, ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a', 'b', 'c']);
     expect(hangs).toMatchObject([{ object: { name: 'c' }, finalizer: HOLD, clears: false }]);
     expect(afterwards).toBeUndefined();
   });
 
-  test('is uncertain of a cycle that is deleted at both ends, and sure of one that is deleted at one', async () => {
+  test('is uncertain of a cycle that is deleted at both ends, and sure of one that is deleted at one', () => {
     const cycle = [owned('a', ['b']), owned('b', ['a'])];
-    expect(names((await forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'))).gone)).toEqual([
-      'a',
-      'b',
-    ]);
-    const both = await forecastOf(cycle, ['ConfigMap/a', 'ConfigMap/b'], deletion('Foreground'));
+    expect(names(forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground')).gone)).toEqual(['a', 'b']);
+    const both = forecastOf(cycle, ['ConfigMap/a', 'ConfigMap/b'], deletion('Foreground'));
     expect(names(both.uncertain)).toEqual(['a', 'b']);
   });
 
-  test('is uncertain of a dependent that stops blocking an owner which then stays', async () => {
+  test('is uncertain of a dependent that stops blocking an owner which then stays', () => {
     const cycle = [owned('a', ['b'], { finalizers: [HOLD] }), owned('b', ['a'])];
-    const { stuck, uncertain } = await forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'));
+    const { stuck, uncertain } = forecastOf(cycle, ['ConfigMap/a'], deletion('Foreground'));
     expect([names(stuck), names(uncertain)]).toEqual([['a'], ['b']]);
   });
 
-  test('sees that orphaning takes away the unresolvable reference that shielded a dependent', async () => {
+  test('sees that orphaning takes away the unresolvable reference that shielded a dependent', () => {
     const ownerReferences = [
       referenceTo('ConfigMap', 'absent'),
       referenceTo('ConfigMap', 'a', { apiVersion: 'v0' }),
     ];
     const records = [owned('a', []), owned('shielded', [], { ownerReferences })];
-    expect(names((await forecastOf(records, ['ConfigMap/a'], deletion('Orphan'))).gone)).toEqual([
-      'a',
-      'shielded',
-    ]);
+    expect(names(forecastOf(records, ['ConfigMap/a'], deletion('Orphan')).gone)).toEqual(['a', 'shielded']);
   });
 
-  test('calls a wait for itself a deadlock', async () => {
-    const { stuck, hangs } = await forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
+  test('calls a wait for itself a deadlock', () => {
+    const { stuck, hangs } = forecastOf([owned('a', ['a'])], ['ConfigMap/a'], deletion('Foreground'));
     expect(names(stuck)).toEqual(['a']);
     expect(hangs[0]?.summary).toContain('deadlock');
   });
 
-  test('leaves the rest of a namespace alone while a Pod remains', async () => {
+  test('leaves the rest of a namespace alone while a Pod remains', () => {
     const records = [recordOf('Pod', 'worker', { finalizers: [HOLD] }), owned('settings', [])];
-    const { gone, stuck } = await forecastOf(records, ['Namespace/shop'], deletion('Background'));
+    const { gone, stuck } = forecastOf(records, ['Namespace/shop'], deletion('Background'));
     expect([names(gone), names(stuck)]).toEqual([[], ['shop', 'worker']]);
   });
 
-  test('does not depend on the order in which the graph was filled', async () => {
+  test('does not depend on the order in which the graph was filled', () => {
     const records = [
       owned('root', []),
       owned('keeper', ['root'], { finalizers: ['orphan'] }),
       owned('other', ['root']),
       ...Array.from({ length: 30 }, (_, index) => owned(`torn-${index}`, ['keeper', 'other'])),
     ];
-    const forecast = await forecastOf(records, ['ConfigMap/root'], deletion('Background'));
+    const forecast = forecastOf(records, ['ConfigMap/root'], deletion('Background'));
     expect(forecast.counts.uncertain).toBe(30);
-    expect(await forecastOf(records.toReversed(), ['ConfigMap/root'], deletion('Background'))).toEqual(
-      forecast,
-    );
+    expect(forecastOf(records.toReversed(), ['ConfigMap/root'], deletion('Background'))).toEqual(forecast);
   });
 
-  test('cuts its lists, with the target first and the full counts', async () => {
+  test('cuts its lists, with the target first and the full counts', () => {
     const children = Array.from({ length: 10_000 }, (_, index) => owned(`child-${index}`, ['z']));
     const waiting = owned('z', [], { ...DELETED, finalizers: [HOLD] });
-    const forecast = await forecastOf([waiting, ...children], ['ConfigMap/z'], {
+    const forecast = forecastOf([waiting, ...children], ['ConfigMap/z'], {
       type: 'update',
       dropFinalizer: HOLD,
     });
@@ -119,12 +127,12 @@ describe('a forecast', () => {
     ]);
   });
 
-  test('neither lists nor counts what the viewer may not see, and says so', async () => {
+  test('neither lists nor counts what the viewer may not see, and says so', () => {
     const secret = recordOf('Secret', 'key', {
       ownerReferences: [referenceTo('ConfigMap', 'a')],
       finalizers: [HOLD],
     });
-    const forecast = await forecastOf(
+    const forecast = forecastOf(
       [owned('a', []), secret],
       ['ConfigMap/a'],
       deletion('Background'),

@@ -3,6 +3,7 @@ import type { Forecast } from '@/lib/model/forecast';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
+import type { Steps } from '@/lib/model/steps';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
 import { runOrderings } from './orderings';
@@ -54,12 +55,8 @@ function countByKind(lists: Lists): Forecast['kinds'] {
 }
 
 /** What Kubernetes will make of the world's writes. The same graph always gives the same forecast. */
-export async function predict(
-  world: World,
-  sees: (object: Ref) => boolean,
-  pause: () => Promise<void>,
-): Promise<Prediction> {
-  const { settled, afterwards, hangs, survivors } = await runOrderings(world, pause, (simulation) => ({
+export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Prediction> {
+  const { settled, afterwards, hangs, survivors } = yield* runOrderings(world, (simulation) => ({
     hangs: hangsOf(simulation, ({ record }) => sees(record)),
     survivors: survivorsOf(simulation),
   }));
@@ -68,6 +65,7 @@ export async function predict(
   const inOrder = (records: Iterable<ObjectRecord>): ObjectRecord[] =>
     [...records].sort((a, b) => isTarget(b) - isTarget(a) || compareRefs(a, b));
 
+  yield;
   const reached = inOrder(settled.reached());
   const listsOf = (records: ObjectRecord[]): Lists => ({
     gone: records.filter((record) => settled.fateOf(record.uid) === 'gone'),
@@ -81,6 +79,7 @@ export async function predict(
   const shown = listsOf(reached.filter(sees));
   const cut = (records: ObjectRecord[]): Ref[] => records.slice(0, LISTED).map(refOf);
 
+  yield;
   const later = inOrder(afterwards?.reached() ?? []).filter(
     (record) => sees(record) && settled.fateOf(record.uid) !== 'gone',
   );

@@ -1,7 +1,11 @@
+import type { Steps } from '@/lib/model/steps';
+
 export type Task = () => void;
 
 /** The share of objects, and of single tasks, that wait until everything quicker has run. */
 const SLOW = 0.15;
+/** Most tasks cost less than a yield does. */
+const TASKS_PER_STEP = 64;
 
 /**
  * Runs tasks in one seeded order. Picking evenly would almost never let a long chain of tasks overtake a single
@@ -31,8 +35,11 @@ export class Scheduler {
     this.lanes[delay + this.drawDelay()]?.push(task);
   }
 
-  drain(): void {
-    for (let task = this.next(); task; task = this.next()) task();
+  *drain(): Steps {
+    for (let task = this.next(), done = 1; task; task = this.next(), done += 1) {
+      task();
+      if (done % TASKS_PER_STEP === 0) yield;
+    }
   }
 
   private next(): Task | undefined {

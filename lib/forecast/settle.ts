@@ -1,3 +1,4 @@
+import type { Steps } from '@/lib/model/steps';
 import { queueForCollector } from './collector';
 import { KUBERNETES, wake } from './controllers';
 import { finalizersAfter, ownersAfter, type Write } from './edit';
@@ -30,18 +31,18 @@ function scaleDown(simulation: Simulation): void {
 }
 
 /** Makes the writes and lets Kubernetes answer them, in the ordering that the seed picks. */
-export function settle(world: World, seed: number): Simulation {
+export function* settle(world: World, seed: number): Steps<Simulation> {
   const simulation = new Simulation(world, KUBERNETES, seed);
   for (const write of world.writes) simulation.scheduler.add(() => apply(simulation, write));
-  simulation.scheduler.drain();
+  yield* simulation.scheduler.drain();
   scaleDown(simulation);
-  simulation.scheduler.drain();
+  yield* simulation.scheduler.drain();
   return simulation;
 }
 
 /** Goes on from there, with every outside controller that is alive removing its finalizers. */
-export function letLiveControllersAct(simulation: Simulation): void {
+export function* letLiveControllersAct(simulation: Simulation): Steps {
   simulation.liveControllersAct = true;
   for (const subject of [...simulation.subjects.values()]) if (subject.involved) wake(simulation, subject);
-  simulation.scheduler.drain();
+  yield* simulation.scheduler.drain();
 }
