@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import type { Outcome } from '@/lib/model/audit';
 import type { Result } from '@/lib/model/plan';
+import { formatCount } from '@/lib/model/sentence';
 import type { Run } from './use-run';
 
 const PAGE = 100;
@@ -31,7 +32,7 @@ function ResultList({ results }: { results: readonly Result[] }): ReactNode {
       </ul>
       {results.length > shown && (
         <Button size="small" onClick={() => setShown(Infinity)}>
-          Show all {results.length.toLocaleString('en-US')}
+          Show all {formatCount(results.length)}
         </Button>
       )}
     </>
@@ -51,7 +52,7 @@ export function BulkProgress({ run, total }: { run: Run; total: number }): React
     <>
       <div className="flex flex-wrap items-center gap-1.5">
         <span className="mr-auto font-medium tabular-nums" role="status">
-          {results.length.toLocaleString('en-US')} of {total.toLocaleString('en-US')}
+          {formatCount(results.length)} of {formatCount(total)}
           {state === 'finished' ? ' finished' : ''}
         </span>
         {ORDER.map((outcome) => {
@@ -60,7 +61,7 @@ export function BulkProgress({ run, total }: { run: Run; total: number }): React
           return (
             count > 0 && (
               <Badge key={outcome} tone={tone}>
-                {count.toLocaleString('en-US')} {label}
+                {formatCount(count)} {label}
               </Badge>
             )
           );

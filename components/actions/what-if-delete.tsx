@@ -7,6 +7,7 @@ import { Popover } from '@/components/ui/popover';
 import type { Action, Propagation } from '@/lib/model/action';
 import type { Forecast } from '@/lib/model/forecast';
 import type { Ref } from '@/lib/model/ref';
+import { formatCount } from '@/lib/model/sentence';
 import { confirmAction } from './desk';
 import { buttonLabel } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
@@ -48,7 +49,7 @@ function CountsByKind({ forecast: { kinds, counts } }: { forecast: Forecast }): 
             </th>
             {columns.map(([column]) => (
               <td key={column} className="pl-3 text-right">
-                {row[column] > 0 && row[column].toLocaleString('en-US')}
+                {row[column] > 0 && formatCount(row[column])}
               </td>
             ))}
           </tr>

@@ -10,7 +10,7 @@ import { Pending } from '@/components/ui/pending';
 import { SearchField } from '@/components/ui/search-field';
 import { ViewLink } from '@/components/ui/view-link';
 import { objectsEndpoint } from '@/lib/model/api/views';
-import { plural } from '@/lib/model/sentence';
+import { formatCount, plural } from '@/lib/model/sentence';
 import { ObjectRow } from './object-row';
 import { useOverview } from './use-overview';
 
@@ -44,7 +44,7 @@ function Kinds(): ReactNode {
                 <span className="font-medium text-ink">{kind}</span>{' '}
                 <span className="text-sm">{groupKind.slice(kind.length + 1)}</span>
               </span>{' '}
-              <span className="text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
+              <span className="text-muted tabular-nums">{formatCount(count)}</span>
             </ViewLink>
           </li>
         ))}
@@ -107,8 +107,7 @@ function Objects({ groupKind }: { groupKind: string }): ReactNode {
       {items.length < total && (
         <div className="space-y-2 p-4 text-center text-muted">
           <p>
-            {items.length.toLocaleString('en-US')} of {total.toLocaleString('en-US')}. Filter by name to find
-            the others.
+            {formatCount(items.length)} of {formatCount(total)}. Filter by name to find the others.
           </p>
           {limit < MAX_LISTED && <Button onClick={() => setLimit(limit + PAGE)}>Show more</Button>}
         </div>

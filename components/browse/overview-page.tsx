@@ -8,7 +8,7 @@ import { Pending } from '@/components/ui/pending';
 import { Section } from '@/components/ui/section';
 import { ViewLink } from '@/components/ui/view-link';
 import type { KindCount, Overview } from '@/lib/model/api/views';
-import { counted } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/sentence';
 import { ObjectRow } from './object-row';
 import { useOverview } from './use-overview';
 
@@ -24,7 +24,7 @@ function sumOf(kinds: KindCount[]): number {
 function Trees({ trees, treeCount }: Overview): ReactNode {
   const cut = trees.length < treeCount && (
     <span className="text-sm text-muted">
-      the largest {trees.length} of {treeCount.toLocaleString('en-US')}
+      the largest {trees.length} of {formatCount(treeCount)}
     </span>
   );
   return (
@@ -58,7 +58,7 @@ function Namespaces({ namespaces }: Overview): ReactNode {
   const chosen = new Set(isOpen ? ranked : ranked.slice(0, FIRST_NAMESPACES));
   const more = chosen.size < namespaces.length && (
     <Button size="small" onClick={() => setOpen(true)}>
-      Show all {namespaces.length.toLocaleString('en-US')}
+      Show all {formatCount(namespaces.length)}
     </Button>
   );
   return (

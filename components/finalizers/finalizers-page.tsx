@@ -9,7 +9,7 @@ import { SearchField } from '@/components/ui/search-field';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import { finalizersEndpoint, type FinalizerUse } from '@/lib/model/api/views';
-import { counted } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/sentence';
 
 const MAX_ROWS = 500;
 
@@ -29,7 +29,7 @@ function Row({
         <div className="line-clamp-2 text-sm text-muted">
           {terminating > 0 && (
             <span className="font-medium text-warn @xl:hidden">
-              {terminating.toLocaleString('en-US')} terminating of{' '}
+              {formatCount(terminating)} terminating of{' '}
             </span>
           )}
           {kinds.map(({ kind, count }) => counted(count, kind)).join(', ')}
@@ -41,14 +41,14 @@ function Row({
           terminating > 0 ? 'font-semibold text-warn' : 'text-muted',
         )}
       >
-        {terminating.toLocaleString('en-US')}
+        {formatCount(terminating)}
       </td>
       <td>
         <div className="flex flex-col items-start gap-1">
           {verdicts.map(({ verdict, holders }) => (
             <VerdictBadge key={verdict} verdict={verdict}>
               {verdict}
-              {verdicts.length > 1 && ` on ${holders.toLocaleString('en-US')}`}
+              {verdicts.length > 1 && ` on ${formatCount(holders)}`}
             </VerdictBadge>
           ))}
         </div>
@@ -74,8 +74,7 @@ export function FinalizersPage(): ReactNode {
         <div>
           <h2 className="text-xl font-semibold">Finalizers</h2>
           <p className="text-body">
-            {items.length.toLocaleString('en-US')} in use{ns && ` in namespace ${ns}`}, the worst verdict
-            first
+            {formatCount(items.length)} in use{ns && ` in namespace ${ns}`}, the worst verdict first
           </p>
         </div>
         <SearchField label="Filter finalizers" parameter="filter" className="w-56" />

@@ -6,6 +6,7 @@ import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ViewLink } from '@/components/ui/view-link';
 import type { Finding } from '@/lib/model/finding';
+import { formatCount } from '@/lib/model/sentence';
 import { FindingRow } from './finding-row';
 import { type FindingLists, GROUP_NAMES, groupOfFinding, GROUPS } from './groups';
 
@@ -86,7 +87,7 @@ export function FindingsPane({
         {list && list.items.length < list.total && (
           <div className="space-y-2 p-4 text-center text-muted">
             <p>
-              The worst {list.items.length.toLocaleString('en-US')} of {list.total.toLocaleString('en-US')}.
+              The worst {formatCount(list.items.length)} of {formatCount(list.total)}.
             </p>
             {onMore ? (
               <Button onClick={onMore}>Show more</Button>

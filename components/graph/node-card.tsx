@@ -7,7 +7,7 @@ import { Badge, type Tone } from '@/components/ui/badge';
 import { KindMark } from '@/components/ui/kind-mark';
 import { MiddleCut } from '@/components/ui/middle-cut';
 import type { GraphNode } from '@/lib/model/neighbourhood';
-import { counted } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/sentence';
 import type { Fate } from './fates';
 import { type PillNode, titleOf } from './node-words';
 
@@ -48,7 +48,7 @@ function noteOf(node: CardNode): ReactNode {
   }
   if (node.controller) return CONTROLLERS[node.controller];
   if (node.ownerCount > 1) return counted(node.ownerCount, 'owner');
-  return node.undrawn && `owns ${node.undrawn.toLocaleString('en-US')}`;
+  return node.undrawn && `owns ${formatCount(node.undrawn)}`;
 }
 
 function borderOf(node: CardNode): string {

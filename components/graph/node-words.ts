@@ -1,6 +1,6 @@
 import { REASONS, REFERENCE_STATES } from '@/components/findings/words';
 import type { GraphEdge, GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
-import { counted, plural } from '@/lib/model/sentence';
+import { counted, formatCount, plural } from '@/lib/model/sentence';
 
 const PILL_CHARACTERS = 40;
 const HIDDEN = 'An object that you may not see';
@@ -29,7 +29,7 @@ export function titleOf(node: GraphNode): string {
       return node.object.hidden ? HIDDEN : `${node.object.kind} ${node.object.name}`;
     case 'stack':
       return node.partial
-        ? `${node.count.toLocaleString('en-US')} more ${node.count === 1 ? node.kind : plural(node.kind)}`
+        ? `${formatCount(node.count)} more ${node.count === 1 ? node.kind : plural(node.kind)}`
         : counted(node.count, node.kind);
     case 'hidden':
       return HIDDEN;

@@ -11,6 +11,7 @@ import { optionClass } from '@/components/ui/picker';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
 import { searchEndpoint } from '@/lib/model/api/views';
 import { messageOf } from '@/lib/model/problem';
+import { formatCount } from '@/lib/model/sentence';
 
 type Matches = ResponseOf<typeof searchEndpoint>;
 
@@ -75,7 +76,7 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
   else if (!matches) hint = 'Searching…';
   else if (choices.length === 0) hint = 'Nothing in sight matches. Try fewer words.';
   else if (matches.total > matches.items.length) {
-    hint = `The best ${matches.items.length} of ${matches.total.toLocaleString('en-US')}. Add a kind or a namespace to narrow it.`;
+    hint = `The best ${matches.items.length} of ${formatCount(matches.total)}. Add a kind or a namespace to narrow it.`;
   }
 
   return (

@@ -8,7 +8,7 @@ import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Picker } from '@/components/ui/picker';
 import type { ClusterItem } from '@/lib/model/api/clusters';
-import { counted } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/sentence';
 import { CoverageStatus } from './coverage-status';
 import { TopBar } from './top-bar';
 
@@ -35,7 +35,7 @@ function NamespacePicker(): ReactNode {
   const namespaces = (overview.data?.namespaces ?? []).map(({ name, count, terminating }) => ({
     value: name,
     text: name,
-    note: terminating ? <Badge tone="warn">terminating</Badge> : count.toLocaleString('en-US'),
+    note: terminating ? <Badge tone="warn">terminating</Badge> : formatCount(count),
   }));
   return (
     <Picker

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { formatCount } from '@/lib/model/sentence';
 
 const FIRST_ROWS = 5;
 
@@ -12,7 +13,7 @@ interface RowsProps {
 export function Rows({ children, total = children.length }: RowsProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const shown = isOpen || children.length <= FIRST_ROWS + 1 ? children : children.slice(0, FIRST_ROWS);
-  const more = `${(total - shown.length).toLocaleString('en-US')} more`;
+  const more = `${formatCount(total - shown.length)} more`;
   return (
     <ul className="divide-y rounded-lg border *:px-3 *:py-1.5">
       {shown}

@@ -7,6 +7,7 @@ import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
 import { isProblem, messageOf, Problem } from '@/lib/model/problem';
 import { encodingOf } from '@/lib/model/encoding';
+import { formatCount } from '@/lib/model/sentence';
 import { decode } from './decode';
 import { type Limits, tooLarge } from './limits';
 
@@ -187,10 +188,7 @@ export class FileFinder {
   private countFile(): void {
     const { files } = this.limits;
     if (++this.fileCount > files) {
-      throw new Problem(
-        413,
-        `The dump has more than ${files.toLocaleString('en-US')} files, which is the limit.`,
-      );
+      throw new Problem(413, `The dump has more than ${formatCount(files)} files, which is the limit.`);
     }
   }
 }

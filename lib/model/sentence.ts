@@ -64,7 +64,14 @@ export function plural(noun: string): string {
   return noun.endsWith('s') ? noun : `${noun}s`;
 }
 
+/** Kept, since `toLocaleString` makes a formatter on most calls. */
+const COUNT_FORMAT = new Intl.NumberFormat('en-US');
+
+export function formatCount(count: number): string {
+  return COUNT_FORMAT.format(count);
+}
+
 /** "1 Pod", "1,200 Pods". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural(noun)}`;
+  return `${formatCount(count)} ${count === 1 ? noun : plural(noun)}`;
 }

@@ -1,7 +1,7 @@
 import { ranked } from '@/lib/diagnosis/cause';
 import type { Cause, FindingType, Severity } from '@/lib/model/finding';
 import { compareRefs, type Ref } from '@/lib/model/ref';
-import { counted, say, type Sentence } from '@/lib/model/sentence';
+import { counted, formatCount, say, type Sentence } from '@/lib/model/sentence';
 
 /** A finding before ignore rules, ranking and its id. */
 export interface Draft {
@@ -23,7 +23,7 @@ export function titleOf(objects: readonly Ref[]): Sentence {
   const [first] = objects;
   if (!first || objects.length === 1) return say`${first ?? ''}`;
   if (objects.every(({ kind }) => kind === first.kind)) return say`${counted(objects.length, first.kind)}`;
-  return say`${first} and ${(objects.length - 1).toLocaleString('en-US')} more`;
+  return say`${first} and ${formatCount(objects.length - 1)} more`;
 }
 
 /** One draft for each set of causes with the same key, whose objects are the affected ones. */
