@@ -91,8 +91,8 @@ function otherControllers(context: Context, group: HolderGroup): string[] {
   const names = controllerNames(context, group);
   if (names.length === 0) return [];
   const { finalizer, groupKind } = group;
-  const holdingOthers = [...finalizersOn(context, groupKind)].flatMap(([other, managers]) =>
-    other === finalizer ? [] : managers,
+  const holdingOthers = finalizersOn(context, groupKind).flatMap((other) =>
+    other.finalizer === finalizer ? [] : other.managers,
   );
   // Under the kind's own domain, another writer may be the same controller by a new name.
   const writers = isNamedAfter(finalizer, apiGroupOf(groupKind))

@@ -106,7 +106,7 @@ function rightTier(context: Context, group: HolderGroup, right: Right, names: st
     const isLocal = binding.namespace !== undefined && names.length === 0;
     return subject.kind !== 'ServiceAccount' || isLocal ? 'possible' : undefined;
   }
-  const kindHasOwnFinalizer = [...finalizersOn(context, groupKind).keys()].some((other) =>
+  const kindHasOwnFinalizer = finalizersOn(context, groupKind).some(({ finalizer: other }) =>
     isNamedAfter(other, apiGroupOf(groupKind)),
   );
   return names.length > 0 || kindHasOwnFinalizer ? 'possible' : 'likely';
