@@ -45,7 +45,7 @@ export class Cluster {
   private readonly listeners = new Set<() => void>();
   private batch: NodeJS.Timeout | undefined;
   private alarm: NodeJS.Timeout | undefined;
-  private restMs = BATCH_MS;
+  private restsUntil = 0;
   private diagnosedAt = -Infinity;
   private hasBeenReady = false;
   private stopped = false;
@@ -116,7 +116,10 @@ export class Cluster {
 
   private schedule(): void {
     if (this.batch || this.stopped) return;
-    this.batch = setTimeout(() => void this.diagnose(), this.restMs);
+    this.batch = setTimeout(
+      () => void this.diagnose(),
+      Math.max(BATCH_MS, this.restsUntil - performance.now()),
+    );
   }
 
   private async diagnose(): Promise<void> {
@@ -138,7 +141,7 @@ export class Cluster {
     for (const listener of this.listeners) listener();
     this.passOnWants();
     this.diagnosedAt = performance.now();
-    this.restMs = Math.max(BATCH_MS, (this.diagnosedAt - began) * REST_FACTOR);
+    this.restsUntil = this.diagnosedAt + (this.diagnosedAt - began) * REST_FACTOR;
 
     const untilChange = Math.max(0, this.diagnosis.nextChangeAt() - this.source.now());
     // A want that fails announces nothing, so until it is ready it keeps looking.
