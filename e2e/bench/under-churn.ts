@@ -34,7 +34,8 @@ async function underChurn(
   const stage = cluster.in('load-000');
   const [apps, others] = await Promise.all([
     stage.list(`apps.${GROUP}`),
-    stage.select(`pods,configmaps,certificates.${GROUP}`),
+    // Not Pods: a patch of one costs the API server four times as much, and two cores cannot keep up the rate.
+    stage.select(`configmaps,secrets,certificates.${GROUP}`),
   ]);
   // The marked App's own tree is left alone, so that only a mark changes what is drawn of it.
   const marker = new Marker(cluster, apps[0]!);
