@@ -6,11 +6,19 @@ import { type Announce, topic } from './topics';
 type ByName = Map<string, ObjectRecord>;
 const INDEX_RULES = Object.entries(INDEXES) as [IndexName, (record: ObjectRecord) => readonly string[]][];
 
+/** The objects of one kind in one namespace. Their names are one text, which is far quicker to scan than many. */
+export interface Directory {
+  /** In lower case, each ended by a slash, in the order of `records`. */
+  names: string;
+  records: Iterable<ObjectRecord>;
+}
+
 /** The records by UID, with their indexes. Cluster-scoped objects are filed under the namespace `''`. */
 export class Records {
   readonly byUid = new Map<string, ObjectRecord>();
   readonly byKind = new Map<GroupKind, Map<string, ByName>>();
   readonly countByNamespace = new Map<string, number>();
+  private readonly directories = new WeakMap<ByName, string>();
   private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
 
   constructor(private readonly announce: Announce) {}
@@ -31,6 +39,17 @@ export class Records {
     const byNamespace = this.byKind.get(groupKind);
     if (namespace !== undefined) return [...(byNamespace?.get(namespace)?.values() ?? [])];
     return [...(byNamespace?.values() ?? [])].flatMap((byName) => [...byName.values()]);
+  }
+
+  directory(groupKind: GroupKind, namespace = ''): Directory {
+    const byName = this.byKind.get(groupKind)?.get(namespace) ?? new Map<string, ObjectRecord>();
+    let names = this.directories.get(byName);
+    if (names === undefined) {
+      // No API server allows a slash in a name, but a dump can hold anything.
+      names = Array.from(byName.keys(), (name) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join('');
+      this.directories.set(byName, names);
+    }
+    return { names, records: byName.values() };
   }
 
   put(record: ObjectRecord): void {
@@ -55,6 +74,7 @@ export class Records {
     this.byUid.set(record.uid, record);
     const byNamespace = this.byKind.get(record.groupKind) ?? new Map<string, ByName>();
     const byName = byNamespace.get(record.namespace ?? '') ?? new Map<string, ObjectRecord>();
+    if (!byName.has(record.name)) this.directories.delete(byName);
     this.byKind.set(
       record.groupKind,
       byNamespace.set(record.namespace ?? '', byName.set(record.name, record)),
@@ -65,7 +85,7 @@ export class Records {
     this.byUid.delete(record.uid);
     const byNamespace = this.byKind.get(record.groupKind);
     const byName = byNamespace?.get(record.namespace ?? '');
-    byName?.delete(record.name);
+    if (byName?.delete(record.name)) this.directories.delete(byName);
     if (byName?.size === 0) byNamespace?.delete(record.namespace ?? '');
     if (byNamespace?.size === 0) this.byKind.delete(record.groupKind);
   }

@@ -6,6 +6,7 @@ import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
 import { type FactsWant, type ProbeResult, type ProbeWant, type Want, wantKey } from '@/lib/model/source';
 import type { IndexName } from './index-keys';
+import type { Directory } from './records';
 import type { Aftermath } from './stirrings';
 import type { GraphStore } from './store';
 import { topic } from './topics';
@@ -63,9 +64,9 @@ export class GraphView {
     }
   }
 
-  /** One entry of the census, without a copy. Not tracked. */
-  byName(groupKind: GroupKind, namespace = ''): ReadonlyMap<string, ObjectRecord> | undefined {
-    return this.store.records.byKind.get(groupKind)?.get(namespace);
+  /** One entry of the census. Not tracked. */
+  directory(groupKind: GroupKind, namespace?: string): Directory {
+    return this.store.records.directory(groupKind, namespace);
   }
 
   /** The namespaces that hold objects, whether or not they still exist. */

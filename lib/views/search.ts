@@ -82,10 +82,15 @@ function forEachMatch(
   for (const { groupKind, namespace } of graph.census()) {
     if (within !== undefined && namespace !== undefined && namespace !== within) continue;
     const words = terms.map((term) => ({ text: term.text, byPlace: placeScore(term, groupKind, namespace) }));
-    graph.byName(groupKind, namespace)?.forEach((record, name) => {
-      const score = scoreOf(name.toLowerCase(), words);
+    const { names, records } = graph.directory(groupKind, namespace);
+    if (words.some(({ text, byPlace }) => byPlace === 0 && !names.includes(text))) continue;
+    let start = 0;
+    for (const record of records) {
+      const end = names.indexOf('/', start);
+      const score = scoreOf(names.slice(start, end), words);
       if (score > 0) visit(record, score);
-    });
+      start = end + 1;
+    }
   }
 }
 

@@ -57,6 +57,19 @@ test('search takes text literally, and finds finalizers too', () => {
   expect(views.search({ q: 'example.com/dr', limit: 5 }, FULL_SIGHT).finalizers).toEqual([FINALIZER]);
 });
 
+test('search follows objects that come and go, whatever their names hold', () => {
+  const { store, diagnosis } = world();
+  const names = (q: string) =>
+    new Views(diagnosis).search({ q, limit: 9 }, FULL_SIGHT).items.map(({ object }) => object.name);
+  const [first, odd, last] = ['first', 'İ/Odd', 'last'].map((name) => recordOf('Role', name));
+  for (const record of [first!, odd!]) store.upsert(record);
+  expect([names('odd'), names('last')]).toEqual([['İ/Odd'], []]);
+  store.upsert(last!);
+  expect(names('last')).toEqual(['last']);
+  store.remove(first!);
+  expect([names('first'), names('odd'), names('last')]).toEqual([[], ['İ/Odd'], ['last']]);
+});
+
 test('the overview counts namespaces and ranks owner trees by size', () => {
   const { namespaces, trees } = views.overview(undefined, FULL_SIGHT);
   expect(namespaces.map(({ name, count }) => [name, count])).toEqual([
