@@ -23,15 +23,20 @@ interface Stage {
 
 const exists = (blocker: Subject): boolean => blocker.fate !== 'gone';
 
+/** With no policy to strip, a second delete stores nothing, so no controller hears of it. */
+function ignoresDelete({ fate, finalizers }: Subject): boolean {
+  return fate === 'stuck' && !finalizers.includes(FOREGROUND) && !finalizers.includes(ORPHAN);
+}
+
 function deleteAll(simulation: Simulation, records: ObjectRecord[], policy?: 'Background'): Subject[] {
   return records.map((record) => {
     const subject = simulation.of(record);
     simulation.involve(subject);
-    simulation.later(subject, () =>
-      simulation.unless(simulation.world.refusingDelete(record), subject, () =>
-        simulation.delete(subject, policy),
-      ),
-    );
+    simulation.later(subject, () => {
+      const obstacles = simulation.world.refusingDelete(record);
+      if (obstacles.length === 0 && ignoresDelete(subject)) return;
+      simulation.unless(obstacles, subject, () => simulation.delete(subject, policy));
+    });
     return subject;
   });
 }

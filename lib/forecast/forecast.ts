@@ -41,6 +41,10 @@ function countsOf({ gone, stuck, uncertain, survivors }: Lists): Forecast['count
   return { gone: gone.length, stuck: stuck.length, uncertain: uncertain.length, survivors: survivors.length };
 }
 
+function total(counts: Forecast['counts']): number {
+  return counts.gone + counts.stuck + counts.uncertain + counts.survivors;
+}
+
 function countByKind(lists: Lists): Forecast['kinds'] {
   const rows = new Map<string, Forecast['kinds'][number]>();
   for (const [column, records] of Object.entries(lists) as [keyof Lists, ObjectRecord[]][]) {
@@ -50,7 +54,6 @@ function countByKind(lists: Lists): Forecast['kinds'] {
       rows.set(kind, row);
     }
   }
-  const total = (row: Forecast['counts']): number => row.gone + row.stuck + row.uncertain + row.survivors;
   return [...rows.values()].sort((a, b) => total(b) - total(a) || compareText(a.kind, b.kind));
 }
 
@@ -67,16 +70,18 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
 
   yield;
   const reached = inOrder(settled.reached());
-  const listsOf = (records: ObjectRecord[]): Lists => ({
-    gone: records.filter((record) => settled.fateOf(record.uid) === 'gone'),
-    stuck: records.filter((record) => settled.fateOf(record.uid) === 'stuck'),
-    uncertain: records.filter((record) => settled.fateOf(record.uid) === 'uncertain'),
-    survivors: records.filter(
-      (record) => settled.fateOf(record.uid) === 'stays' && survivors.has(record.uid),
-    ),
-  });
-  const lists = listsOf(reached);
-  const shown = listsOf(reached.filter(sees));
+  const lists: Lists = { gone: [], stuck: [], uncertain: [], survivors: [] };
+  for (const record of reached) {
+    const fate = settled.fateOf(record.uid) ?? 'stays';
+    if (fate !== 'stays') lists[fate].push(record);
+    else if (survivors.has(record.uid)) lists.survivors.push(record);
+  }
+  const shown: Lists = {
+    gone: lists.gone.filter(sees),
+    stuck: lists.stuck.filter(sees),
+    uncertain: lists.uncertain.filter(sees),
+    survivors: lists.survivors.filter(sees),
+  };
   const cut = (records: ObjectRecord[]): Ref[] => records.slice(0, LISTED).map(refOf);
 
   yield;
@@ -87,7 +92,7 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
   const stuckLater = later.filter((record) => afterwards?.fateOf(record.uid) === 'stuck');
 
   const unseen = blindSpots(world, [...lists.gone, ...lists.stuck, ...lists.uncertain]);
-  if (Object.values(shown).flat().length < Object.values(lists).flat().length) {
+  if (total(countsOf(shown)) < total(countsOf(lists))) {
     unseen.push(say`It also reaches objects that you may not see, which are neither listed nor counted.`);
   }
   const forecast: Forecast = {
