@@ -6,3 +6,10 @@ let lastTurn = Promise.resolve();
 export function ownTurn(): Promise<void> {
   return (lastTurn = lastTurn.then(() => setImmediate()));
 }
+
+/** Keeps pages waiting until the work is done. Requests and watch events go on. */
+export function betweenPages(work: () => Promise<void>): Promise<void> {
+  const done = lastTurn.then(work);
+  lastTurn = done.catch(() => undefined);
+  return done;
+}
