@@ -85,7 +85,8 @@ export class Diagnosis {
     if (this.memos.isFresh(FINDINGS, '')) return;
     for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
     for (const stage of [allSteps, stuckDeletions]) {
-      yield this.memos.get(stage, '', () => void stage(this.context));
+      this.memos.get(stage, '', () => void stage(this.context));
+      yield;
       // An event has undone it. In a storm every later stage would be wasted too.
       if (!this.memos.isFresh(stage, '')) return;
     }
