@@ -62,14 +62,11 @@ function* ways(
   if (sharesRows(from, to)) {
     yield path(foot, 'y', Math.max(bottom(from), bottom(to)) + 8, b.x + 3 * LANE, bottom(to));
   }
-  yield path({ x: from.x, y: startY }, 'x', Math.min(from.x, to.x) - 22 + shift, endY, to.x);
-  yield path(
-    { x: right(from), y: startY },
-    'x',
-    Math.max(right(from), right(to)) + 22 - shift,
-    endY,
-    right(to),
-  );
+  const byTheLeft = path({ x: from.x, y: startY }, 'x', Math.min(from.x, to.x) - 22 + shift, endY, to.x);
+  const rightmost = Math.max(right(from), right(to)) + 22 - shift;
+  const byTheRight = path({ x: right(from), y: startY }, 'x', rightmost, endY, right(to));
+  // A column's trunk runs down its left.
+  yield* to.role === 'column' ? [byTheRight, byTheLeft] : [byTheLeft, byTheRight];
   yield path(foot, 'y', bottom(from) + 8, right(to) + LANE, endY, right(to));
 }
 

@@ -50,8 +50,8 @@ export function GraphCanvas({
 }: GraphCanvasProps): ReactNode {
   const { uid, mode, canOpen } = useWorkspace();
   const { state, go } = useViewState();
-  const [{ graph, layout, framing }, tidy] = useArrangement(latest, request);
   const [stage, setStage] = useState<Stage>();
+  const [{ graph, layout, framing }, tidy] = useArrangement(latest, request, stage);
   const fates = useMemo(() => painting && fatesOf(graph.nodes, painting), [graph, painting]);
 
   const mount = useCallback((container: HTMLDivElement) => {

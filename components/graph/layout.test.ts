@@ -6,7 +6,7 @@ import { FULL_SIGHT } from '@/lib/model/viewer';
 import { neighbourhood } from '@/lib/views/neighbourhood';
 import { routeEdges } from './edge-routes';
 import { centre, overlaps } from './geometry';
-import { type Layout, layOut } from './layout';
+import { type Layout, layOut, layOutWithin, zoomToFit } from './layout';
 import { isPill } from './node-words';
 
 const KINDS = ['Widget', 'ConfigMap', 'Secret'];
@@ -50,22 +50,27 @@ function expectSound(graph: Neighbourhood, layout: Layout) {
   expect(slanted).toEqual([]);
 }
 
-test('every node gets a place of its own, and no live change moves a card', async () => {
-  await fc.assert(
-    fc.property(objects, objects, (first, second) => {
-      const [before, after] = [graphOf(first), graphOf([...first.slice(0, 8), ...second].slice(0, SIZE))];
-      const was = layOut(before);
-      const now = layOut(after, was);
-      expectSound(before, was);
-      expectSound(after, now);
-      const kept = after.nodes.filter((node) => !isPill(node) && was.has(node.id));
-      expect(kept.map(({ id }) => now.get(id))).toEqual(kept.map(({ id }) => was.get(id)));
-    }),
-    { seed: 7, numRuns: 200 },
-  );
-});
+const SHAPES = ['tree', 'outline'] as const;
 
-test('the way to the cause is one straight line down, whatever hangs beside it', () => {
+test.each(SHAPES)(
+  '%s: every node gets a place of its own, and no live change moves a card',
+  async (shape) => {
+    await fc.assert(
+      fc.property(objects, objects, (first, second) => {
+        const [before, after] = [graphOf(first), graphOf([...first.slice(0, 8), ...second].slice(0, SIZE))];
+        const was = layOut(before, shape);
+        const now = layOut(after, shape, was);
+        expectSound(before, was);
+        expectSound(after, now);
+        const kept = after.nodes.filter((node) => !isPill(node) && was.has(node.id));
+        expect(kept.map(({ id }) => now.get(id))).toEqual(kept.map(({ id }) => was.get(id)));
+      }),
+      { seed: 7, numRuns: 200 },
+    );
+  },
+);
+
+test.each(SHAPES)('%s: the way to the cause is one straight line down, whatever hangs beside it', (shape) => {
   const waiting = { finalizers: ['foregroundDeletion'], deleted: true };
   const graph = graphOf([
     { ...waiting, owners: [] },
@@ -73,8 +78,18 @@ test('the way to the cause is one straight line down, whatever hangs beside it',
     { owners: [1], finalizers: ['example.com/a'], deleted: true },
     ...Array.from({ length: 6 }, () => ({ owners: [2], finalizers: [], deleted: false })),
   ]);
-  const layout = layOut(graph);
+  const layout = layOut(graph, shape);
   const path = graph.nodes.filter(({ onPath }) => onPath).map(({ id }) => centre(layout.get(id)!));
   expect(path.map(({ x }) => x)).toEqual([0, 0, 0, 0]);
   expect(path.map(({ y }) => y)).toEqual(path.map(({ y }) => y).sort((a, b) => a - b));
+});
+
+test('a tree that a narrow pane would cut off becomes an outline that fits', () => {
+  const ownersOfEach = [[], [0], [0], [0], [1], [1], [2], [3]];
+  const graph = graphOf(ownersOfEach.map((owners) => ({ owners, finalizers: [], deleted: false })));
+  const pane = (width: number) => ({ x: 0, y: 0, width, height: 600 });
+  expect(layOutWithin(graph, pane(1200)).shape).toBe('tree');
+  const { shape, layout } = layOutWithin(graph, pane(380));
+  expect(shape).toBe('outline');
+  expect(zoomToFit(layout, pane(380))).toBeGreaterThan(0.7);
 });

@@ -1,5 +1,5 @@
 import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
-import { bottom, centre, moved, overlaps, right } from './geometry';
+import { bottom, boundsOf, centre, moved, overlaps, type Rect, right } from './geometry';
 import { isPill } from './node-words';
 import {
   type Box,
@@ -7,6 +7,7 @@ import {
   INDENT,
   PILL_PITCH,
   ROW_GAP,
+  type Shape,
   SIBLING_GAP,
   sizeOf,
   tidyTree,
@@ -15,6 +16,10 @@ import {
 export type Layout = ReadonlyMap<string, Box>;
 
 const CLEARANCE = 3;
+const PLACES_COMPARED = 4;
+/** A tree is easier to read, so it is kept while it needs no less zoom than this. */
+const COMFORTABLE_ZOOM = 0.7;
+const WORTHWHILE_GAIN = 1.1;
 
 function obstacleTo(box: Box, placed: Layout): Box | undefined {
   for (const other of placed.values()) if (overlaps(box, other, CLEARANCE)) return other;
@@ -55,6 +60,15 @@ function* placesAside(node: GraphNode, dependent: Box): Generator<Box> {
   }
 }
 
+/** The first free one or, in an outline, the one of the first few that widens the picture least. */
+function placeAside(node: GraphNode, dependent: Box, placed: Layout, shape: Shape): Box | undefined {
+  const free = placesAside(node, dependent).filter((box) => !obstacleTo(box, placed));
+  if (shape === 'tree') return free.next().value;
+  const picture = boundsOf([...placed.values()]);
+  const widthWith = (box: Box): number => boundsOf([picture, box]).width;
+  return free.take(PLACES_COMPARED).reduce((best, box) => (widthWith(box) < widthWith(best) ? box : best));
+}
+
 /** A finalizer that arrives after its holder got a neighbour goes under the holder's corner. */
 function tuckedUnder(pill: Box, holder: Box, placed: Layout): Box {
   const tucked = { ...pill, x: centre(holder).x + 16, y: bottom(holder) + 6 };
@@ -62,8 +76,8 @@ function tuckedUnder(pill: Box, holder: Box, placed: Layout): Box {
 }
 
 /** Where each node goes. A card that was in `previous` stays where it was, and the new ones make do. */
-export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layout {
-  const tidy = tidyTree(graph);
+export function layOut(graph: Neighbourhood, shape: Shape, previous: Layout = new Map()): Layout {
+  const tidy = tidyTree(graph, shape);
   const placed = new Map<string, Box>();
   /** How far the kept cards are from where a fresh start would put them, for a new root to follow. */
   let drift: { x: number; y: number } | undefined;
@@ -79,7 +93,7 @@ export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layo
     const [parent, idealParent] = [placed.get(node.parent ?? ''), tidy.get(node.parent ?? '')];
     const ideal = tidy.get(node.id);
     let wanted: Box | undefined;
-    if (!ideal) wanted = parent && placesAside(node, parent).find((box) => !obstacleTo(box, placed));
+    if (!ideal) wanted = parent && placeAside(node, parent, placed, shape);
     else if (parent && idealParent) wanted = moved(ideal, parent.x - idealParent.x, parent.y - idealParent.y);
     else wanted = moved(ideal, drift?.x ?? 0, drift?.y ?? 0);
     if (!wanted) continue;
@@ -87,4 +101,20 @@ export function layOut(graph: Neighbourhood, previous: Layout = new Map()): Layo
     placed.set(node.id, freePlace(wanted, placed));
   }
   return placed;
+}
+
+export function zoomToFit(layout: Layout, room: Rect): number {
+  const { width, height } = boundsOf([...layout.values()]);
+  return Math.min(1, room.width / width, room.height / height);
+}
+
+/** A fresh layout, in the shape that suits the room. */
+export function layOutWithin(graph: Neighbourhood, room?: Rect): { shape: Shape; layout: Layout } {
+  const tree = layOut(graph, 'tree');
+  if (room && zoomToFit(tree, room) < COMFORTABLE_ZOOM) {
+    const outline = layOut(graph, 'outline');
+    if (zoomToFit(outline, room) > WORTHWHILE_GAIN * zoomToFit(tree, room))
+      return { shape: 'outline', layout: outline };
+  }
+  return { shape: 'tree', layout: tree };
 }

@@ -4,7 +4,7 @@ import type { Route } from './edge-routes';
 import { edgeElement, stylesheet, themeColour } from './edge-styles';
 import { embeddedFonts } from './embedded-fonts';
 import { bottom, boundsOf, centre, type Rect, right } from './geometry';
-import type { Layout } from './layout';
+import { type Layout, zoomToFit } from './layout';
 
 const ZOOM = { min: 0.1, legible: 0.62, max: 2.5 };
 /** What the toolbar and the legend cover. */
@@ -80,8 +80,7 @@ export class Stage {
     }
     if (this.layout.size === 0) return;
     const [room, all] = [this.room(), boundsOf([...this.layout.values()])];
-    const fitting = Math.min(1, room.width / all.width, room.height / all.height);
-    const zoom = Math.max(fitting, focus === undefined ? ZOOM.min : ZOOM.legible);
+    const zoom = Math.max(zoomToFit(this.layout, room), focus === undefined ? ZOOM.min : ZOOM.legible);
     const subject = centre(this.layout.get(focus ?? '') ?? all);
     const pan = (axis: 'x' | 'y', size: 'width' | 'height', share: number): number => {
       const spare = room[size] - all[size] * zoom;
@@ -151,8 +150,10 @@ export class Stage {
     this.cy.destroy();
   }
 
-  private room(): Rect {
-    const { clientWidth, clientHeight } = this.container;
+  /** What the cards have of the pane. A hidden pane will fill the window when it is shown. */
+  room(): Rect {
+    const { clientWidth, clientHeight } =
+      this.container.clientWidth > 0 ? this.container : document.documentElement;
     return {
       x: MARGIN.side,
       y: MARGIN.top,

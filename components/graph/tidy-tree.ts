@@ -16,6 +16,9 @@ const MIN_COLUMN_ROWS = 5;
 /** Where a node stands in relation to its parent: in the row below, in a column, at its side, or over it. */
 export type Role = 'below' | 'column' | 'beside' | 'above';
 
+/** In an `outline`, all that is off the way to a cause hangs in one indented column, to suit a narrow pane. */
+export type Shape = 'tree' | 'outline';
+
 export interface Box extends Rect {
   role: Role;
 }
@@ -59,35 +62,69 @@ function sideBySide(blocks: Piece[][]): Piece[][] {
   return placed;
 }
 
-/** Many leaves in one row would shrink the picture, so they hang in columns from a trunk at `x = 0`. */
+/** Blocks one under another, on a trunk at `x = 0`. */
+function inColumn(blocks: Piece[][]): Piece[] {
+  let y = 0;
+  const pieces = blocks.flatMap((block) => {
+    const bounds = boundsOf(block);
+    const shifted = block.map((piece) => moved(piece, INDENT - bounds.x, y));
+    y += bottom(bounds) + COLUMN_GAP;
+    return shifted.map((piece, index): Piece => (index === 0 ? { ...piece, role: 'column' } : piece));
+  });
+  return [{ x: 0, y: 0, width: 0, height: y - COLUMN_GAP, role: 'column' }, ...pieces];
+}
+
+/** Many leaves in one row would shrink the picture. */
 function inColumns(leaves: Piece[][]): Piece[][] {
   const columns = Math.ceil(leaves.length / Math.max(MIN_COLUMN_ROWS, Math.sqrt(leaves.length * 3)));
   const rows = Math.ceil(leaves.length / columns);
-  return Array.from({ length: Math.ceil(leaves.length / rows) }, (_, column) => {
-    let y = 0;
-    const pieces = leaves.slice(column * rows, (column + 1) * rows).flatMap((leaf) => {
-      const bounds = boundsOf(leaf);
-      const shifted = leaf.map((piece) => moved(piece, INDENT - bounds.x, y));
-      y += bottom(bounds) + COLUMN_GAP;
-      return shifted.map((piece): Piece => (piece.role === 'below' ? { ...piece, role: 'column' } : piece));
-    });
-    return [{ x: 0, y: 0, width: 0, height: y - COLUMN_GAP, role: 'column' }, ...pieces];
-  });
+  return Array.from({ length: Math.ceil(leaves.length / rows) }, (_, column) =>
+    inColumn(leaves.slice(column * rows, (column + 1) * rows)),
+  );
 }
 
 /**
  * The tree from the first node, with the way to the first cause as one straight line. A general tidy tree
- * can do neither that nor the columns. Side owners are left out.
+ * can do neither that nor the columns. Side owners are left out, but for those in an outline's column.
  */
-export function tidyTree(graph: Neighbourhood): Map<string, Box> {
+export function tidyTree(graph: Neighbourhood, shape: Shape): Map<string, Box> {
   const aside = sideOwners(graph);
   const childrenOf = Map.groupBy(
     graph.nodes.filter(({ id }) => !aside.has(id)),
     (node) => node.parent,
   );
+  const sideOwnersOf = Map.groupBy(
+    graph.nodes.filter(({ id }) => aside.has(id)),
+    (node) => node.parent,
+  );
   const isBeside = (node: GraphNode): boolean => isPill(node) && !node.onPath && !childrenOf.has(node.id);
   const below = (node: GraphNode): GraphNode[] =>
     (childrenOf.get(node.id) ?? []).filter((child) => !isBeside(child));
+
+  /** An outline has no room at the side, so a card's further owners go under it. */
+  function withSideOwners(node: GraphNode): Piece[] {
+    const block = blockOf(node);
+    const top = bottom(boundsOf(block)) + 2 * INDENT;
+    const owners = (sideOwnersOf.get(node.id) ?? []).map((owner, index): Piece => {
+      const place = { x: block[0]?.x ?? 0, y: top + index * (CARD.height + COLUMN_GAP) };
+      return { id: owner.id, role: 'above', ...place, ...sizeOf(owner) };
+    });
+    return [...block, ...owners];
+  }
+
+  function blocksOf(children: GraphNode[]): Piece[][] {
+    // Finalizers first, or one would seem to belong to the card over it.
+    const offPath = children
+      .filter((child) => !child.onPath)
+      .sort((a, b) => Number(isPill(b)) - Number(isPill(a)));
+    const rowWithout = (folded: GraphNode[]): Piece[][] =>
+      children.filter((child) => !folded.includes(child)).map(blockOf);
+    if (shape === 'outline' && children.length > 1 && offPath.length > 0)
+      return [...rowWithout(offPath), inColumn(offPath.map(withSideOwners))];
+    const leaves = offPath.filter((child) => !isPill(child) && below(child).length === 0);
+    const folds = leaves.length > 1 && children.length > (children[0]?.onPath ? 2 : MAX_IN_ROW);
+    return folds ? [...rowWithout(leaves), ...inColumns(leaves.map(blockOf))] : children.map(blockOf);
+  }
 
   /** Its first piece is the node itself, centred on `x = 0`. */
   function blockOf(node: GraphNode): Piece[] {
@@ -106,16 +143,12 @@ export function tidyTree(graph: Neighbourhood): Map<string, Box> {
     const children = below(node).toSorted((a, b) => Number(b.onPath ?? 0) - Number(a.onPath ?? 0));
     const [first] = children;
     if (!first) return head;
-    const leaves = children.filter((child) => !child.onPath && !isPill(child) && below(child).length === 0);
-    const folds = leaves.length > 1 && children.length > (first.onPath ? 2 : MAX_IN_ROW);
-    const blocks = sideBySide([
-      ...children.filter((child) => !folds || !leaves.includes(child)).map(blockOf),
-      ...(folds ? inColumns(leaves.map(blockOf)) : []),
-    ]);
+    const blocks = sideBySide(blocksOf(children));
 
     const anchors = blocks.flatMap(([piece]) => (piece ? centre(piece).x : []));
     const [from, to] = [Math.min(...anchors), Math.max(...anchors)];
-    const axis = first.onPath ? from : Math.round((from + to) / 2);
+    const isIndented = shape === 'outline' && children.length > 1;
+    const axis = first.onPath ? from : isIndented ? -self.x - INDENT : Math.round((from + to) / 2);
     const top = bottom(boundsOf(head)) + ROW_GAP;
     const bus: Piece = { role: 'below', x: from - axis, y: top - ROW_GAP / 2, width: to - from, height: 1 };
     return [...head, bus, ...blocks.flat().map((piece) => moved(piece, -axis, top))];

@@ -1,31 +1,39 @@
 import { useState } from 'react';
 import type { Neighbourhood } from '@/lib/model/neighbourhood';
-import { type Layout, layOut } from './layout';
+import { type Layout, layOut, layOutWithin } from './layout';
+import type { Stage } from './stage';
+import type { Shape } from './tidy-tree';
 
 export interface Arrangement {
   graph: Neighbourhood;
+  shape: Shape;
   layout: Layout;
   /** What the operator had asked to see. */
   request: string;
+  /** The one whose room it was made for. */
+  stage: Stage | undefined;
   /** A new object whenever the cards were placed afresh, which only the operator brings about. */
   framing: { focus?: string };
 }
 
-function afresh(graph: Neighbourhood, request: string, focus?: string): Arrangement {
-  return { graph, request, layout: layOut(graph), framing: { focus } };
-}
-
 /** Keeps the cards in their places through live changes, and through selections within one tree. */
-export function useArrangement(graph: Neighbourhood, request: string): [Arrangement, tidy: () => void] {
-  const [current, setCurrent] = useState(() => afresh(graph, request, graph.focus));
-  if (current.graph !== graph || current.request !== request) {
-    const isOtherTree =
-      current.graph.focus !== graph.focus && current.graph.nodes[0]?.id !== graph.nodes[0]?.id;
-    setCurrent(
-      isOtherTree || current.request !== request
-        ? afresh(graph, request, graph.focus)
-        : { ...current, graph, layout: layOut(graph, current.layout) },
-    );
-  }
-  return [current, () => setCurrent(afresh(graph, request))];
+export function useArrangement(
+  graph: Neighbourhood,
+  request: string,
+  stage: Stage | undefined,
+): [Arrangement, tidy: () => void] {
+  const afresh = (focus?: string): Arrangement => ({
+    ...layOutWithin(graph, stage?.room()),
+    graph,
+    request,
+    stage,
+    framing: { focus },
+  });
+  const [current, setCurrent] = useState(() => afresh(graph.focus));
+  const isOtherTree =
+    current.graph.focus !== graph.focus && current.graph.nodes[0]?.id !== graph.nodes[0]?.id;
+  if (isOtherTree || current.request !== request || current.stage !== stage) setCurrent(afresh(graph.focus));
+  else if (current.graph !== graph)
+    setCurrent({ ...current, graph, layout: layOut(graph, current.shape, current.layout) });
+  return [current, () => setCurrent(afresh())];
 }
