@@ -33,6 +33,11 @@ function CauseBadge({ finding: { type, severity, causes } }: { finding: Finding 
   return <Badge tone={SEVERITY_TONES[severity]}>{words}</Badge>;
 }
 
+/** Stable, so that React calls it only when a row becomes the current one. */
+function bringIntoView(row: HTMLLIElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
   const { canOpen } = useWorkspace();
   const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount } = finding;
@@ -65,7 +70,7 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
     current && ['bg-surface before:absolute before:inset-y-0 before:left-0 before:w-[3px]', BARS[severity]],
   );
   return (
-    <li>
+    <li ref={current ? bringIntoView : undefined}>
       {uid && canOpen(uid) ? (
         <ViewLink
           to={{ uid, finding: id, tab: groupOfFinding(finding) }}
