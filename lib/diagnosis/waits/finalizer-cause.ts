@@ -21,7 +21,7 @@ const WHOSE: Record<Judgement['basis'], string> = {
 };
 
 const ADVICE: Record<Judgement['verdict'], Sentence> = {
-  dead: say`Nothing is left to remove it. Do its clean-up by hand if that matters, then remove this one finalizer.`,
+  dead: say`No controller will remove it. Do its clean-up by hand if that matters, then remove this one finalizer.`,
   down: say`Bring the controller back, and it finishes the clean-up itself.`,
   alive: say`Wait, and see this object's conditions and Events and the controller's log for what holds it up. An upgraded controller may also have stopped handling this name.`,
   unknown: say`Find out where its controller runs before you remove it: its clean-up would be skipped.`,
