@@ -104,6 +104,26 @@ test("Ownerscope's own writes are neither a loss nor a controller acting", () =>
   expect(answers()).toEqual([[], 'unknown']);
 });
 
+test('the timeline credits Ownerscope with its own removal, and with nothing that others did around it', () => {
+  const { clock, store, diagnosis } = world();
+  const finalizer = 'example.com/cleanup';
+  const setLater = (finalizers: string[]) => {
+    clock.now += 10_000;
+    store.upsert(recordOf('Widget', 'w', { finalizers }));
+  };
+  for (const finalizers of [[], [finalizer], [], [finalizer]]) setLater(finalizers);
+  store.history.noteOwnWrite({ uid: 'Widget/w', at: clock.now + 9_000, finalizer });
+  for (const finalizers of [[], [finalizer]]) setLater(finalizers);
+  const { timeline } = diagnosis.detail('Widget/w')!;
+  expect(timeline.slice(1).map(({ summary }) => summary.replace(`${finalizer} `, ''))).toEqual([
+    'added',
+    'removed',
+    'added',
+    'removed through Ownerscope',
+    'added',
+  ]);
+});
+
 test("a user's catalogue entry resolves a target, and ignore rules hide findings", () => {
   const finalizers = [{ name: 'example.com/node-*', target: { kinds: ['Node'] } }];
   const namesFound = (ignore: object[]) => {

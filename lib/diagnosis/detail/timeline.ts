@@ -22,23 +22,22 @@ function entriesOf(context: Context, change: Change, isAlone: boolean): Sentence
   const { object, manager, statusTaken } = change;
   if (change.removed) return [say`${object} left the cluster`];
   if (change.deletionBegan) return [deletionEntry(change)];
-  const by = (item: string): Sentence | string =>
-    isOwnChange(context, change, item)
-      ? ' through Ownerscope'
-      : manager
-        ? say` by ${code(manager, object)}`
-        : '';
+  const by = manager ? say` by ${code(manager, object)}` : '';
+  const byRemover = (item: string): Sentence | string =>
+    isOwnChange(context, change, item) ? ' through Ownerscope' : by;
   const [to, from] = isAlone ? ['', ''] : [say` to ${object}`, say` from ${object}`];
   const owner = ({ kind, name }: OwnerReference): Sentence => say`Owner ${code(`${kind} ${name}`, object)}`;
   const fields = listed(statusTaken?.fields.map((field) => code(`status.${field}`, object)) ?? []);
   return [
-    ...(change.ownersAdded ?? []).map((reference) => say`${owner(reference)} added${to}${by(reference.uid)}`),
+    ...(change.ownersAdded ?? []).map((reference) => say`${owner(reference)} added${to}${by}`),
     ...(change.ownersRemoved ?? []).map(
-      (reference) => say`${owner(reference)} removed${from}${by(reference.uid)}`,
+      (reference) => say`${owner(reference)} removed${from}${byRemover(reference.uid)}`,
     ),
-    ...(change.finalizersAdded ?? []).map((name) => say`${code(name, object)} added${to}${by(name)}`),
-    ...(change.finalizersRemoved ?? []).map((name) => say`${code(name, object)} removed${from}${by(name)}`),
-    ...(statusTaken ? [say`${fields} of ${code(statusTaken.from, object)} overwritten${by('')}`] : []),
+    ...(change.finalizersAdded ?? []).map((name) => say`${code(name, object)} added${to}${by}`),
+    ...(change.finalizersRemoved ?? []).map(
+      (name) => say`${code(name, object)} removed${from}${byRemover(name)}`,
+    ),
+    ...(statusTaken ? [say`${fields} of ${code(statusTaken.from, object)} overwritten${by}`] : []),
   ];
 }
 

@@ -7,8 +7,10 @@ import { code, listed, say } from '@/lib/model/sentence';
 import { type Entries, isStillOwed, strippedBy } from './strips';
 
 const REMEMBERED_MS = 7 * 24 * 3_600_000;
-/** How far apart Ownerscope's write and the change that it made can be observed. */
+/** How long after Ownerscope's write the change that it made can be observed. */
 const OWN_WRITE_MS = 120_000;
+/** How far two replicas' readings of the API server's clock can differ. */
+const CLOCK_SLACK_MS = 5_000;
 
 export interface Loss extends Entries {
   at: number;
@@ -22,7 +24,8 @@ export function isOwnChange({ graph }: Context, change: Change, item: string): b
     .some(
       ({ at, finalizer, ownerUid }) =>
         (finalizer === item || ownerUid === item) &&
-        (change.inferred === true || Math.abs(change.at - at) < OWN_WRITE_MS),
+        change.at > at - CLOCK_SLACK_MS &&
+        (change.inferred === true || change.at < at + OWN_WRITE_MS),
     );
 }
 
