@@ -85,7 +85,7 @@ export function AftermathPanel({
         ) : (
           <FoldedList
             items={actions.map(({ id, description, outcome, user, startedAt }) => (
-              <li key={id}>
+              <li key={id} className="not-first:border-t not-first:pt-2 not-last:pb-1">
                 <SentenceText sentence={description} /> <OutcomeBadge outcome={outcome} />
                 <div className="text-sm wrap-anywhere text-muted">
                   {user} · <time dateTime={startedAt}>{formatMoment(startedAt)}</time>
