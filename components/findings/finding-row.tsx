@@ -4,6 +4,7 @@ import { useWorkspace } from '@/components/data/workspace-context';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { SentenceText } from '@/components/ui/sentence-text';
+import { SkipToDetails } from '@/components/ui/skip-to-details';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import type { Finding, Severity } from '@/lib/model/finding';
@@ -39,7 +40,7 @@ function bringIntoView(row: HTMLLIElement | null): void {
 }
 
 export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
-  const { canOpen } = useWorkspace();
+  const { canOpen, mode } = useWorkspace();
   const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount } = finding;
   const uid = subjectOf(finding);
   const namespace = objects.find((object) => object.namespace)?.namespace;
@@ -70,7 +71,8 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
     current && ['bg-surface before:absolute before:inset-y-0 before:left-0 before:w-[3px]', BARS[severity]],
   );
   return (
-    <li ref={current ? bringIntoView : undefined}>
+    // An incident's title and notes stand over its findings, and come first.
+    <li ref={current && mode !== 'frozen' ? bringIntoView : undefined} className="relative">
       {uid && canOpen(uid) ? (
         <ViewLink
           to={{ uid, finding: id, tab: groupOfFinding(finding) }}
@@ -82,6 +84,7 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
       ) : (
         <div className={className}>{content}</div>
       )}
+      {current && <SkipToDetails className="absolute right-2 bottom-2" />}
     </li>
   );
 }

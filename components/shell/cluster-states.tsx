@@ -53,11 +53,6 @@ export function Syncing({ status: { name, coverage, objectCount } }: { status: C
   );
 }
 
-/** The button that finished the deletion went with the object, and the keyboard would have to start over. */
-function takeLostFocus(link: HTMLElement | null): void {
-  if (document.activeElement === document.body) link?.parentElement?.querySelector('a')?.focus();
-}
-
 /** The objects of a kind that may no longer be listed leave the graph, though not the cluster. */
 function isForbidden({ gaps }: ClusterItem['coverage'], object: Ref): boolean {
   return gaps.some(
@@ -85,7 +80,7 @@ export function Departed({ object, status, findings }: DepartedProps): ReactNode
           Open the next finding
         </ViewLink>
       )}
-      <ViewLink ref={takeLostFocus} to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
+      <ViewLink to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
         Go to the overview
       </ViewLink>
     </>

@@ -1,5 +1,7 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
+import { DETAILS_ID, SkipToDetails } from '@/components/ui/skip-to-details';
+import { useFocusRescue } from './use-focus-rescue';
 
 type Pane = 'list' | 'centre' | 'details';
 
@@ -18,6 +20,7 @@ interface PanesProps {
 /** Three columns, or on a narrow screen one at a time with a bar to change between them. */
 export function Panes({ list, centre, centreName, details, lead, subject }: PanesProps): ReactNode {
   const [chosen, setChosen] = useState<{ pane: Pane; subject: string }>();
+  const noteFocus = useFocusRescue();
   const shown = chosen?.subject === subject && (details || chosen.pane !== 'details') ? chosen.pane : lead;
   const visibility = (pane: Pane): string => (pane === shown ? 'max-lg:flex-1' : 'max-lg:hidden');
   const names: [Pane, string][] = [
@@ -27,20 +30,9 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
   if (details) names.push(['details', 'Details']);
   return (
     <>
-      <main className="flex min-h-0 flex-1">
+      <main className="flex min-h-0 flex-1" onFocus={noteFocus}>
         <h1 className="sr-only">Ownerscope</h1>
-        {details && (
-          <a
-            href="#details"
-            onClick={(event) => {
-              event.preventDefault();
-              document.getElementById('details')?.focus();
-            }}
-            className="fixed top-14 left-2 z-20 rounded-lg bg-ink px-3 py-1.5 text-surface not-focus:sr-only max-lg:hidden"
-          >
-            Skip to the details
-          </a>
-        )}
+        {details && <SkipToDetails className="fixed top-14 left-2" />}
         <section
           aria-label="Findings"
           className={clsx('flex min-w-0 flex-col bg-panel lg:w-64 lg:border-r xl:w-80', visibility('list'))}
@@ -48,6 +40,7 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
           {list}
         </section>
         <section
+          data-centre
           aria-label={centreName}
           className={clsx(
             '@container relative min-w-0 flex-1 overflow-y-auto bg-canvas',
@@ -58,7 +51,7 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
         </section>
         {details && (
           <section
-            id="details"
+            id={DETAILS_ID}
             aria-label="Details"
             tabIndex={-1}
             className={clsx(

@@ -44,6 +44,16 @@ test('the keyboard reaches every node of the graph, and then the answer', async 
   await expect(ui.details.locator(':focus')).toHaveCount(1);
 });
 
+test('from a finding, the keyboard can skip the list and the graph', async ({ ui, page }) => {
+  await page.goto(`${ui.url}/?tab=stuck`);
+  await ui.finding('Bucket invoices-2025').press('Enter');
+  await ui.expectSelected('invoices-2025');
+  await page.keyboard.press('Tab');
+  await expect(ui.findings.getByRole('button', { name: 'Skip to the details' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(ui.details).toBeFocused();
+});
+
 test('the chosen theme outlasts a reload', async ({ ui, page }) => {
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   await page.goto(`${ui.url}/?page=overview`);

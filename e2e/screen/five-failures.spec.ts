@@ -81,6 +81,7 @@ test('of two controllers only the dead one loses its finalizer, and a fight is n
   await ui.cause(DEAD_FINALIZER).getByRole('button', { name: 'Remove finalizer', exact: true }).click();
   await expect(ui.finalizer(DEAD_FINALIZER)).toBeHidden();
   expect((await demo.cluster.in('edge').get(route)).metadata.finalizers).toEqual([LIVE_FINALIZER]);
+  await expect(ui.details).toBeFocused();
 
   await ui.tab('At risk').click();
   await ui.finding('Route storefront').click();
