@@ -113,7 +113,7 @@ test('the timeline credits Ownerscope with its own removal, and with nothing tha
   };
   for (const finalizers of [[], [finalizer], [], [finalizer]]) setLater(finalizers);
   store.history.noteOwnWrite({ uid: 'Widget/w', at: clock.now + 9_000, finalizer });
-  for (const finalizers of [[], [finalizer]]) setLater(finalizers);
+  for (const finalizers of [[], [finalizer], []]) setLater(finalizers);
   const { timeline } = diagnosis.detail('Widget/w')!;
   expect(timeline.slice(1).map(({ summary }) => summary.replace(`${finalizer} `, ''))).toEqual([
     'added',
@@ -121,6 +121,7 @@ test('the timeline credits Ownerscope with its own removal, and with nothing tha
     'added',
     'removed through Ownerscope',
     'added',
+    'removed',
   ]);
 });
 

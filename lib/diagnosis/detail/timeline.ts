@@ -1,5 +1,5 @@
 import { type Context, isoTime } from '@/lib/diagnosis/context';
-import { isOwnChange } from '@/lib/diagnosis/findings/losses';
+import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Change } from '@/lib/model/change';
 import type { Detail } from '@/lib/model/detail';
 import { FOREGROUND, ORPHAN } from '@/lib/model/finalizers';

@@ -1,10 +1,10 @@
 import { causeOf } from '@/lib/diagnosis/cause';
 import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
+import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Change } from '@/lib/model/change';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
 import { code, listed, say, type Sentence } from '@/lib/model/sentence';
-import { isOwnChange } from './losses';
 
 const UNDOINGS = 3;
 /** Every writer refreshes these, which undoes nobody. */

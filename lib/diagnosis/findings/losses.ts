@@ -1,32 +1,16 @@
 import { causeOf } from '@/lib/diagnosis/cause';
 import { type Context, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
-import type { Change } from '@/lib/model/change';
+import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Cause } from '@/lib/model/finding';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { code, listed, say } from '@/lib/model/sentence';
 import { type Entries, isStillOwed, strippedBy } from './strips';
 
 const REMEMBERED_MS = 7 * 24 * 3_600_000;
-/** How long after Ownerscope's write the change that it made can be observed. */
-const OWN_WRITE_MS = 120_000;
-/** How far two replicas' readings of the API server's clock can differ. */
-const CLOCK_SLACK_MS = 5_000;
 
 export interface Loss extends Entries {
   at: number;
   manager?: string;
-}
-
-/** Whether Ownerscope made this change, by removing that finalizer or that owner. */
-export function isOwnChange({ graph }: Context, change: Change, item: string): boolean {
-  return graph
-    .ownWrites(change.object.uid)
-    .some(
-      ({ at, finalizer, ownerUid }) =>
-        (finalizer === item || ownerUid === item) &&
-        change.at > at - CLOCK_SLACK_MS &&
-        (change.inferred === true || change.at < at + OWN_WRITE_MS),
-    );
 }
 
 /** What updates stripped from a living object and nobody has put back. */
