@@ -11,7 +11,7 @@ import { recheckMissingOwners } from './missing-owners';
 
 const BATCH_MS = 15;
 /** Diagnosis rests this many times as long as it ran, so that a storm of changes cannot starve requests. */
-const REST_FACTOR = 3;
+const REST_FACTOR = 2;
 /** While kinds are still being listed, most of what diagnosis would work out is about to change. */
 const SYNCING_BATCH_MS = 500;
 const POLL_MS = 20;
@@ -130,6 +130,7 @@ export class Cluster {
       this.schedule();
       return;
     }
+    const began = performance.now();
     const prepare = (): Promise<void> => inSlices(this.diagnosis.prepare());
     // A page between two slices would undo them, and all the work would be left for one stretch.
     const prepared = isSyncing ? betweenPages(prepare) : prepare();
@@ -137,7 +138,6 @@ export class Cluster {
     await prepared.finally(() => (this.batch = undefined));
     if (this.stopped) return;
 
-    const began = performance.now();
     // Ids that were given while kinds were still arriving would differ from one process to the next.
     if (!this.hasBeenReady) this.diagnosis.forgetIds();
     const isSettled = this.isSettled();

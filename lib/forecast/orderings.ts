@@ -43,8 +43,9 @@ class Tally {
 }
 
 /**
- * `describe` sees the first ordering when it has settled, before any outside controller acts. Whatever really goes
- * or begins terminating between two steps makes the orderings disagree, and so comes out as uncertain.
+ * `describe` sees the first ordering when it has settled, before any outside controller acts. The graph may change
+ * between two steps. What the world has looked up by then stays as it was; where a change does reach an object's
+ * fate, the orderings disagree and it comes out as uncertain.
  */
 export function* runOrderings<Description extends { hangs: Hang[] }>(
   world: World,

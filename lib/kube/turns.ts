@@ -7,7 +7,7 @@ export function ownTurn(): Promise<void> {
   return (lastTurn = lastTurn.then(() => setImmediate()));
 }
 
-/** Keeps pages waiting until the work is done. Requests and watch events go on. */
+/** Keeps the pages and other large answers of every cluster waiting until the work is done. All else goes on. */
 export function betweenPages(work: () => Promise<void>): Promise<void> {
   const done = lastTurn.then(work);
   lastTurn = done.catch(() => undefined);
