@@ -32,7 +32,7 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
     <>
       <main className="flex min-h-0 flex-1" onFocus={noteFocus}>
         <h1 className="sr-only">Ownerscope</h1>
-        {details && <SkipToDetails className="fixed top-14 left-2" />}
+        <SkipToDetails className="fixed top-14 left-2" />
         <section
           aria-label="Findings"
           className={clsx('flex min-w-0 flex-col bg-panel lg:w-64 lg:border-r xl:w-80', visibility('list'))}

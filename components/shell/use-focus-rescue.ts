@@ -22,6 +22,10 @@ export function useFocusRescue(): (event: FocusEvent<HTMLElement>) => void {
     return () => observer.disconnect();
   }, []);
   return ({ target, currentTarget }) => {
-    last.current = target.closest(`#${DETAILS_ID}`) ? { element: target, panes: currentTarget } : undefined;
+    // React also reports a popover's focus, which returns to its button.
+    if (!currentTarget.contains(target)) return;
+    last.current = target.closest(`#${DETAILS_ID}, [data-centre]`)
+      ? { element: target, panes: currentTarget }
+      : undefined;
   };
 }

@@ -3,12 +3,13 @@
 import * as Radix from '@radix-ui/react-popover';
 import { clsx } from 'clsx';
 import type { ReactElement, ReactNode } from 'react';
+import { DETAILS_ID } from './skip-to-details';
 
 /** The top of the details pane or, where that is not on the screen, the foot of the page. */
 const OVER_DETAILS = {
   current: {
     getBoundingClientRect: (): DOMRect => {
-      const pane = document.getElementById('details')?.getBoundingClientRect();
+      const pane = document.getElementById(DETAILS_ID)?.getBoundingClientRect();
       const { x, y, width } = pane?.width ? pane : { x: 0, y: innerHeight - 52, width: innerWidth };
       return new DOMRect(x + 8, y, width - 16, 0);
     },

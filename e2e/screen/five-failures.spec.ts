@@ -65,8 +65,10 @@ test('a shared Secret shows every owner, and lives until the last one goes', asy
   await Promise.all(hosts.slice(1).map((host) => s.delete(host)));
   await expect(ui.section('Owners').getByRole('listitem')).toHaveCount(1);
   await expect(ui.graph.getByRole('button')).toHaveCount(2);
+  await ui.card('Secret', 'bmc-credentials').focus();
   await s.delete(hosts[0]!);
   await expect(page.getByRole('heading', { name: 'The Secret has left the cluster' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Open the next finding' })).toBeFocused();
 });
 
 test('of two controllers only the dead one loses its finalizer, and a fight is noticed', async ({
