@@ -26,12 +26,12 @@ function obstacleTo(box: Box, placed: Layout): Box | undefined {
   return undefined;
 }
 
-/** The nearest free place to the right, or in a column further down. */
+/** The nearest free place to the right, or further down a column, though not into a less indented branch. */
 function freePlace(wanted: Box, placed: Layout): Box {
   let box = wanted;
   for (let other = obstacleTo(box, placed); other; other = obstacleTo(box, placed)) {
     box =
-      box.role === 'column'
+      box.role === 'column' && other.x >= box.x
         ? { ...box, y: bottom(other) + COLUMN_GAP }
         : { ...box, x: right(other) + SIBLING_GAP };
   }
