@@ -2,7 +2,8 @@
 
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { formatDuration, formatMoment } from './time';
+import { formatDuration } from '@/lib/model/time';
+import { formatMoment } from './time';
 
 const listeners = new Set<() => void>();
 let timer: ReturnType<typeof setInterval> | undefined;

@@ -1,5 +1,3 @@
-export { formatDuration } from '@/lib/model/time';
-
 /** Making a formatter costs more than drawing the row that it is for. */
 function formatter(options: Intl.DateTimeFormatOptions): (at: string | number) => string {
   const format = new Intl.DateTimeFormat('en-GB', options);

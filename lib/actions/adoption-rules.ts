@@ -36,7 +36,7 @@ export function namedBy(graph: GraphView, dependent: ObjectRecord, reference: Ow
 }
 
 /** The object and all that it would be deleted with, by the UIDs in references. */
-function lineageOf(graph: GraphView, record: ObjectRecord): ObjectRecord[] {
+function withAncestors(graph: GraphView, record: ObjectRecord): ObjectRecord[] {
   const lineage = new Map([[record.uid, record]]);
   for (const { owners } of lineage.values()) {
     for (const owner of owners.flatMap(({ uid }) => graph.object(uid) ?? [])) lineage.set(owner.uid, owner);
@@ -77,7 +77,7 @@ export function adoptionRefusal(
     return say`${owner} is in another namespace, so the collector would take it for absent and delete ${child}. Choose an owner in the same namespace, or a cluster-scoped one.`;
   }
   if (owner.uid === child.uid) return say`${child} cannot own itself: that is a cycle. Choose another owner.`;
-  if (lineageOf(graph, owner).some(({ uid }) => uid === child.uid)) {
+  if (withAncestors(graph, owner).some(({ uid }) => uid === child.uid)) {
     return say`${child} already owns ${owner}, so this would make a cycle, in which deletion can deadlock. Choose another owner.`;
   }
   const rival = controller ? kept.find((reference) => reference.controller) : undefined;
@@ -96,7 +96,7 @@ export function adoptionRefusal(
 export function adoptionWarnings(graph: GraphView, child: ObjectRecord, owner: ObjectRecord): Remarks {
   const tied = TIED_TO_OWNER.get(child.groupKind);
   const namespace = graph.named(NAMESPACE, undefined, child.namespace ?? '');
-  const leaving = [...lineageOf(graph, owner), ...(namespace ? [namespace] : [])].find(isTerminating);
+  const leaving = [...withAncestors(graph, owner), ...(namespace ? [namespace] : [])].find(isTerminating);
   return {
     tied:
       tied !== undefined &&

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { GraphView } from '@/lib/graph/view';
-import { factsOf, type PodFacts } from '@/lib/model/facts';
+import { factsOf, hasEnded, type PodFacts } from '@/lib/model/facts';
 import { FOREGROUND, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
 import type { Cause, Reason } from '@/lib/model/finding';
 import {
@@ -172,8 +172,7 @@ export class World {
     const facts = this.podFacts(pod);
     const node = facts?.nodeName ? this.graph.named(NODE, undefined, facts.nodeName) : undefined;
     if (overdue) return [{ ...obstacleOf(overdue), by: node ?? overdue.object }];
-    const hasEnded = facts?.phase === 'Succeeded' || facts?.phase === 'Failed';
-    if (!node || hasEnded || factsOf(node, 'node')?.ready === 'True') return [];
+    if (!facts || !node || hasEnded(facts) || factsOf(node, 'node')?.ready === 'True') return [];
     return [
       { by: node, why: say`${node} is not ready, so its kubelet cannot confirm that ${pod} has stopped.` },
     ];

@@ -211,3 +211,7 @@ export function factsOf<Type extends Facts['type']>(
 ): Extract<Facts, { type: Type }> | undefined {
   return record?.facts?.type === type ? (record.facts as Extract<Facts, { type: Type }>) : undefined;
 }
+
+export function hasEnded({ phase }: PodFacts): boolean {
+  return phase === 'Succeeded' || phase === 'Failed';
+}

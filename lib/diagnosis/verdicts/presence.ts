@@ -1,7 +1,7 @@
 import { type Context, isoTime } from '@/lib/diagnosis/context';
 import { podFactsOf } from '@/lib/diagnosis/pods';
 import type { Change } from '@/lib/model/change';
-import { factsOf, type PodFacts } from '@/lib/model/facts';
+import { factsOf, hasEnded, type PodFacts } from '@/lib/model/facts';
 import { CRON_JOB, JOB, POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
@@ -33,7 +33,7 @@ function lastWriteTo(record: ObjectRecord): number {
 export function podPresence(pod: ObjectRecord, facts: PodFacts | undefined): Presence | undefined {
   const known = { object: refOf(pod), names: facts ? [pod.name, facts.serviceAccount] : [pod.name] };
   if (!facts) return { ...known, state: 'unseen', evidence: [say`The state of ${pod} has not been read.`] };
-  if (facts.phase === 'Succeeded' || facts.phase === 'Failed') return undefined;
+  if (hasEnded(facts)) return undefined;
   if (facts.ready) return { ...known, state: 'running', evidence: [say`${pod} is running and ready.`] };
   const why = facts.trouble ? say`: ${code(facts.trouble, pod)}` : '';
   return {

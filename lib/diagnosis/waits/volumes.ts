@@ -1,7 +1,7 @@
 import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
 import type { Context } from '@/lib/diagnosis/context';
 import { podsIn } from '@/lib/diagnosis/pods';
-import { factsOf } from '@/lib/model/facts';
+import { factsOf, hasEnded } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { ATTACHMENT, CLAIM, POD, VOLUME } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
@@ -31,8 +31,7 @@ export function claimWaits(context: Context, claim: ObjectRecord): Wait[] {
       return facts.nodeName && (isEphemeral ? !isShutDown : facts.claims.includes(claim.name));
     })
     .map(({ pod, facts }) => {
-      const finished =
-        facts.phase === 'Succeeded' || facts.phase === 'Failed' ? ' (finished, but that counts)' : '';
+      const finished = hasEnded(facts) ? ' (finished, but that counts)' : '';
       return onUser(
         context,
         pod,
