@@ -28,6 +28,16 @@ export function Unconnected({
   );
 }
 
+export function NothingInSight({ status: { name, restricted } }: { status: ClusterItem }): ReactNode {
+  return (
+    <EmptyState icon={EyeOff} title={`Nothing in ${name} is in sight`}>
+      {restricted
+        ? 'You see here only what your own account may list in the cluster. Ask its administrator to bind a role to your user or one of your groups. This page follows within a minute.'
+        : 'No object could be read. The light in the top bar lists the kinds that are forbidden or failing.'}
+    </EmptyState>
+  );
+}
+
 export function Syncing({ status: { name, coverage, objectCount } }: { status: ClusterItem }): ReactNode {
   const read = coverage.kinds - coverage.syncing;
   if (coverage.kinds === 0) {

@@ -12,7 +12,7 @@ import { Pending } from '@/components/ui/pending';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Connection } from '@/lib/model/status';
 import { Banner } from './banner';
-import { Departed, Syncing, Unconnected } from './cluster-states';
+import { Departed, NothingInSight, Syncing, Unconnected } from './cluster-states';
 import { LiveHeader } from './live-header';
 import { Panes } from './panes';
 import { SelectionDetails, SelectionGraph } from './selection-panes';
@@ -67,6 +67,8 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
       };
     }
     if (!ready) return { centreName: 'Overview', lead: 'centre', centre: <Syncing status={status} /> };
+    if (status.objectCount === 0)
+      return { centreName: 'Overview', lead: 'centre', centre: <NothingInSight status={status} /> };
     if (page === 'finalizers') {
       const lead = finalizer ? 'details' : 'centre';
       return { centreName: 'Finalizers', lead, centre: <FinalizersPage />, details: <HoldersPane /> };

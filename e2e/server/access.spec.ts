@@ -183,6 +183,12 @@ test('what they may not see is a placeholder in a chain, and is not counted', as
   expect((await tenant.get(`/api/v1/incidents/${incidents.other}`)).status).toBe(403);
 });
 
+test('a user with no rights is told why the page is empty', async ({ page }) => {
+  await page.setExtraHTTPHeaders({ 'x-forwarded-user': 'newcomer' });
+  await page.goto(server.url);
+  await expect(page.getByRole('region', { name: 'Overview' })).toContainText('bind a role to your user');
+});
+
 test('the API server decides a write, as the user', async ({ cluster }) => {
   const own = cluster.in('access');
   const held = await heldConfigMap(own, 'decided');
