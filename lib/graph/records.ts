@@ -1,4 +1,4 @@
-import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 import type { GroupKind } from '@/lib/model/ref';
 import { INDEXES, type IndexName } from './index-keys';
 import { type Announce, topic } from './topics';
@@ -10,6 +10,7 @@ const INDEX_RULES = Object.entries(INDEXES) as [IndexName, (record: ObjectRecord
 export interface Directory {
   /** In lower case, each ended by a slash, in the order of `records`. */
   names: string;
+  hasTerminating: boolean;
   records: Iterable<ObjectRecord>;
 }
 
@@ -18,7 +19,7 @@ export class Records {
   readonly byUid = new Map<string, ObjectRecord>();
   readonly byKind = new Map<GroupKind, Map<string, ByName>>();
   readonly countByNamespace = new Map<string, number>();
-  private readonly directories = new WeakMap<ByName, string>();
+  private readonly directories = new WeakMap<ByName, Omit<Directory, 'records'>>();
   private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
 
   constructor(private readonly announce: Announce) {}
@@ -43,13 +44,16 @@ export class Records {
 
   directory(groupKind: GroupKind, namespace = ''): Directory {
     const byName = this.byKind.get(groupKind)?.get(namespace) ?? new Map<string, ObjectRecord>();
-    let names = this.directories.get(byName);
-    if (names === undefined) {
+    let directory = this.directories.get(byName);
+    if (!directory) {
       // No API server allows a slash in a name, but a dump can hold anything.
-      names = Array.from(byName.keys(), (name) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join('');
-      this.directories.set(byName, names);
+      const names = Array.from(byName.keys(), (name) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join(
+        '',
+      );
+      directory = { names, hasTerminating: byName.values().some(isTerminating) };
+      this.directories.set(byName, directory);
     }
-    return { names, records: byName.values() };
+    return { ...directory, records: byName.values() };
   }
 
   put(record: ObjectRecord): void {
@@ -74,7 +78,8 @@ export class Records {
     this.byUid.set(record.uid, record);
     const byNamespace = this.byKind.get(record.groupKind) ?? new Map<string, ByName>();
     const byName = byNamespace.get(record.namespace ?? '') ?? new Map<string, ObjectRecord>();
-    if (!byName.has(record.name)) this.directories.delete(byName);
+    const before = byName.get(record.name);
+    if (!before || isTerminating(before) !== isTerminating(record)) this.directories.delete(byName);
     this.byKind.set(
       record.groupKind,
       byNamespace.set(record.namespace ?? '', byName.set(record.name, record)),

@@ -66,6 +66,19 @@ function compareMatches({ record: a, score: first }: Match, { record: b, score: 
   );
 }
 
+/** What is known of a match from its directory, before its record is fetched from memory. */
+interface Glimpse {
+  score: number;
+  nameLength: number;
+  mayBeTerminating: boolean;
+}
+
+/** False only where `compareMatches` would surely put it after `worst`. */
+function mayOutrank(worst: Match, { score, nameLength, mayBeTerminating }: Glimpse): boolean {
+  if (score !== worst.score) return score > worst.score;
+  return mayBeTerminating || worst.record.owners.length > 0 || nameLength <= worst.record.name.length;
+}
+
 function isAtHome(record: ObjectRecord, namespace: string | undefined): boolean {
   return (
     namespace === undefined || (record.groupKind === NAMESPACE ? record.name : record.namespace) === namespace
@@ -77,18 +90,18 @@ function forEachMatch(
   graph: GraphView,
   terms: readonly Term[],
   within: string | undefined,
-  visit: (record: ObjectRecord, score: number) => void,
+  visit: (record: ObjectRecord, glimpse: Glimpse) => void,
 ): void {
   for (const { groupKind, namespace } of graph.census()) {
     if (within !== undefined && namespace !== undefined && namespace !== within) continue;
     const words = terms.map((term) => ({ text: term.text, byPlace: placeScore(term, groupKind, namespace) }));
-    const { names, records } = graph.directory(groupKind, namespace);
+    const { names, hasTerminating, records } = graph.directory(groupKind, namespace);
     if (words.some(({ text, byPlace }) => byPlace === 0 && !names.includes(text))) continue;
     let start = 0;
     for (const record of records) {
       const end = names.indexOf('/', start);
       const score = scoreOf(names.slice(start, end), words);
-      if (score > 0) visit(record, score);
+      if (score > 0) visit(record, { score, nameLength: end - start, mayBeTerminating: hasTerminating });
       start = end + 1;
     }
   }
@@ -110,12 +123,13 @@ export function search(
 
   const shortlist = new Shortlist(limit, compareMatches);
   let total = 0;
-  const consider = (record: ObjectRecord, score: number): void => {
+  const consider = (record: ObjectRecord, glimpse: Glimpse): void => {
     if (!isAtHome(record, namespace) || !sight.sees(record)) return;
     total += 1;
-    if (score >= (shortlist.worst?.score ?? 0)) shortlist.offer({ record, score });
+    const { worst } = shortlist;
+    if (!worst || mayOutrank(worst, glimpse)) shortlist.offer({ record, score: glimpse.score });
   };
-  if (byUid) consider(byUid, 1);
+  if (byUid) consider(byUid, { score: 1, nameLength: byUid.name.length, mayBeTerminating: true });
   else forEachMatch(graph, terms, namespace, consider);
 
   const finalizers = new Set(holderGroups(graph, namespace, sight).map(({ group }) => group.finalizer));

@@ -70,6 +70,29 @@ test('search follows objects that come and go, whatever their names hold', () =>
   expect([names('first'), names('odd'), names('last')]).toEqual([[], ['İ/Odd'], ['last']]);
 });
 
+test('a short list of matches is the start of the whole list, as objects change', async () => {
+  const object = fc.record({
+    kind: fc.constantFrom('Pod', 'Secret', 'Widget'),
+    name: fc.stringMatching(/^[ab]{1,4}$/),
+    deleted: fc.nat(9).map((draw) => draw === 0),
+    owned: fc.boolean(),
+  });
+  await fc.assert(
+    fc.property(fc.array(object, { minLength: 40, maxLength: 80 }), (objects) => {
+      const { store, diagnosis } = world();
+      const ask = (limit: number) => new Views(diagnosis).search({ q: 'a', limit }, FULL_SIGHT).items;
+      for (const { kind, name, deleted, owned } of objects) {
+        const ownerReferences = owned ? [referenceTo('Gadget', 'x')] : [];
+        store.upsert(
+          recordOf(kind, name, { ownerReferences, deletionTimestamp: deleted ? iso(EPOCH) : undefined }),
+        );
+        expect(ask(2)).toEqual(ask(100).slice(0, 2));
+      }
+    }),
+    { seed: 7, numRuns: 30 },
+  );
+});
+
 test('the overview counts namespaces and ranks owner trees by size', () => {
   const { namespaces, trees } = views.overview(undefined, FULL_SIGHT);
   expect(namespaces.map(({ name, count }) => [name, count])).toEqual([
