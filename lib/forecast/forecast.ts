@@ -64,9 +64,12 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
     survivors: survivorsOf(simulation),
   }));
   const targets = new Set(world.writes.map(({ target }) => target.uid));
-  const isTarget = (record: Ref): number => Number(targets.has(record.uid));
-  const inOrder = (records: Iterable<ObjectRecord>): ObjectRecord[] =>
-    [...records].sort((a, b) => isTarget(b) - isTarget(a) || compareRefs(a, b));
+  const inOrder = (records: ObjectRecord[]): ObjectRecord[] => {
+    const { first = [], rest = [] } = Object.groupBy(records, ({ uid }) =>
+      targets.has(uid) ? 'first' : 'rest',
+    );
+    return [...first.sort(compareRefs), ...rest.sort(compareRefs)];
+  };
 
   yield;
   const reached = inOrder(settled.reached());
