@@ -25,15 +25,17 @@ export async function wide(): Promise<Figure[]> {
       const findings = items.filter(({ objects }) =>
         objects.some((one) => one.uid === uid || one.namespace === namespace),
       );
-      const drawn = await timed(async () => {
-        await page.evaluate((search) => history.pushState(null, '', search), `?uid=${uid}`);
-        await drawnAt(page, `[data-node="${uid}"]`);
-      });
+      // First, since a selection has the page ask for a forecast of its own, and the two would share the time.
       let plan!: Plan;
       const action = { type: 'delete', uids: [uid], propagation: 'Background' };
       const forecast = await timed(async () => (plan = await subject.ask<Plan>('/plans', { action })));
       if (plan.forecast.counts.stuck < WIDTH)
         throw new Error(`The forecast misses objects: ${JSON.stringify(plan.forecast.counts)}`);
+      const drawn = await timed(async () => {
+        await page.evaluate((search) => history.pushState(null, '', search), `?uid=${uid}`);
+        await drawnAt(page, `[data-node="${uid}"]`);
+      });
+      await page.getByRole('list', { name: 'Forecast' }).first().waitFor();
       figures.push(
         {
           what: `${what}: findings`,
