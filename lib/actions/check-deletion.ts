@@ -1,5 +1,5 @@
 import { resolveReference } from '@/lib/graph/references';
-import { FOREGROUND, ORPHAN } from '@/lib/model/finalizers';
+import { FOREGROUND, isPolicyFinalizer, ORPHAN } from '@/lib/model/finalizers';
 import { API_SERVICE, NODE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { code, say, type Sentence } from '@/lib/model/sentence';
@@ -20,7 +20,7 @@ function reachOf(target: ObjectRecord): Sentence | undefined {
 
 /** A second delete can only swap the finalizer that stands for the policy of the first. */
 function repetitionOf(target: ObjectRecord, policyFinalizer: string | undefined): Sentence | undefined {
-  const current = target.finalizers.find((name) => name === FOREGROUND || name === ORPHAN);
+  const current = target.finalizers.find(isPolicyFinalizer);
   if (current === policyFinalizer || target.gracePeriodSeconds) {
     return say`${target} is already being deleted, and asking again will not hurry it. Fix what it waits for instead.`;
   }

@@ -3,6 +3,7 @@ import {
   CLAIM_PROTECTION,
   CRD_CLEANUP,
   FOREGROUND,
+  isPolicyFinalizer,
   NAMESPACE_CONTENTS,
   ORPHAN,
   VOLUME_PROTECTION,
@@ -25,7 +26,7 @@ const exists = (blocker: Subject): boolean => blocker.fate !== 'gone';
 
 /** With no policy to strip, a second delete stores nothing, so no controller hears of it. */
 function ignoresDelete({ fate, finalizers }: Subject): boolean {
-  return fate === 'stuck' && !finalizers.includes(FOREGROUND) && !finalizers.includes(ORPHAN);
+  return fate === 'stuck' && !finalizers.some(isPolicyFinalizer);
 }
 
 function deleteAll(simulation: Simulation, records: ObjectRecord[], policy?: 'Background'): Subject[] {

@@ -1,5 +1,5 @@
 import type { Propagation } from '@/lib/model/action';
-import { CRD_CLEANUP, FOREGROUND, ORPHAN } from '@/lib/model/finalizers';
+import { CRD_CLEANUP, FOREGROUND, isPolicyFinalizer, ORPHAN } from '@/lib/model/finalizers';
 import { CLAIM, CRD, POD } from '@/lib/model/kinds';
 import { finalizersOf, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 import { Scheduler, type Task } from './scheduler';
@@ -94,7 +94,7 @@ export class Simulation {
     if (record.groupKind === CRD && subject.fate === 'stays') {
       subject.finalizers = [...subject.finalizers, CRD_CLEANUP];
     } else if (policy && !isInGrace) {
-      const others = subject.finalizers.filter((name) => name !== FOREGROUND && name !== ORPHAN);
+      const others = subject.finalizers.filter((name) => !isPolicyFinalizer(name));
       subject.finalizers = [...others, ...POLICY_FINALIZERS[policy]];
     }
     if (record.groupKind === CLAIM) this.claimsDeletedIn.add(record.namespace);

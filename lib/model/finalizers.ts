@@ -6,3 +6,8 @@ export const CRD_CLEANUP = 'customresourcecleanup.apiextensions.k8s.io';
 export const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
 export const VOLUME_PROTECTION = 'kubernetes.io/pv-protection';
 export const JOB_TRACKING = 'batch.kubernetes.io/job-tracking';
+
+/** A delete's propagation policy sets these, and replaces whichever is there. */
+export function isPolicyFinalizer(name: string): boolean {
+  return name === FOREGROUND || name === ORPHAN;
+}
