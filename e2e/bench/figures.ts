@@ -1,3 +1,5 @@
+import { formatCount } from '@/lib/model/sentence';
+
 /** One row of the results. Without a target, it is there to be compared with. */
 export interface Figure {
   what: string;
@@ -21,7 +23,7 @@ export async function timed(task: () => unknown): Promise<number> {
   return performance.now() - began;
 }
 
-export const whole = (value: number) => Math.round(value).toLocaleString('en-US');
+export const whole = (value: number) => formatCount(Math.round(value));
 export const milliseconds = (value: number) => `${whole(value)} ms`;
 export const seconds = (value: number) => `${(value / 1000).toFixed(1)} s`;
 export const megabytes = (bytes: number) => `${whole(bytes / 1e6)} MB`;
