@@ -16,7 +16,7 @@ import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
-import { stuckDeletions } from './findings/stuck';
+import { stuckByCause, stuckDeletions } from './findings/stuck';
 import { Memos } from './memos';
 import { podFactsOf } from './pods';
 import { judgeGroup } from './verdicts/judge';
@@ -84,7 +84,7 @@ export class Diagnosis {
   *prepare(): Steps {
     if (this.memos.isFresh(FINDINGS, '')) return;
     for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
-    for (const stage of [allSteps, stuckDeletions]) {
+    for (const stage of [allSteps, stuckByCause, stuckDeletions]) {
       this.memos.get(stage, '', () => void stage(this.context));
       yield;
       // An event has undone it. In a storm every later stage would be wasted too.
@@ -95,12 +95,15 @@ export class Diagnosis {
   /** The findings that an object is affected by. */
   findingsOf(uid: string): readonly Diagnosed[] {
     const byUid = this.memos.get('findings-by-uid', '', () => {
-      const pairs = this.findings().flatMap((diagnosed) =>
-        diagnosed.affected.map((object) => ({ object, diagnosed })),
-      );
-      return Map.groupBy(pairs, ({ object }) => object.uid);
+      const index = new Map<string, readonly Diagnosed[]>();
+      for (const diagnosed of this.findings()) {
+        const alone = [diagnosed];
+        for (const object of diagnosed.affected)
+          index.set(object.uid, index.get(object.uid)?.concat(alone) ?? alone);
+      }
+      return index;
     });
-    return byUid.get(uid)?.map(({ diagnosed }) => diagnosed) ?? [];
+    return byUid.get(uid) ?? [];
   }
 
   detail(uid: string): Detail | undefined {

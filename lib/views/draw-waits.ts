@@ -49,8 +49,9 @@ function drawFellows(sketch: Sketch, { key, object, finalizer = '' }: Cause): vo
   const fellows = sketch.diagnosis
     .findingsOf(object.uid)
     .flatMap(({ causes }) => causes)
-    .flatMap((other) => (other.key === key && sketch.graph.object(other.object.uid)) || [])
-    .filter((record) => isTerminating(record) && !sketch.shows(record.uid) && sketch.sight.sees(record));
+    .filter((other) => other.key === key && !sketch.shows(other.object.uid))
+    .flatMap((other) => sketch.graph.object(other.object.uid) ?? [])
+    .filter((record) => isTerminating(record) && sketch.sight.sees(record));
   for (const [groupKind, members] of grouped(new Set(fellows), (record) => record.groupKind)) {
     const partial = groupKind === groupKindOf(object);
     for (const source of sketch.fold(target, { key: groupKind, members, loose: 0, partial })) {

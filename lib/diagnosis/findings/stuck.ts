@@ -106,11 +106,14 @@ function draftOf(trouble: Step[]): Draft[] {
 }
 
 /**
- * Every stuck object is in exactly one draft, with all those whose first cause is the same. Joining by any shared
+ * Every stuck object is in exactly one group, with all those whose first cause is the same. Joining by any shared
  * cause would chain unrelated troubles into one, through a namespace that happens to suffer from two.
  */
-export const stuckDeletions = memoized((context): Draft[] => {
+export const stuckByCause = memoized((context): Map<string | undefined, Step[][]> => {
   const stuck = [...allSteps(context).values()].filter((step) => step.stuck);
-  const troubles = Map.groupBy(websAmong(stuck), (web) => foremost(web.flatMap((step) => step.causes))?.key);
-  return [...troubles.values()].flatMap((webs) => draftOf(webs.flat()));
+  return Map.groupBy(websAmong(stuck), (web) => foremost(web.flatMap((step) => step.causes))?.key);
 });
+
+export const stuckDeletions = memoized((context): Draft[] =>
+  [...stuckByCause(context).values()].flatMap((webs) => draftOf(webs.flat())),
+);
