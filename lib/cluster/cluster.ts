@@ -3,7 +3,7 @@ import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
-import { betweenPages } from '@/lib/kube/turns';
+import { pageTurns } from '@/lib/kube/turns';
 import { type Source, type Want, wantKey } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import { inSlices } from '@/lib/model/steps';
@@ -133,7 +133,7 @@ export class Cluster {
     const began = performance.now();
     const prepare = (): Promise<void> => inSlices(this.diagnosis.prepare());
     // A page between two slices would undo them, and all the work would be left for one stretch.
-    const prepared = isSyncing ? betweenPages(prepare) : prepare();
+    const prepared = isSyncing ? pageTurns.hold(prepare) : prepare();
     // Even after a throw, the next change must be able to schedule another batch.
     await prepared.finally(() => (this.batch = undefined));
     if (this.stopped) return;

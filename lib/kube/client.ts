@@ -8,7 +8,7 @@ import type { Kubeconfig } from './kubeconfig';
 import { holdsValues } from './paths';
 import { ServerClock } from './server-clock';
 import { dropIdleSockets, readBody, send } from './transport';
-import { ownTurn } from './turns';
+import { pageTurns } from './turns';
 
 /** Past the 30 s that an admission webhook may take, so that the server can say which one is dead. */
 const DEFAULT_TIMEOUT = 40_000;
@@ -171,7 +171,7 @@ export class KubeClient {
     { timeout }: { timeout?: number },
   ): Promise<KubeResponse> {
     const bytes = await readBody(response, server, timeout ?? DEFAULT_TIMEOUT);
-    if (bytes.length > LARGE_BODY) await ownTurn();
+    if (bytes.length > LARGE_BODY) await pageTurns.take();
     const source = bytes.toString();
     const body = parseJson(source);
     if (body === undefined && source.startsWith('{')) {

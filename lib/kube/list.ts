@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeClient } from './client';
 import { Refusal } from './errors';
 import { fields, items, type Json, text } from './json';
-import { ownTurn } from './turns';
+import { pageTurns } from './turns';
 
 const DEFAULT_PAGE_SIZE = 500;
 const SMALL_PAGE = 20;
@@ -71,7 +71,7 @@ export async function* listPages(
     pending = page.next === undefined ? undefined : readPage(client, collection, signal, page.next);
     // Its failure is heard at the next `await`, or not at all if the caller has stopped.
     pending?.catch(() => undefined);
-    if (page.objects.length > SMALL_PAGE) await ownTurn();
+    if (page.objects.length > SMALL_PAGE) await pageTurns.take();
     yield page;
   }
 }

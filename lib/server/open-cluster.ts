@@ -10,6 +10,7 @@ import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/problem';
 import { counted } from '@/lib/model/sentence';
 import type { Source } from '@/lib/model/source';
+import { Turns } from '@/lib/model/turns';
 import type { Caller, Viewer } from '@/lib/model/viewer';
 import { Views } from '@/lib/views/views';
 import type { Logger } from './log';
@@ -40,6 +41,8 @@ export class OpenCluster {
   readonly recorder?: Recorder;
   readonly views: Views;
   readonly actions: Actions;
+  /** One selection asks for several answers at once, and around a wide object each takes long. */
+  readonly turns = new Turns();
   isWatched = false;
   private readonly gate?: Gate;
 

@@ -40,6 +40,7 @@ export function clusterRoute<E extends Endpoint & { path: `/api/v1/clusters/{nam
   return route(endpoint, async (call) => {
     const cluster = call.runtime.clusters.open((call.params as Record<'name', string>).name, call.caller);
     const viewer = await cluster.viewerFor(call.caller);
+    await cluster.turns.take();
     const answer = await handler({ ...call, cluster, viewer });
     return answer instanceof Response ? answer : viewer.withhold(answer);
   });

@@ -83,6 +83,8 @@ export class Feed {
 
   private async refreshStatus(): Promise<void> {
     const { item, viewer } = await statusFor(this.cluster, this.caller);
+    // The first publication draws the whole neighbourhood.
+    if (!this.viewer) await this.cluster.turns.take();
     this.viewer = viewer;
     const revision = revisionOf({ ...item, now: undefined });
     const at = performance.now();
