@@ -23,6 +23,7 @@ import { routeEdges } from './edge-routes';
 import { fatesOf } from './fates';
 import { Legend } from './legend';
 import { NodeLayer } from './node-layer';
+import { OutOfView } from './out-of-view';
 import { Stage } from './stage';
 import { useArrangement } from './use-arrangement';
 
@@ -128,7 +129,10 @@ export function GraphCanvas({
           />,
           stage.layer,
         )}
-      <Legend edges={graph.edges} />
+      <div className="pointer-events-none absolute inset-x-3 bottom-2.5 z-2 space-y-1.5">
+        {stage && <OutOfView stage={stage} />}
+        <Legend edges={graph.edges} />
+      </div>
     </div>
   );
 }

@@ -36,7 +36,7 @@ export function Legend({ edges }: { edges: readonly GraphEdge[] }): ReactNode {
   return (
     <ul
       aria-label="Legend"
-      className="pointer-events-none absolute inset-x-3 bottom-2.5 z-2 flex flex-wrap gap-x-3.5 rounded-lg border bg-surface px-3 py-1.5 text-xs text-body"
+      className="flex flex-wrap gap-x-3.5 rounded-lg border bg-surface px-3 py-1.5 text-xs text-body"
     >
       {ENTRIES.filter(({ onlyWith }) => !onlyWith || edges.some(onlyWith)).map(({ words, mark }) => (
         <li key={words} className="flex items-center gap-1.5">

@@ -3,12 +3,14 @@ import { onThemeChange } from '@/components/shell/theme';
 import type { Route } from './edge-routes';
 import { edgeElement, stylesheet, themeColour } from './edge-styles';
 import { embeddedFonts } from './embedded-fonts';
-import { bottom, boundsOf, centre, type Rect, right } from './geometry';
+import { bottom, boundsOf, centre, overlaps, type Rect, right } from './geometry';
 import { type Layout, zoomToFit } from './layout';
 
 const ZOOM = { min: 0.1, legible: 0.62, max: 2.5 };
 /** What the toolbar and the legend cover. */
 const MARGIN = { top: 68, bottom: 64, side: 28 };
+/** Our own event, for a layout that has been applied. */
+const SHOWN = 'shown';
 const PNG = { padding: 48, scale: 2, maxSide: 8000 };
 
 /**
@@ -48,6 +50,17 @@ export class Stage {
     return () => this.cy.off('tap', 'node', handler);
   }
 
+  onViewChange(listener: () => void): () => void {
+    const events = `viewport resize ${SHOWN}`;
+    this.cy.on(events, listener);
+    return () => this.cy.off(events, listener);
+  }
+
+  countOutOfView(): number {
+    const room = this.room();
+    return [...this.layout.values()].filter((box) => !overlaps(this.inPane(box), room)).length;
+  }
+
   /** Applies the difference, and leaves the viewport alone. */
   show(layout: Layout, routes: Route[]): void {
     this.layout = layout;
@@ -69,6 +82,7 @@ export class Stage {
       });
       this.cy.add(elements.filter(({ data }) => this.cy.getElementById(data.id ?? '').empty()));
     });
+    this.cy.emit(SHOWN);
   }
 
   /** Shows everything if that leaves it legible, or if no `focus` is given; and otherwise what is around it. */
@@ -98,13 +112,7 @@ export class Stage {
   reveal(id: string): void {
     const box = this.layout.get(id);
     if (!box || this.container.clientWidth === 0) return;
-    const [room, zoom, pan] = [this.room(), this.cy.zoom(), this.cy.pan()];
-    const shown = {
-      x: box.x * zoom + pan.x,
-      y: box.y * zoom + pan.y,
-      width: box.width * zoom,
-      height: box.height * zoom,
-    };
+    const [room, shown] = [this.room(), this.inPane(box)];
     this.cy.panBy({
       x: Math.round(Math.max(room.x - shown.x, Math.min(0, right(room) - right(shown)))),
       y: Math.round(Math.max(room.y - shown.y, Math.min(0, bottom(room) - bottom(shown)))),
@@ -160,5 +168,10 @@ export class Stage {
       width: clientWidth - 2 * MARGIN.side,
       height: clientHeight - MARGIN.top - MARGIN.bottom,
     };
+  }
+
+  private inPane({ x, y, width, height }: Rect): Rect {
+    const [zoom, pan] = [this.cy.zoom(), this.cy.pan()];
+    return { x: x * zoom + pan.x, y: y * zoom + pan.y, width: width * zoom, height: height * zoom };
   }
 }

@@ -70,6 +70,24 @@ test('cards and the viewport stay where the operator left them while siblings co
   await ui.expectSelected('owner');
 });
 
+test('what arrives out of view is counted, until Fit shows it', async ({ demo, ui, page }) => {
+  const s = await demo.cluster.namespace('growing');
+  let last = await s.configMap('link-0');
+  await ui.open(last);
+  const note = page.getByText('more out of view');
+  await expect(ui.card('ConfigMap', 'link-0')).toBeInViewport();
+  await expect(note).toBeHidden();
+
+  for (let link = 1; link <= 9; link++) last = await s.configMap(`link-${link}`, ownedBy(last, CONTROLLER));
+  await expect(ui.card('ConfigMap', 'link-9')).toBeAttached();
+  await expect(ui.card('ConfigMap', 'link-9')).not.toBeInViewport();
+  await expect(note).toBeVisible();
+
+  await page.getByRole('button', { name: 'Fit' }).click();
+  await expect(ui.card('ConfigMap', 'link-9')).toBeInViewport({ ratio: 1 });
+  await expect(note).toBeHidden();
+});
+
 test('a verdict follows its controller', async ({ demo, ui }) => {
   const { namespace, operator } = demo.stuckNamespace;
   const finalizer = 'certs.example.com/revoke';
