@@ -28,12 +28,18 @@ export function Unconnected({
   );
 }
 
-export function NothingInSight({ status: { name, restricted } }: { status: ClusterItem }): ReactNode {
+function whyNothingIsSeen({ restricted, coverage: { gaps, namespaces } }: ClusterItem): string {
+  if (restricted)
+    return 'You see here only what your own account may list in the cluster. Ask its administrator to bind a role to your user or one of your groups. This page follows within a minute.';
+  if (gaps.length === 0) return 'Every kind was read, and none has an object.';
+  const where = namespaces ? ` in ${namespaces.join(', ')}` : '';
+  return `No object was found${where}, but not every kind could be read. The light in the top bar lists those that are forbidden or failing.`;
+}
+
+export function NothingInSight({ status }: { status: ClusterItem }): ReactNode {
   return (
-    <EmptyState icon={EyeOff} title={`Nothing in ${name} is in sight`}>
-      {restricted
-        ? 'You see here only what your own account may list in the cluster. Ask its administrator to bind a role to your user or one of your groups. This page follows within a minute.'
-        : 'No object could be read. The light in the top bar lists the kinds that are forbidden or failing.'}
+    <EmptyState icon={EyeOff} title={`Nothing in ${status.name} is in sight`}>
+      {whyNothingIsSeen(status)}
     </EmptyState>
   );
 }

@@ -38,6 +38,17 @@ test('a cluster that is down says why, and the switcher leads to one that is up'
   await expect(heading).toBeVisible();
 });
 
+test('an empty namespace that is only partly readable is not called empty', async ({ demo, serve, page }) => {
+  const s = await demo.cluster.namespace('vacant');
+  const rule = { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'list', 'watch'] };
+  await s.grant('Role', 'viewer', { kind: 'User', name: 'viewer' }, [rule]);
+  const kubeconfig = demo.cluster.writeKubeconfig({ user: 'viewer' });
+  await page.goto((await serve(['--kubeconfig', kubeconfig, '-n', 'vacant'])).url);
+  await expect(page.getByRole('main')).toContainText(
+    'No object was found in vacant, but not every kind could be read.',
+  );
+});
+
 test('gaps are listed, a cluster without findings opens on its overview, and a restart is survived', async ({
   demo,
   serve,
