@@ -35,7 +35,10 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
         <SkipToDetails className="fixed top-14 left-2" />
         <section
           aria-label="Findings"
-          className={clsx('flex min-w-0 flex-col bg-panel lg:w-64 lg:border-r xl:w-80', visibility('list'))}
+          className={clsx(
+            'flex min-w-0 flex-col bg-panel lg:w-(--list-pane) lg:border-r',
+            visibility('list'),
+          )}
         >
           {list}
         </section>
@@ -55,7 +58,7 @@ export function Panes({ list, centre, centreName, details, lead, subject }: Pane
             aria-label="Details"
             tabIndex={-1}
             className={clsx(
-              'relative min-w-0 outline-none lg:w-[330px] lg:border-l xl:w-[392px]',
+              'relative min-w-0 outline-none lg:w-(--details-pane) lg:border-l',
               visibility('details'),
             )}
           >

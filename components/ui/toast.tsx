@@ -34,7 +34,7 @@ export function Toasts(): ReactNode {
     // Clear of the side panes, where it would cover the next button.
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 bottom-16 z-50 flex justify-center lg:right-[342px] lg:left-[268px] xl:right-[404px] xl:left-[332px]"
+      className="pointer-events-none fixed inset-x-3 bottom-16 z-50 flex justify-center lg:mr-(--details-pane) lg:ml-(--list-pane)"
     >
       {shown && (
         <div className="max-w-lg rounded-lg bg-ink px-3.5 py-2 wrap-anywhere text-surface shadow-lg">
