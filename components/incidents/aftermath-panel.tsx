@@ -84,11 +84,12 @@ export function AftermathPanel({
           <p className="text-body">None through Ownerscope.</p>
         ) : (
           <FoldedList
-            items={actions.map(({ id, description, outcome, user, startedAt }) => (
+            items={actions.map(({ id, object, description, outcome, user, startedAt }) => (
               <li key={id} className="not-first:border-t not-first:pt-2 not-last:pb-1">
                 <SentenceText sentence={description} /> <OutcomeBadge outcome={outcome} />
                 <div className="text-sm wrap-anywhere text-muted">
                   {user} · <time dateTime={startedAt}>{formatMoment(startedAt)}</time>
+                  {object.namespace && ` · ${object.namespace}`}
                 </div>
               </li>
             ))}

@@ -84,7 +84,7 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     await expect(later.getByText(NOTES)).toBeVisible();
     await expect(later.getByRole('region', { name: 'Now' })).toContainText('Resolved');
     await expect(later.getByRole('region', { name: 'Actions since' })).toContainText(
-      new RegExp(`${FINALIZER}.*orders.*done`),
+      new RegExp(`${FINALIZER}.*orders.*done.*${s.namespace}`),
     );
     await expectAccessible(later);
   });
@@ -93,7 +93,7 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     const markdown = await exported(later, 'Markdown');
     expect(markdown.name).toMatch(/^incident-tenant-will-not-go-\w+\.md$/);
     expect(markdown.buffer.toString()).toMatch(
-      /^# Tenant will not go\n[^]*Resolved[^]*Paged \\<b\\>[^]*## Actions since[^]*done/,
+      /^# Tenant will not go\n[^]*Resolved[^]*Paged \\<b\\>[^]*## Actions since[^]*orders.* in sharing.*done/,
     );
     expect((await exported(later, 'PNG')).buffer.subarray(1, 4).toString()).toBe('PNG');
     return exported(later, 'JSON');

@@ -39,7 +39,7 @@ test('a postmortem has the story, the evidence, the timeline and the actions', (
   ]);
   expect(html).toContain('Finalizer <code>dns.example.com/unregister</code>: <strong>dead</strong>');
   expect(html).toContain(
-    '<td>Remove finalizer <code>dns.example.com/unregister</code> from Route spring-sale</td>',
+    '<td>Remove finalizer <code>dns.example.com/unregister</code> from Route spring-sale in edge</td>',
   );
 });
 

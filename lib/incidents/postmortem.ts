@@ -62,11 +62,12 @@ function objectRow({ object, owners, finalizers, deletion }: Detail, { objects }
   ];
 }
 
-function actionRow({ startedAt, user, description, judgement, outcome, message }: AuditEntry): string[] {
+function actionRow(entry: AuditEntry): string[] {
+  const { startedAt, user, object, description, judgement, outcome, message } = entry;
   return [
     moment(startedAt),
     markdownText(user),
-    markdownSentence(description),
+    markdownSentence(description) + (object.namespace ? ` in ${markdownText(object.namespace)}` : ''),
     judgement?.verdict ?? '',
     markdownText([outcome ?? 'not recorded', ...(message ? [message] : [])].join(': ')),
   ];
