@@ -33,14 +33,14 @@ function Whereabouts({ plan: { targets, targetCount } }: { plan: Plan }): ReactN
   if (targetCount <= 1) {
     return (
       <p className="wrap-anywhere text-muted">
-        {namespace ? `In namespace ${namespace} of ${cluster}` : `In ${cluster}`}
+        {namespace ? `In namespace ${namespace} of cluster ${cluster}` : `In cluster ${cluster}`}
       </p>
     );
   }
   return (
     <details className="wrap-anywhere text-muted">
       <summary>
-        {counted(targetCount, 'object')} in {cluster}
+        {counted(targetCount, 'object')} in cluster {cluster}
       </summary>
       <ul tabIndex={0} aria-label="Objects" className="mt-1 max-h-32 overflow-y-auto pl-4">
         {targets.map((target) => (
