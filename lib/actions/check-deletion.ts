@@ -1,11 +1,9 @@
 import { resolveReference } from '@/lib/graph/references';
-import { FOREGROUND, isPolicyFinalizer, ORPHAN } from '@/lib/model/finalizers';
+import { isPolicyFinalizer, ORPHAN, POLICY_FINALIZERS } from '@/lib/model/finalizers';
 import { API_SERVICE, NODE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { code, say, type Sentence } from '@/lib/model/sentence';
 import type { ActionOf, Assessment, Scene } from './assessment';
-
-const POLICY_FINALIZERS = { Background: undefined, Foreground: FOREGROUND, Orphan: ORPHAN };
 
 function reachOf(target: ObjectRecord): Sentence | undefined {
   if (target.groupKind === NODE) {
@@ -46,7 +44,7 @@ export function checkDeletion(
     confirmation: 'typed',
     warnings: {
       [target.groupKind]: reachOf(target),
-      repeated: isTerminating(target) && repetitionOf(target, POLICY_FINALIZERS[propagation]),
+      repeated: isTerminating(target) && repetitionOf(target, POLICY_FINALIZERS[propagation][0]),
       replaced: isReplaced && say`${owner} controls ${target}, and will probably make another.`,
     },
   };

@@ -1,5 +1,5 @@
 import type { Propagation } from '@/lib/model/action';
-import { CRD_CLEANUP, FOREGROUND, isPolicyFinalizer, ORPHAN } from '@/lib/model/finalizers';
+import { CRD_CLEANUP, FOREGROUND, isPolicyFinalizer, POLICY_FINALIZERS } from '@/lib/model/finalizers';
 import { CLAIM, CRD, POD } from '@/lib/model/kinds';
 import { finalizersOf, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 import { Scheduler, type Task } from './scheduler';
@@ -13,12 +13,6 @@ export interface Controllers {
   onOwnersChanged(simulation: Simulation, subject: Subject, before: readonly OwnerReference[]): void;
   onGone(simulation: Simulation, subject: Subject): void;
 }
-
-const POLICY_FINALIZERS: Record<Propagation, string[]> = {
-  Background: [],
-  Foreground: [FOREGROUND],
-  Orphan: [ORPHAN],
-};
 
 /** The API server's part in one ordering: what a delete or an update does to an object, and when it goes. */
 export class Simulation {
