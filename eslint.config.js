@@ -9,10 +9,12 @@ const MAY_IMPORT = {
   'lib/kube': ['model'],
   'lib/dump': ['model', 'kube'],
   'lib/graph': ['model'],
-  'lib/diagnosis': ['model', 'graph'],
-  'lib/forecast': ['model', 'graph', 'diagnosis'],
+  'lib/rules': ['model', 'graph'],
+  'lib/controllers': ['model', 'graph'],
+  'lib/diagnosis': ['model', 'graph', 'rules', 'controllers'],
+  'lib/forecast': ['model', 'graph', 'rules', 'diagnosis'],
   'lib/views': ['model', 'graph', 'diagnosis'],
-  'lib/actions': ['model', 'kube', 'graph', 'diagnosis', 'forecast'],
+  'lib/actions': ['model', 'kube', 'graph', 'rules', 'diagnosis', 'forecast'],
   'lib/storage': ['model'],
   'lib/incidents': ['model', 'graph', 'diagnosis', 'views', 'storage'],
   'lib/access': ['model', 'kube'],
@@ -23,7 +25,15 @@ const MAY_IMPORT = {
 const LAYERS = [...Object.keys(MAY_IMPORT), 'lib/server', 'lib/cli']
   .filter((folder) => folder.startsWith('lib/'))
   .map((folder) => folder.slice('lib/'.length));
-const PURE = ['lib/model', 'lib/graph', 'lib/diagnosis', 'lib/forecast', 'lib/views'];
+const PURE = [
+  'lib/model',
+  'lib/graph',
+  'lib/rules',
+  'lib/controllers',
+  'lib/diagnosis',
+  'lib/forecast',
+  'lib/views',
+];
 const TESTS = ['**/*.test.ts', '**/testing/**', 'e2e/**', 'playwright.config.ts', 'vitest.config.ts'];
 
 function importRule(folder, allowed) {

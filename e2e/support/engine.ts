@@ -1,5 +1,5 @@
 import { Cluster } from '@/lib/cluster/cluster';
-import type { DiagnosisSettings } from '@/lib/diagnosis/config';
+import type { DiagnosisSettings } from '@/lib/model/config';
 import { KubeClient } from '@/lib/kube/client';
 import { loadKubeconfig } from '@/lib/kube/kubeconfig';
 import { LiveSource, type LiveSourceOptions } from '@/lib/kube/live-source';

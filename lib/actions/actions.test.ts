@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { diagnosisConfigSchema } from '@/lib/diagnosis/config';
+import { diagnosisConfigSchema } from '@/lib/model/config';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
 import type { Action } from '@/lib/model/action';
 import type { ObjectRecord } from '@/lib/model/record';

@@ -1,4 +1,4 @@
-import type { DiagnosisSettings } from '@/lib/diagnosis/config';
+import type { DiagnosisSettings } from '@/lib/model/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { GraphStore } from '@/lib/graph/store';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diagnosisConfigSchema } from './config';
+import { diagnosisConfigSchema } from '@/lib/model/config';
 import { EPOCH, iso, recordOf, referenceTo, STUCK_AFTER, world } from './testing/world';
 
 const deleted = { deletionTimestamp: iso(EPOCH) };

@@ -9,17 +9,16 @@ import type { Sentence } from '@/lib/model/sentence';
 import type { ProbeWant, Want } from '@/lib/model/source';
 import type { Steps } from '@/lib/model/steps';
 import type { Judgement } from '@/lib/model/verdict';
-import { Catalogue } from './catalogue/catalogue';
-import type { DiagnosisSettings } from './config';
-import type { Context } from './context';
+import type { DiagnosisSettings } from '@/lib/model/config';
+import type { Context } from '@/lib/graph/context';
 import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
-import { Memos } from './memos';
-import { podFactsOf } from './pods';
-import { judgeGroup } from './verdicts/judge';
+import { Memos } from '@/lib/graph/memos';
+import { podFactsOf } from '@/lib/graph/pods';
+import { judgeGroup } from '@/lib/controllers/judge';
 import { admissionOf } from './waits/admission';
 import { blockerOf } from './waits/blocker';
 import { judgeUnlessStalled } from './waits/stalled';
@@ -45,7 +44,7 @@ export class Diagnosis {
 
   constructor(
     private readonly store: GraphStore,
-    { stuckAfter, config }: DiagnosisSettings,
+    { stuckAfter, config = {} }: DiagnosisSettings,
   ) {
     const memos = new Memos(store.now);
     this.memos = memos;
@@ -53,8 +52,7 @@ export class Diagnosis {
     this.context = {
       graph: this.graph,
       memos,
-      catalogue: new Catalogue(config?.finalizers),
-      ignore: config?.ignore ?? [],
+      config,
       stuckAfter,
       passed: (moment) => memos.passed(moment),
     };

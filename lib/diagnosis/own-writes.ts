@@ -1,5 +1,5 @@
 import type { Change } from '@/lib/model/change';
-import type { Context } from './context';
+import type { Context } from '@/lib/graph/context';
 
 /** How long after Ownerscope's write the change that it made can be observed. */
 const OWN_WRITE_MS = 120_000;

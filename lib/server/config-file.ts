@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
-import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/diagnosis/config';
+import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/model/config';
 import { describeMistake } from '@/lib/model/mistakes';
 import { messageOf, Problem } from '@/lib/model/problem';
 import type { SourceOptions } from './settings';

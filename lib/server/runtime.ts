@@ -1,4 +1,4 @@
-import type { DiagnosisSettings } from '@/lib/diagnosis/config';
+import type { DiagnosisSettings } from '@/lib/model/config';
 import { isLoopback } from '@/lib/kube/addresses';
 import type { Endpoint, ResponseOf } from '@/lib/model/api/endpoint';
 import type { sessionEndpoint } from '@/lib/model/api/session';

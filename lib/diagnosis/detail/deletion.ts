@@ -1,6 +1,7 @@
 import { cut, isOrderly, isSameCause, ranked } from '@/lib/diagnosis/cause';
-import { type Context, isoTime, knownAs } from '@/lib/diagnosis/context';
-import { judge } from '@/lib/diagnosis/verdicts/judge';
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
+import { type Context, isoTime } from '@/lib/graph/context';
+import { judge } from '@/lib/controllers/judge';
 import { admissionOf } from '@/lib/diagnosis/waits/admission';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { isInGrace } from '@/lib/diagnosis/waits/kubelet';

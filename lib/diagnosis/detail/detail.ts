@@ -1,5 +1,5 @@
 import { cut } from '@/lib/diagnosis/cause';
-import { type Context, isoTime } from '@/lib/diagnosis/context';
+import { type Context, isoTime } from '@/lib/graph/context';
 import type { Diagnosed } from '@/lib/diagnosis/findings/findings';
 import { explainReference, referenceFixes, resolveAll } from '@/lib/diagnosis/findings/invalid-references';
 import { expectationOf, type LikelyOwner } from '@/lib/diagnosis/findings/likely-owners';

@@ -1,4 +1,4 @@
-import { type Context, isoTime } from '@/lib/diagnosis/context';
+import { type Context, isoTime } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Change } from '@/lib/model/change';
 import type { Detail } from '@/lib/model/detail';

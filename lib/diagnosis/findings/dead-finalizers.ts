@@ -1,5 +1,5 @@
-import { memoized } from '@/lib/diagnosis/context';
-import { judgeGroup } from '@/lib/diagnosis/verdicts/judge';
+import { memoized } from '@/lib/graph/context';
+import { judgeGroup } from '@/lib/controllers/judge';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { holderGroupFrom } from '@/lib/graph/index-keys';
 import type { Cause } from '@/lib/model/finding';

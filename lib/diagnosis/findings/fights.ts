@@ -1,5 +1,6 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, knownAs, memoized, RECENTLY_MS } from '@/lib/diagnosis/context';
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
+import { type Context, memoized, RECENTLY_MS } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Change } from '@/lib/model/change';
 import type { Cause } from '@/lib/model/finding';

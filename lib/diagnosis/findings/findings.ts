@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { cut, ranked } from '@/lib/diagnosis/cause';
-import { type Context, isoTime, memoized } from '@/lib/diagnosis/context';
+import { type Context, isoTime, memoized } from '@/lib/graph/context';
 import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { compareText, groupKindOf, type Ref } from '@/lib/model/ref';
@@ -142,7 +142,7 @@ const DETECTORS = [deletions, deadFinalizers, invalidOwners, strandedObjects, co
     memoized((context) =>
       detect(context)
         .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
-        .flatMap((draft) => withoutIgnored(draft, context.ignore))
+        .flatMap((draft) => withoutIgnored(draft, context.config.ignore ?? []))
         .flatMap(finish),
     ),
 );

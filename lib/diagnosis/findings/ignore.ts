@@ -1,4 +1,4 @@
-import type { IgnoreRule } from '@/lib/diagnosis/config';
+import type { IgnoreRule } from '@/lib/model/config';
 import { matchGlob } from '@/lib/model/names';
 import { groupKindOf, type Ref } from '@/lib/model/ref';
 import type { Draft } from './draft';

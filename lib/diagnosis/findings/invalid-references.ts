@@ -1,5 +1,5 @@
 import { causeOf, deleteFix, releaseFix } from '@/lib/diagnosis/cause';
-import { type Context, hasSettled, hopelessAfter, memoized } from '@/lib/diagnosis/context';
+import { type Context, hasSettled, hopelessAfter, memoized } from '@/lib/graph/context';
 import { admissionOf } from '@/lib/diagnosis/waits/admission';
 import { isOverdue, isQuiet, stalledCollector } from '@/lib/diagnosis/waits/collector';
 import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';

@@ -1,5 +1,5 @@
-import type { Context } from '@/lib/diagnosis/context';
-import { podFactsOf } from '@/lib/diagnosis/pods';
+import type { Context } from '@/lib/graph/context';
+import { podFactsOf } from '@/lib/graph/pods';
 import type { Detail } from '@/lib/model/detail';
 import { factsOf } from '@/lib/model/facts';
 import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/kinds';

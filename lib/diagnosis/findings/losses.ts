@@ -1,5 +1,5 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, memoized, SETTLE_MS } from '@/lib/diagnosis/context';
+import { type Context, memoized, SETTLE_MS } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Cause } from '@/lib/model/finding';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';

@@ -1,5 +1,5 @@
 import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
-import { hasSettled, memoized } from '@/lib/diagnosis/context';
+import { hasSettled, memoized } from '@/lib/graph/context';
 import { emptyingSince } from '@/lib/diagnosis/waits/containers';
 import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';
 import type { Fix } from '@/lib/model/action';

@@ -1,4 +1,4 @@
-import { hasSettled, memoized } from '@/lib/diagnosis/context';
+import { hasSettled, memoized } from '@/lib/graph/context';
 import { isNamespaceGone, namespaceGoneCause } from '@/lib/diagnosis/waits/waits';
 import { code, say } from '@/lib/model/sentence';
 import { type Draft, draftsByKey } from './draft';

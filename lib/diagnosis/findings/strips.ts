@@ -1,5 +1,6 @@
-import { type Context, knownAs } from '@/lib/diagnosis/context';
-import { domainOf, isCourier } from '@/lib/diagnosis/verdicts/managers';
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
+import { type Context } from '@/lib/graph/context';
+import { domainOf, isCourier } from '@/lib/controllers/managers';
 import { resolveReference } from '@/lib/graph/references';
 import type { Change } from '@/lib/model/change';
 import { factsOf } from '@/lib/model/facts';

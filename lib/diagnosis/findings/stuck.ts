@@ -1,5 +1,5 @@
 import { foremost, isOrderly, ranked } from '@/lib/diagnosis/cause';
-import { memoized } from '@/lib/diagnosis/context';
+import { memoized } from '@/lib/graph/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Cause, Reason } from '@/lib/model/finding';

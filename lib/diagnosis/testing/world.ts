@@ -1,4 +1,4 @@
-import type { DiagnosisConfig } from '@/lib/diagnosis/config';
+import type { DiagnosisConfig } from '@/lib/model/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { GraphStore } from '@/lib/graph/store';
 import { project } from '@/lib/kube/project';

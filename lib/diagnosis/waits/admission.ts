@@ -1,5 +1,5 @@
 import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
-import { type Context, hopelessAfter, memoized } from '@/lib/diagnosis/context';
+import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
 import { factsOf, type Webhook } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { type KindInfo, NAMESPACE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';

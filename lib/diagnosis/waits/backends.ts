@@ -1,4 +1,4 @@
-import { type Context, memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import { factsOf, type ServiceName } from '@/lib/model/facts';
 import { ENDPOINT_SLICE, SERVICE } from '@/lib/model/kinds';
 import type { Ref } from '@/lib/model/ref';

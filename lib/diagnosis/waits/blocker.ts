@@ -1,5 +1,6 @@
 import { isOrderly } from '@/lib/diagnosis/cause';
-import { type Context, knownAs } from '@/lib/diagnosis/context';
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
+import { type Context } from '@/lib/graph/context';
 import type { ObjectRecord } from '@/lib/model/record';
 import { listed, say, type Sentence } from '@/lib/model/sentence';
 import { dueContentsOf } from './containers';

@@ -1,5 +1,5 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, memoized, patience } from '@/lib/diagnosis/context';
+import { type Context, memoized, patience } from '@/lib/graph/context';
 import type { Fix } from '@/lib/model/action';
 import type { Cause } from '@/lib/model/finding';
 import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';

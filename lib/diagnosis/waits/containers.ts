@@ -1,5 +1,5 @@
 import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
-import { type Context, memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import { unseenKinds } from '@/lib/graph/coverage';
 import { factsOf } from '@/lib/model/facts';
 import { NAMESPACE_CONTENTS } from '@/lib/model/finalizers';

@@ -1,5 +1,5 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import type { Context } from '@/lib/diagnosis/context';
+import type { Context } from '@/lib/graph/context';
 import { factsOf } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { CRD, definitionNameOf } from '@/lib/model/kinds';

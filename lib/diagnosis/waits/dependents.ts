@@ -1,5 +1,5 @@
 import { causeOf, deleteFix, releaseFix, removeFinalizerFix } from '@/lib/diagnosis/cause';
-import type { Context } from '@/lib/diagnosis/context';
+import type { Context } from '@/lib/graph/context';
 import { unseenKinds } from '@/lib/graph/coverage';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
 import type { Cause } from '@/lib/model/finding';

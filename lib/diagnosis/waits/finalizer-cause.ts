@@ -1,5 +1,5 @@
 import { causeOf, removeFinalizerFix } from '@/lib/diagnosis/cause';
-import { type Context, memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import { isPauseAnnotation } from '@/lib/model/annotations';
 import { factsOf } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';

@@ -1,6 +1,6 @@
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, hopelessAfter } from '@/lib/diagnosis/context';
-import { podFactsOf } from '@/lib/diagnosis/pods';
+import { type Context, hopelessAfter } from '@/lib/graph/context';
+import { podFactsOf } from '@/lib/graph/pods';
 import { factsOf } from '@/lib/model/facts';
 import { NODE, POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';

@@ -1,5 +1,5 @@
-import type { Context } from '@/lib/diagnosis/context';
-import { judge } from '@/lib/diagnosis/verdicts/judge';
+import type { Context } from '@/lib/graph/context';
+import { judge } from '@/lib/controllers/judge';
 
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { say } from '@/lib/model/sentence';

@@ -1,5 +1,5 @@
 import { causeOf, isOrderly, isSameCause } from '@/lib/diagnosis/cause';
-import { type Context, hopelessAfter, memoized } from '@/lib/diagnosis/context';
+import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
 import { FOREGROUND } from '@/lib/model/finalizers';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';

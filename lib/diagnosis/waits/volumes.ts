@@ -1,6 +1,6 @@
 import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
-import type { Context } from '@/lib/diagnosis/context';
-import { podsIn } from '@/lib/diagnosis/pods';
+import type { Context } from '@/lib/graph/context';
+import { podsIn } from '@/lib/graph/pods';
 import { factsOf, hasEnded } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { ATTACHMENT, CLAIM, POD, VOLUME } from '@/lib/model/kinds';

@@ -1,7 +1,8 @@
-import type { Entry } from '@/lib/diagnosis/catalogue/entry';
+import type { Entry } from '@/lib/controllers/catalogue/entry';
 import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, knownAs, memoized, patience, SETTLE_MS } from '@/lib/diagnosis/context';
-import { judge } from '@/lib/diagnosis/verdicts/judge';
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
+import { type Context, memoized, patience, SETTLE_MS } from '@/lib/graph/context';
+import { judge } from '@/lib/controllers/judge';
 import { factsOf } from '@/lib/model/facts';
 import { NAMESPACE } from '@/lib/model/kinds';
 import type { Cause } from '@/lib/model/finding';

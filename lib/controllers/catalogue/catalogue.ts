@@ -1,3 +1,4 @@
+import { memoized, perFinalizer } from '@/lib/graph/context';
 import { matchGlob } from '@/lib/model/names';
 import type { GroupKind } from '@/lib/model/ref';
 import { type Entry, entrySchema } from './entry';
@@ -35,3 +36,9 @@ export class Catalogue {
     return undefined;
   }
 }
+
+const catalogueOf = memoized(({ config }) => new Catalogue(config.finalizers));
+
+export const knownAs = perFinalizer((context, finalizer, groupKind): Known | undefined =>
+  catalogueOf(context).find(finalizer, groupKind),
+);

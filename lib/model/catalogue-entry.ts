@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { riskSchema } from '@/lib/model/verdict';
+import { riskSchema } from './verdict';
 
 const names = z.array(z.string().min(1)).optional();
 
@@ -35,22 +35,3 @@ export const userEntrySchema = z.strictObject({
   ifRemoved: z.string().optional(),
   risk: riskSchema.optional(),
 });
-
-export const entrySchema = userEntrySchema.extend({
-  builtIn: z.boolean().optional(),
-  /** What its controller waits for before it lets go. */
-  waitsFor: z
-    .enum([
-      'blocking-dependents',
-      'release',
-      'contents',
-      'instances',
-      'pods',
-      'claim',
-      'attachments',
-      'class-users',
-    ])
-    .optional(),
-  source: z.string().optional(),
-});
-export type Entry = z.infer<typeof entrySchema>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { findingTypeSchema } from '@/lib/model/finding';
-import { userEntrySchema } from './catalogue/entry';
+import { findingTypeSchema } from './finding';
+import { userEntrySchema } from './catalogue-entry';
 
 const pattern = z.string().min(1).optional();
 

@@ -1,4 +1,5 @@
-import { type Context, knownAs } from '@/lib/diagnosis/context';
+import { knownAs } from './catalogue/catalogue';
+import { type Context } from '@/lib/graph/context';
 import type { HolderGroup } from '@/lib/graph/index-keys';
 import { isKubernetesGroup } from '@/lib/model/kinds';
 import { bearsSurely } from '@/lib/model/names';

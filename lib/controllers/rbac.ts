@@ -1,7 +1,7 @@
 import { factsOf, type PolicyRule, type Subject } from '@/lib/model/facts';
 import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ROLE, ROLE_BINDING } from '@/lib/model/kinds';
 import { compareRefs, groupOf, type Ref, refOf } from '@/lib/model/ref';
-import { type Context, memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import type { HolderGroup } from '@/lib/graph/index-keys';
 
 /** Given to people for everything in a namespace, and aggregated from every operator's rules. */

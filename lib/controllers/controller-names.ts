@@ -1,4 +1,5 @@
-import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
+import { knownAs } from './catalogue/catalogue';
+import { type Context, memoized } from '@/lib/graph/context';
 import { type HolderGroup, holderGroupFrom } from '@/lib/graph/index-keys';
 import { identifies } from './managers';
 

@@ -1,4 +1,4 @@
-import { type Context, memoized } from '@/lib/diagnosis/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import { factsOf } from '@/lib/model/facts';
 import { NODE, POD } from '@/lib/model/kinds';
 import { bears } from '@/lib/model/names';

@@ -1,14 +1,12 @@
-import type { GraphView } from '@/lib/graph/view';
-import type { Catalogue, Known } from './catalogue/catalogue';
-import type { IgnoreRule } from './config';
+import type { GraphView } from './view';
+import type { DiagnosisConfig } from '@/lib/model/config';
 import type { Memos } from './memos';
 
-/** All that diagnosis may read. Time is read only through `passed`. */
+/** All that a rule, a verdict or a finding may read. Time is read only through `passed`. */
 export interface Context {
   graph: GraphView;
   memos: Memos;
-  catalogue: Catalogue;
-  ignore: IgnoreRule[];
+  config: DiagnosisConfig;
   stuckAfter: number;
   passed(moment: number): boolean;
 }
@@ -48,10 +46,6 @@ export function perFinalizer<Value>(
   return (context, finalizer, groupKind) =>
     context.memos.get(compute, `${groupKind} ${finalizer}`, () => compute(context, finalizer, groupKind));
 }
-
-export const knownAs = perFinalizer(({ catalogue }, finalizer, groupKind): Known | undefined =>
-  catalogue.find(finalizer, groupKind),
-);
 
 export function isoTime(moment: number): string {
   return new Date(moment).toISOString();

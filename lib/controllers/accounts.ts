@@ -1,5 +1,5 @@
-import { type Context, hasSettled, memoized } from '@/lib/diagnosis/context';
-import { podsIn } from '@/lib/diagnosis/pods';
+import { type Context, hasSettled, memoized } from '@/lib/graph/context';
+import { podsIn } from '@/lib/graph/pods';
 import { SERVICE_ACCOUNT } from '@/lib/model/kinds';
 import { isTerminating } from '@/lib/model/record';
 import { compareRefs, type Ref } from '@/lib/model/ref';

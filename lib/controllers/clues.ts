@@ -1,4 +1,5 @@
-import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
+import { knownAs } from './catalogue/catalogue';
+import { type Context, memoized } from '@/lib/graph/context';
 import { type HolderGroup, holderGroupFrom, holderGroupKey, namesOf } from '@/lib/graph/index-keys';
 import { isKubernetesGroup } from '@/lib/model/kinds';
 import { bears, bearsSurely, resembles, tellingWordsOf } from '@/lib/model/names';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ReadTracker } from '@/lib/graph/view';
+import type { ReadTracker } from './view';
 import { type Want, wantKey } from '@/lib/model/source';
 
 /** How long a result that nothing depends on is kept, with the details that it asked for. */

@@ -1,4 +1,5 @@
-import { type Context, knownAs, perFinalizer, RECENTLY_MS } from '@/lib/diagnosis/context';
+import { knownAs } from './catalogue/catalogue';
+import { type Context, perFinalizer, RECENTLY_MS } from '@/lib/graph/context';
 import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { apiGroupOf, compareRefs, groupKindOf } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';

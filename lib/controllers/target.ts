@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Known } from '@/lib/diagnosis/catalogue/catalogue';
-import type { Target } from '@/lib/diagnosis/catalogue/entry';
-import { type Context, knownAs, perFinalizer } from '@/lib/diagnosis/context';
+import type { Known } from './catalogue/catalogue';
+import type { Target } from '@/lib/model/catalogue-entry';
+import { knownAs } from './catalogue/catalogue';
+import { type Context, perFinalizer } from '@/lib/graph/context';
 import { factsOf } from '@/lib/model/facts';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';

@@ -1,5 +1,5 @@
-import { type Context, isoTime } from '@/lib/diagnosis/context';
-import { podFactsOf } from '@/lib/diagnosis/pods';
+import { type Context, isoTime } from '@/lib/graph/context';
+import { podFactsOf } from '@/lib/graph/pods';
 import type { Change } from '@/lib/model/change';
 import { factsOf, hasEnded, type PodFacts } from '@/lib/model/facts';
 import { CRON_JOB, JOB, POD } from '@/lib/model/kinds';

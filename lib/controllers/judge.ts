@@ -1,4 +1,5 @@
-import { type Context, knownAs, memoized } from '@/lib/diagnosis/context';
+import { knownAs } from './catalogue/catalogue';
+import { type Context, memoized } from '@/lib/graph/context';
 import { type HolderGroup, holderGroupFrom, holderGroupKey, holderGroupOf } from '@/lib/graph/index-keys';
 import { factsOf } from '@/lib/model/facts';
 import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
