@@ -7,6 +7,7 @@ import { createEvent } from '@/lib/kube/events';
 import { fields, items, type Json, text, texts } from '@/lib/kube/json';
 import { collectionPath, objectPath } from '@/lib/kube/paths';
 import { project } from '@/lib/kube/project';
+import { apiServiceNameOf, honoursDryRun } from '@/lib/model/dry-run';
 import { factsOf } from '@/lib/model/facts';
 import { API_SERVICE, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -41,10 +42,11 @@ export class ApiServer {
     return this.request({ ...(await this.requestFor(write, undefined)), as });
   }
 
-  /** An aggregated server may ignore `dryRun` and really write, so for its kinds only the permission is checked. */
+  /** Where this is false, only the permission is checked. */
   canDryRun({ apiVersion }: Ref): boolean {
-    const name = apiVersion.split('/').reverse().join('.');
-    return !factsOf(this.graph.named(API_SERVICE, undefined, name), 'api-service')?.service;
+    const apiService = this.graph.named(API_SERVICE, undefined, apiServiceNameOf(apiVersion));
+    const facts = this.graph.isLive(API_SERVICE) ? factsOf(apiService, 'api-service') : undefined;
+    return honoursDryRun(apiVersion, facts && facts.service !== undefined);
   }
 
   async dryRun(write: Write, as: Identity | undefined): Promise<KubeResponse> {

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
+import { apiServiceNameOf, honoursDryRun } from '@/lib/model/dry-run';
 import type { KindInfo } from '@/lib/model/kinds';
-import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
+import { type GroupKind, groupKindOf } from '@/lib/model/ref';
 import { type Want, wantKey } from '@/lib/model/source';
 import { FactsWatcher } from './facts-watcher';
 import type { WatchContext } from './kind-watcher';
@@ -59,23 +60,17 @@ export class Wants {
   }
 
   private supplierOf(want: Want): Supply['supplier'] | undefined {
-    const { group, sink, namespaces } = this.context;
+    const { group, sink, namespaces, aggregated } = this.context;
     const kind = this.watchedKind(want.type === 'facts' ? want.groupKind : groupKindOf(want.object));
     if (!kind) return undefined;
     if (want.type === 'probe') {
-      const isSafe = want.operation === 'UPDATE' || this.honoursDryRun(kind);
+      const isAggregated = aggregated.get(apiServiceNameOf(kind.apiVersion));
+      // The UPDATE is an empty patch, which changes nothing even if it is really made.
+      const isSafe = want.operation === 'UPDATE' || honoursDryRun(kind.apiVersion, isAggregated);
       return this.probes && isSafe ? new Prober(group.client, sink, kind, want, this.inTurn) : undefined;
     }
     const isWatched = want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true);
     return isWatched ? new FactsWatcher(group, sink, kind, want) : undefined;
-  }
-
-  /** An aggregated server brings its own storage, which may ignore `dryRun` and really delete. */
-  private honoursDryRun({ apiVersion }: KindInfo): boolean {
-    const group = groupOf(apiVersion);
-    const isAggregated = this.context.aggregated.get(`${apiVersion.split('/').at(-1) ?? ''}.${group}`);
-    // Where APIServices cannot be read, only the groups without a domain are sure to be Kubernetes' own.
-    return !(isAggregated ?? group.includes('.'));
   }
 
   private drop(key: string): void {
