@@ -1,6 +1,7 @@
 import type { DiagnosisSettings } from '@/lib/model/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
+import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { pageTurns } from '@/lib/kube/turns';
@@ -40,6 +41,8 @@ function withFewProbes(wants: Want[]): Want[] {
 /** One source, wired to its graph and its diagnosis. */
 export class Cluster {
   readonly store: GraphStore;
+  /** What rehearsals have changed. It stays empty on a live cluster. */
+  readonly rehearsed: Overlay;
   readonly graph: GraphView;
   readonly diagnosis: Diagnosis;
   connection: Connection = { state: 'connecting' };
@@ -56,9 +59,10 @@ export class Cluster {
     settings: DiagnosisSettings,
   ) {
     this.store = new GraphStore(() => source.now());
-    this.graph = new GraphView(this.store);
-    this.diagnosis = new Diagnosis(this.store, settings);
-    this.store.subscribe(() => this.schedule());
+    this.rehearsed = new Overlay(this.store.records);
+    this.graph = new GraphView(this.store, this.rehearsed);
+    this.diagnosis = new Diagnosis(this.store, this.rehearsed, settings);
+    for (const changing of [this.store, this.rehearsed]) changing.subscribe(() => this.schedule());
     recheckMissingOwners(this.store, source);
   }
 

@@ -1,4 +1,5 @@
 import type { HolderGroup } from '@/lib/graph/index-keys';
+import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import type { Detail } from '@/lib/model/detail';
@@ -39,16 +40,18 @@ export class Diagnosis {
   /** Reads through it count as dependencies inside `observe`. */
   readonly graph: GraphView;
   private readonly memos: Memos;
-  private readonly context: Context;
+  readonly context: Context;
   private lastFindings: Diagnosed[] = [];
 
   constructor(
-    private readonly store: GraphStore,
+    store: GraphStore,
+    /** What rehearsals have changed. */
+    rehearsed: Overlay,
     { stuckAfter, config = {} }: DiagnosisSettings,
   ) {
     const memos = new Memos(store.now);
     this.memos = memos;
-    this.graph = new GraphView(store, memos);
+    this.graph = new GraphView(store, rehearsed, memos);
     this.context = {
       graph: this.graph,
       memos,
@@ -57,11 +60,11 @@ export class Diagnosis {
       passed: (moment) => memos.passed(moment),
     };
     memos.pin(FINDINGS);
-    store.subscribe((topic) => memos.invalidate(topic));
+    for (const source of [store, rehearsed]) source.subscribe((topic) => memos.invalidate(topic));
   }
 
   now(): number {
-    return this.store.now();
+    return this.graph.now();
   }
 
   /** Worst first. */

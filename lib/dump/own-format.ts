@@ -36,6 +36,7 @@ const fileSchema = z.object({
   cluster: z.string().optional(),
   capturedAt: z.iso.datetime({ offset: true }).transform(Date.parse),
   isTimeInferred: z.boolean().optional(),
+  kubernetes: z.string().optional(),
   allKindsKnown: z.boolean(),
   brokenGroups: z.array(z.object({ apiVersion: z.string(), message: z.string() })),
   kinds: z.array(kindSchema),
@@ -58,7 +59,12 @@ export function parseOwnFormat(document: Json, path: string): Dump {
   const { data, error } = fileSchema.safeParse(document);
   if (!data) throw new Problem(422, `${path} is a damaged dump, at ${describeMistakes(error)}.`);
   const { cluster, capturedAt, isTimeInferred, coverage, probes, history } = data;
-  const discovery = { kinds: data.kinds, broken: data.brokenGroups, complete: data.allKindsKnown };
+  const discovery = {
+    kinds: data.kinds,
+    broken: data.brokenGroups,
+    complete: data.allKindsKnown,
+    version: data.kubernetes,
+  };
   return { cluster, capturedAt, isTimeInferred, discovery, coverage, probes, history, records: data.objects };
 }
 
@@ -72,6 +78,7 @@ export function* writeOwnFormat(dump: Dump): Generator<string> {
     cluster,
     capturedAt,
     isTimeInferred,
+    kubernetes: discovery.version,
     allKindsKnown: discovery.complete,
   };
   yield JSON.stringify(head).slice(0, -1);

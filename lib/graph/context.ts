@@ -1,6 +1,8 @@
-import type { GraphView } from './view';
 import type { DiagnosisConfig } from '@/lib/model/config';
-import type { Memos } from './memos';
+import { wantKey } from '@/lib/model/source';
+import { Memos } from './memos';
+import type { Overlay } from './overlay';
+import type { GraphView } from './view';
 
 /** All that a rule, a verdict or a finding may read. Time is read only through `passed`. */
 export interface Context {
@@ -9,6 +11,30 @@ export interface Context {
   config: DiagnosisConfig;
   stuckAfter: number;
   passed(moment: number): boolean;
+  /** In a forecast: the cluster as it is before the action. */
+  before?: Context;
+}
+
+/** How things stand in an overlay once every grace has run out. It lives for one forecast. */
+export function forecastContext(before: Context, overlay: Overlay): Context {
+  const memos = new Memos(() => before.graph.now());
+  overlay.subscribe((topic) => memos.invalidate(topic));
+  const graph = before.graph.over(overlay, {
+    read: (topic) => memos.read(topic),
+    // No dry run is sent for what has not happened.
+    want(want) {
+      if (want.type === 'facts')
+        before.memos.get('wants', wantKey(want), () => before.graph.facts(want) !== undefined);
+    },
+  });
+  return {
+    graph,
+    memos,
+    config: before.config,
+    stuckAfter: 0,
+    passed: (moment) => memos.passed(moment),
+    before,
+  };
 }
 
 /** Watches of different kinds share no order, so a fresh arrival gets this long for its relatives to show. */
@@ -37,6 +63,17 @@ export function memoized<Value>(
   compute: (context: Context, key: string) => Value,
 ): (context: Context, key?: string) => Value {
   return (context, key = '') => context.memos.get(compute, key, () => compute(context, key));
+}
+
+/**
+ * As `memoized`, for a list of candidates that deletions can only shorten. All the orderings of a forecast share the
+ * one from before the action, so its reader must look each candidate up again.
+ */
+export function lookup<Value>(
+  compute: (context: Context, key: string) => Value,
+): (context: Context, key?: string) => Value {
+  const get = memoized(compute);
+  return (context, key) => get(context.before ?? context, key);
 }
 
 /** As `memoized`, for a function of a finalizer and the kind that holds it. */

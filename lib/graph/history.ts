@@ -12,6 +12,10 @@ const FINALIZERS = 2_000;
 /** Deleted as a matter of course, and never all that there is of an installed controller. */
 const PASSING_WORKLOADS = ['ReplicaSet', 'Job'];
 
+export function isWorkloadDeparture({ serviceAccount, object }: Change): boolean {
+  return serviceAccount !== undefined && !PASSING_WORKLOADS.includes(object.kind);
+}
+
 function isSame(a: Change, b: Change): boolean {
   return a.resourceVersion === b.resourceVersion && a.removed === b.removed;
 }
@@ -62,7 +66,7 @@ export class History {
 
   /** Takes back a stored change. One that is already known is ignored. */
   restore(change: Change): void {
-    const { uid, kind } = change.object;
+    const { uid } = change.object;
     const earlier = this.of(uid);
     if (earlier.some((other) => isSame(other, change))) return;
     const changes = [...earlier, change].sort((a, b) => a.at - b.at).slice(-CHANGES_PER_OBJECT);
@@ -77,7 +81,7 @@ export class History {
         this.announce(topic.contested);
       }
     }
-    if (change.serviceAccount !== undefined && !PASSING_WORKLOADS.includes(kind)) {
+    if (isWorkloadDeparture(change)) {
       this.departedWorkloads.set(uid, change);
       this.announce(topic.departedWorkloads);
     }

@@ -14,11 +14,43 @@ export interface Directory {
   records: Iterable<ObjectRecord>;
 }
 
+export interface CensusEntry {
+  groupKind: GroupKind;
+  namespace?: string;
+  count: number;
+}
+
+/** What a `GraphView` reads objects from: the store's own records, or an overlay on them. */
+export interface RecordSet {
+  readonly size: number;
+  all(): Iterable<ObjectRecord>;
+  get(uid: string): ObjectRecord | undefined;
+  named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined;
+  ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[];
+  inNamespace(namespace: string): ObjectRecord[];
+  census(): Iterable<CensusEntry>;
+  directory(groupKind: GroupKind, namespace?: string): Directory;
+  occupiedNamespaces(): string[];
+  /** UIDs. */
+  indexed(index: IndexName, key: string): ReadonlySet<string>;
+  indexKeys(index: IndexName): string[];
+  /** The workloads that are gone only here, so that no history tells of them. */
+  droppedWorkloads(): ObjectRecord[];
+}
+
+const NO_UIDS: ReadonlySet<string> = new Set();
+
+export function directoryOf(records: readonly ObjectRecord[]): Omit<Directory, 'records'> {
+  // No API server allows a slash in a name, but a dump can hold anything.
+  const names = records.map(({ name }) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join('');
+  return { names, hasTerminating: records.some(isTerminating) };
+}
+
 /** The records by UID, with their indexes. Cluster-scoped objects are filed under the namespace `''`. */
-export class Records {
+export class Records implements RecordSet {
   readonly byUid = new Map<string, ObjectRecord>();
-  readonly byKind = new Map<GroupKind, Map<string, ByName>>();
-  readonly countByNamespace = new Map<string, number>();
+  private readonly byKind = new Map<GroupKind, Map<string, ByName>>();
+  private readonly countByNamespace = new Map<string, number>();
   private readonly directories = new WeakMap<ByName, Omit<Directory, 'records'>>();
   private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
 
@@ -29,6 +61,46 @@ export class Records {
     let index = this.indexes.get(name);
     if (!index) this.indexes.set(name, (index = new Map<string, Set<string>>()));
     return index;
+  }
+
+  get size(): number {
+    return this.byUid.size;
+  }
+
+  all(): Iterable<ObjectRecord> {
+    return this.byUid.values();
+  }
+
+  get(uid: string): ObjectRecord | undefined {
+    return this.byUid.get(uid);
+  }
+
+  indexed(index: IndexName, key: string): ReadonlySet<string> {
+    return this.index(index).get(key) ?? NO_UIDS;
+  }
+
+  indexKeys(index: IndexName): string[] {
+    return [...this.index(index).keys()];
+  }
+
+  inNamespace(namespace: string): ObjectRecord[] {
+    return [...this.byKind.keys()].flatMap((groupKind) => this.ofKind(groupKind, namespace));
+  }
+
+  *census(): Iterable<CensusEntry> {
+    for (const [groupKind, byNamespace] of this.byKind) {
+      for (const [namespace, byName] of byNamespace) {
+        yield { groupKind, namespace: namespace || undefined, count: byName.size };
+      }
+    }
+  }
+
+  occupiedNamespaces(): string[] {
+    return [...this.countByNamespace.keys()];
+  }
+
+  droppedWorkloads(): ObjectRecord[] {
+    return [];
   }
 
   named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
@@ -45,33 +117,26 @@ export class Records {
   directory(groupKind: GroupKind, namespace = ''): Directory {
     const byName = this.byKind.get(groupKind)?.get(namespace) ?? new Map<string, ObjectRecord>();
     let directory = this.directories.get(byName);
-    if (!directory) {
-      // No API server allows a slash in a name, but a dump can hold anything.
-      const names = Array.from(byName.keys(), (name) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join(
-        '',
-      );
-      directory = { names, hasTerminating: byName.values().some(isTerminating) };
-      this.directories.set(byName, directory);
-    }
+    if (!directory) this.directories.set(byName, (directory = directoryOf([...byName.values()])));
     return { ...directory, records: byName.values() };
   }
 
   put(record: ObjectRecord): void {
     const before = this.byUid.get(record.uid);
-    const keysBefore = before && this.unmatchedKeys(before);
+    const keysBefore = before && unmatchedKeys(this, before);
     if (before) this.file(record);
     else this.arriveOrLeave(record, 1, () => this.file(record));
     for (const [name, keysOf] of INDEX_RULES)
       this.reindex(name, record.uid, before && keysOf(before), keysOf(record));
-    this.reindex('unmatched', record.uid, keysBefore, this.unmatchedKeys(record));
-    this.announceRecord(record);
+    this.reindex('unmatched', record.uid, keysBefore, unmatchedKeys(this, record));
+    announceRecord(this.announce, record);
   }
 
   drop(record: ObjectRecord): void {
     for (const [name, keysOf] of INDEX_RULES) this.reindex(name, record.uid, keysOf(record), []);
-    this.reindex('unmatched', record.uid, this.unmatchedKeys(record), []);
+    this.reindex('unmatched', record.uid, unmatchedKeys(this, record), []);
     this.arriveOrLeave(record, -1, () => this.unfile(record));
-    this.announceRecord(record);
+    announceRecord(this.announce, record);
   }
 
   private file(record: ObjectRecord): void {
@@ -99,23 +164,17 @@ export class Records {
   private arriveOrLeave(record: ObjectRecord, step: 1 | -1, apply: () => void): void {
     const dependents = [...(this.index('dependents').get(record.uid) ?? [])].flatMap((uid) => {
       const dependent = this.byUid.get(uid);
-      return dependent ? [{ dependent, keys: this.unmatchedKeys(dependent) }] : [];
+      return dependent ? [{ dependent, keys: unmatchedKeys(this, dependent) }] : [];
     });
     apply();
     for (const { dependent, keys } of dependents) {
-      this.reindex('unmatched', dependent.uid, keys, this.unmatchedKeys(dependent));
+      this.reindex('unmatched', dependent.uid, keys, unmatchedKeys(this, dependent));
     }
     if (record.namespace === undefined) return;
     const count = (this.countByNamespace.get(record.namespace) ?? 0) + step;
     if (count === 0) this.countByNamespace.delete(record.namespace);
     else this.countByNamespace.set(record.namespace, count);
     if (count === 0 || count === step) this.announce(topic.occupiedNamespaces);
-  }
-
-  private unmatchedKeys(record: ObjectRecord): string[] {
-    return record.owners
-      .filter((reference) => !matchesExactly(reference, this.byUid.get(reference.uid), record))
-      .map(({ apiVersion, kind }) => `${apiVersion} ${kind}`);
   }
 
   private reindex(
@@ -143,15 +202,21 @@ export class Records {
       this.announce(topic.index(name, key));
     }
   }
+}
 
-  private announceRecord({ uid, groupKind, namespace, name }: ObjectRecord): void {
-    this.announce(topic.object(uid));
-    this.announce(topic.named(groupKind, namespace, name));
-    this.announce(topic.kind(groupKind));
-    if (namespace === undefined) return;
-    this.announce(topic.kind(groupKind, namespace));
-    this.announce(topic.namespace(namespace));
-  }
+export function unmatchedKeys(records: RecordSet, record: ObjectRecord): string[] {
+  return record.owners
+    .filter((reference) => !matchesExactly(reference, records.get(reference.uid), record))
+    .map(({ apiVersion, kind }) => `${apiVersion} ${kind}`);
+}
+
+export function announceRecord(announce: Announce, { uid, groupKind, namespace, name }: ObjectRecord): void {
+  announce(topic.object(uid));
+  announce(topic.named(groupKind, namespace, name));
+  announce(topic.kind(groupKind));
+  if (namespace === undefined) return;
+  announce(topic.kind(groupKind, namespace));
+  announce(topic.namespace(namespace));
 }
 
 /** True of nearly every reference, and enough to call it valid without asking discovery. */

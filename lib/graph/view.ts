@@ -5,8 +5,10 @@ import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
 import { type FactsWant, type ProbeResult, type ProbeWant, type Want, wantKey } from '@/lib/model/source';
+import { departureOf } from './changes';
+import { isWorkloadDeparture } from './history';
 import type { IndexName } from './index-keys';
-import type { Directory } from './records';
+import type { CensusEntry, Directory, RecordSet } from './records';
 import type { Aftermath } from './stirrings';
 import type { GraphStore } from './store';
 import { topic } from './topics';
@@ -21,66 +23,71 @@ export interface ReadTracker {
 export class GraphView {
   constructor(
     private readonly store: GraphStore,
+    readonly records: RecordSet,
     private readonly tracker?: ReadTracker,
   ) {}
 
+  /** The same cluster with other records. */
+  over(records: RecordSet, tracker: ReadTracker): GraphView {
+    return new GraphView(this.store, records, tracker);
+  }
+
+  /** The cluster's clock. Not tracked. */
+  now(): number {
+    return this.store.now();
+  }
+
   /** Not tracked: it changes with nearly every event. */
   get objectCount(): number {
-    return this.store.records.byUid.size;
+    return this.records.size;
   }
 
   /** Not tracked, and costs the size of the cluster. */
   everything(): Iterable<ObjectRecord> {
-    return this.store.records.byUid.values();
+    return this.records.all();
   }
 
   object(uid: string): ObjectRecord | undefined {
     this.tracker?.read(topic.object(uid));
-    return this.store.records.byUid.get(uid);
+    return this.records.get(uid);
   }
 
   named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
     this.tracker?.read(topic.named(groupKind, namespace, name));
-    return this.store.records.named(groupKind, namespace, name);
+    return this.records.named(groupKind, namespace, name);
   }
 
   ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
     this.tracker?.read(topic.kind(groupKind, namespace));
-    return this.store.records.ofKind(groupKind, namespace);
+    return this.records.ofKind(groupKind, namespace);
   }
 
   inNamespace(namespace: string): ObjectRecord[] {
     this.tracker?.read(topic.namespace(namespace));
-    const { records } = this.store;
-    return [...records.byKind.keys()].flatMap((groupKind) => records.ofKind(groupKind, namespace));
+    return this.records.inNamespace(namespace);
   }
 
   /** How many objects there are of each kind in each namespace, without visiting them. Not tracked. */
-  *census(): Iterable<{ groupKind: GroupKind; namespace?: string; count: number }> {
-    for (const [groupKind, byNamespace] of this.store.records.byKind) {
-      for (const [namespace, byName] of byNamespace) {
-        yield { groupKind, namespace: namespace || undefined, count: byName.size };
-      }
-    }
+  census(): Iterable<CensusEntry> {
+    return this.records.census();
   }
 
   /** One entry of the census. Not tracked. */
   directory(groupKind: GroupKind, namespace?: string): Directory {
-    return this.store.records.directory(groupKind, namespace);
+    return this.records.directory(groupKind, namespace);
   }
 
   /** The namespaces that hold objects, whether or not they still exist. */
   occupiedNamespaces(): string[] {
     this.tracker?.read(topic.occupiedNamespaces);
-    return [...this.store.records.countByNamespace.keys()];
+    return this.records.occupiedNamespaces();
   }
 
   indexed(index: IndexName, key = ''): ObjectRecord[] {
     this.tracker?.read(topic.index(index, key));
-    const { records } = this.store;
     const found: ObjectRecord[] = [];
-    for (const uid of records.index(index).get(key) ?? []) {
-      const record = records.byUid.get(uid);
+    for (const uid of this.records.indexed(index, key)) {
+      const record = this.records.get(uid);
       if (record) found.push(record);
     }
     return found;
@@ -88,12 +95,12 @@ export class GraphView {
 
   indexedCount(index: IndexName, key = ''): number {
     this.tracker?.read(topic.index(index, key));
-    return this.store.records.index(index).get(key)?.size ?? 0;
+    return this.records.indexed(index, key).size;
   }
 
   indexKeys(index: IndexName): string[] {
     this.tracker?.read(topic.indexKeys(index));
-    return [...this.store.records.index(index).keys()];
+    return this.records.indexKeys(index);
   }
 
   /** Whatever names this UID in a reference, valid or not. */
@@ -210,7 +217,8 @@ export class GraphView {
 
   departedWorkloads(): Change[] {
     this.tracker?.read(topic.departedWorkloads);
-    return [...this.store.history.departedWorkloads.values()];
+    const dropped = this.records.droppedWorkloads().map((record) => departureOf(record, this.store.now()));
+    return [...this.store.history.departedWorkloads.values(), ...dropped.filter(isWorkloadDeparture)];
   }
 
   private ask(want: Want): string {

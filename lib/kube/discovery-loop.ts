@@ -122,7 +122,8 @@ export class DiscoveryLoop {
       Promise.all(found.kinds.map((info) => this.inReadableVersion(info))),
       Promise.all(missing.map(async (info) => ((await this.lingers(info, found)) ? [info] : []))),
     ]);
-    const discovery = { ...found, kinds: [...kinds, ...lingering.flat()] };
+    const version = found.version ?? this.current?.version;
+    const discovery = { ...found, version, kinds: [...kinds, ...lingering.flat()] };
     if (signal.aborted || isDeepStrictEqual(discovery, this.current)) return;
     this.listener.onDiscovery((this.current = discovery));
   }

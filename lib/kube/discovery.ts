@@ -119,16 +119,31 @@ export function kindsInResourceLists(lists: readonly Json[]): KindInfo[] {
   );
 }
 
+/** Nothing if it is not told. Providers append to the minor version, as in `33+`. */
+async function readRelease(client: KubeClient, signal?: AbortSignal): Promise<string | undefined> {
+  const info = fields(
+    await client.read({ path: '/version', timeout: TIMEOUT, signal }).catch(() => undefined),
+  );
+  const release = [text(info.emulationMajor ?? info.major), text(info.emulationMinor ?? info.minor)].join(
+    '.',
+  );
+  return /^\d+\.\d+/.exec(release)?.[0];
+}
+
 /** Every kind that the server offers: in two requests if it has aggregated discovery, else one for each version. */
 export async function discover(client: KubeClient, signal?: AbortSignal): Promise<Discovery> {
-  const versions = (
-    await Promise.all(['/api', '/apis'].map((path) => readVersions(client, path, signal)))
-  ).flat();
+  const [version, ...lists] = await Promise.all([
+    readRelease(client, signal),
+    readVersions(client, '/api', signal),
+    readVersions(client, '/apis', signal),
+  ]);
+  const versions = lists.flat();
   return {
     kinds: kindsIn(versions),
     broken: versions.flatMap(({ apiVersion, failure }) =>
       failure ? [{ apiVersion, message: failure }] : [],
     ),
     complete: true,
+    version,
   };
 }

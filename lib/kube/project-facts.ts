@@ -4,14 +4,19 @@ import {
   type Facts,
   type FactsByKind,
   isOnDemand,
+  type NodeFacts,
+  OUT_OF_SERVICE,
   type RoleFacts,
+  type ServiceFacts,
   type WebhookConfigurationFacts,
 } from '@/lib/model/facts';
 import type { GroupKind } from '@/lib/model/ref';
-import { count, fields, isJson, items, type Json, text, time } from './json';
+import { count, fields, isJson, items, type Json, text, texts, time } from './json';
 import { conditionNamed, conditionsOf, selectorOf, serviceNameOf, word, words } from './project-parts';
+import { claimFacts, volumeFacts } from './project-volumes';
 import {
   cronJobFacts,
+  deploymentFacts,
   daemonSetFacts,
   jobFacts,
   podFacts,
@@ -24,8 +29,24 @@ function trueConditions(object: Json): Condition[] {
   return conditionsOf(object).filter(({ status }) => status === 'True');
 }
 
-function distinct(...values: unknown[]): string[] {
-  return [...new Set(values.flatMap((value) => word(value) ?? []))];
+function nodeFacts(node: Json): NodeFacts {
+  const isOutOfService = items(fields(node.spec).taints).some(({ key }) => key === OUT_OF_SERVICE);
+  return {
+    type: 'node',
+    ready: conditionNamed(node, 'Ready')?.status,
+    outOfService: isOutOfService || undefined,
+  };
+}
+
+function serviceFacts({ spec }: Json): ServiceFacts {
+  const { type, selector, clusterIPs } = fields(spec);
+  const addresses = texts(clusterIPs).filter((address) => address !== 'None');
+  return {
+    type: 'service',
+    external: type === 'ExternalName',
+    selector: Object.keys(fields(selector)).length > 0 ? selectorOf({ matchLabels: selector }) : undefined,
+    clusterIPs: addresses.length > 0 ? addresses : undefined,
+  };
 }
 
 function roleFacts({ rules }: Json): RoleFacts {
@@ -84,31 +105,13 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
     specFinalizers: words(fields(object.spec).finalizers),
     conditions: trueConditions(object),
   }),
-  Node: (object) => ({ type: 'node', ready: conditionNamed(object, 'Ready')?.status }),
+  Node: nodeFacts,
   Pod: podFacts,
-  PersistentVolumeClaim: ({ spec, status }) => ({
-    type: 'claim',
-    volumeName: text(fields(spec).volumeName),
-    attributesClasses: distinct(
-      fields(spec).volumeAttributesClassName,
-      fields(status).currentVolumeAttributesClassName,
-      fields(status, 'modifyVolumeStatus').targetVolumeAttributesClassName,
-    ),
-  }),
-  PersistentVolume: ({ spec, status }) => {
-    const { claimRef, persistentVolumeReclaimPolicy, volumeAttributesClassName } = fields(spec);
-    const claim = serviceNameOf(claimRef);
-    return {
-      type: 'volume',
-      phase: word(fields(status).phase),
-      claim: claim && { ...claim, uid: text(fields(claimRef).uid) },
-      reclaimPolicy: word(persistentVolumeReclaimPolicy),
-      attributesClasses: distinct(volumeAttributesClassName),
-    };
-  },
-  Service: ({ spec }) => ({ type: 'service', external: fields(spec).type === 'ExternalName' }),
+  PersistentVolumeClaim: claimFacts,
+  PersistentVolume: volumeFacts,
+  Service: serviceFacts,
   ReplicationController: replicationControllerFacts,
-  'Deployment.apps': replicatedFacts,
+  'Deployment.apps': deploymentFacts,
   'StatefulSet.apps': statefulSetFacts,
   'DaemonSet.apps': daemonSetFacts,
   'ReplicaSet.apps': replicatedFacts,
@@ -146,12 +149,14 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
   }),
   'CustomResourceDefinition.apiextensions.k8s.io': (object) => {
     const conversion = fields(object.spec, 'conversion');
+    const storedVersions = words(fields(object.status).storedVersions);
     const service = serviceNameOf(fields(conversion, 'webhook', 'clientConfig').service);
     return {
       type: 'crd',
       group: word(fields(object.spec).group) ?? '',
       kind: word(fields(object.spec, 'names').kind) ?? '',
       conversion: conversion.strategy === 'Webhook' ? { service } : undefined,
+      storedVersions: storedVersions.length > 0 ? storedVersions : undefined,
       conditions: trueConditions(object),
     };
   },

@@ -1,7 +1,7 @@
-import type { PodFacts, WorkloadFacts } from '@/lib/model/facts';
-import { count, fields, isJson, items, type Json, text } from './json';
+import { JOB_OUTCOMES, type PodFacts, type WorkloadFacts } from '@/lib/model/facts';
+import { count, fields, isJson, items, type Json, text, time } from './json';
 import { shared } from './pool';
-import { conditionNamed, selectorOf, word } from './project-parts';
+import { conditionNamed, selectorOf, word, words } from './project-parts';
 
 /** Reasons for waiting that every container passes through on its way up. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
@@ -23,6 +23,15 @@ function troubleOf(pod: Json): string | undefined {
   return status.phase === 'Failed' ? (word(status.reason) ?? 'Failed') : undefined;
 }
 
+function pinnedNodeOf(podSpec: Json): string | undefined {
+  const required = fields(podSpec.affinity, 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution');
+  return items(required.nodeSelectorTerms)
+    .flatMap(({ matchFields }) => items(matchFields))
+    .flatMap(({ key, operator, values }) =>
+      key === 'metadata.name' && operator === 'In' ? words(values) : [],
+    )[0];
+}
+
 export function podFacts(pod: Json): PodFacts {
   const spec = fields(pod.spec);
   const volumes = items(spec.volumes);
@@ -33,6 +42,8 @@ export function podFacts(pod: Json): PodFacts {
   return {
     type: 'pod',
     nodeName: word(spec.nodeName),
+    pinnedTo: pinnedNodeOf(spec),
+    gracePeriodSeconds: count(spec.terminationGracePeriodSeconds),
     serviceAccount: serviceAccountOf(spec),
     phase: word(fields(pod.status).phase),
     ready: conditionNamed(pod, 'Ready')?.status === 'True',
@@ -71,32 +82,60 @@ export function replicationControllerFacts(object: Json): WorkloadFacts {
   return { ...replicatedFacts(object), selector: selectorOf({ matchLabels: fields(object.spec).selector }) };
 }
 
+export function deploymentFacts(object: Json): WorkloadFacts {
+  return {
+    ...replicatedFacts(object),
+    revisionHistoryLimit: count(fields(object.spec).revisionHistoryLimit),
+  };
+}
+
 export function statefulSetFacts(object: Json): WorkloadFacts {
   const spec = fields(object.spec);
-  const facts = replicatedFacts(object);
-  if (fields(spec.persistentVolumeClaimRetentionPolicy).whenDeleted !== 'Delete') return facts;
-  const templates = items(spec.volumeClaimTemplates);
+  const { whenDeleted, whenScaled } = fields(spec.persistentVolumeClaimRetentionPolicy);
+  const templates = items(spec.volumeClaimTemplates).flatMap(
+    ({ metadata }) => word(fields(metadata).name) ?? [],
+  );
   return {
-    ...facts,
-    ownedClaimTemplates: templates.flatMap(({ metadata }) => word(fields(metadata).name) ?? []),
+    ...deploymentFacts(object),
+    ownedClaimTemplates: whenDeleted === 'Delete' ? templates : undefined,
+    scaledClaimTemplates: whenScaled === 'Delete' ? templates : undefined,
+    firstOrdinal: count(fields(spec.ordinals).start),
+    revision: text(fields(object.status).updateRevision),
   };
 }
 
 export function daemonSetFacts(object: Json): WorkloadFacts {
-  const status = fields(object.status);
-  return workload(fields(object.spec), count(status.desiredNumberScheduled) ?? 0, status.numberReady);
+  const [spec, status] = [fields(object.spec), fields(object.status)];
+  return {
+    ...workload(spec, count(status.desiredNumberScheduled) ?? 0, status.numberReady),
+    revisionHistoryLimit: count(spec.revisionHistoryLimit),
+  };
 }
 
 export function jobFacts(object: Json): WorkloadFacts {
-  const spec = fields(object.spec);
-  const isFinished = ['Complete', 'Failed'].some((type) => conditionNamed(object, type)?.status === 'True');
-  const replicas = isFinished || spec.suspend === true ? 0 : (count(spec.parallelism) ?? 1);
-  return { ...workload(spec, replicas, fields(object.status).ready), managedBy: word(spec.managedBy) };
+  const [spec, status] = [fields(object.spec), fields(object.status)];
+  const outcome = JOB_OUTCOMES.find((type) => conditionNamed(object, type)?.status === 'True');
+  const replicas = outcome || spec.suspend === true ? 0 : (count(spec.parallelism) ?? 1);
+  const mayFailAtOnce = (spec.podFailurePolicy ?? spec.backoffLimitPerIndex) !== undefined;
+  return {
+    ...workload(spec, replicas, status.ready),
+    managedBy: word(spec.managedBy),
+    outcome,
+    startedAt: time(status.startTime),
+    ttlSecondsAfterFinished: count(spec.ttlSecondsAfterFinished),
+    retriesLeft: mayFailAtOnce ? 0 : (count(spec.backoffLimit) ?? 6) - (count(status.failed) ?? 0),
+  };
 }
 
 /** It wants one run unless it is suspended, and is ready while a run is active. */
 export function cronJobFacts(object: Json): WorkloadFacts {
   const spec = fields(object.spec);
   const active = items(fields(object.status).active).length;
-  return workload(fields(spec.jobTemplate, 'spec'), spec.suspend === true ? 0 : 1, active);
+  return {
+    ...workload(fields(spec.jobTemplate, 'spec'), spec.suspend === true ? 0 : 1, active),
+    jobHistoryLimits: {
+      Complete: count(spec.successfulJobsHistoryLimit) ?? 3,
+      Failed: count(spec.failedJobsHistoryLimit) ?? 1,
+    },
+  };
 }

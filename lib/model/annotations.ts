@@ -1,4 +1,12 @@
+export const TOKEN_ACCOUNT = 'kubernetes.io/service-account.name';
+export const TOKEN_ACCOUNT_UID = 'kubernetes.io/service-account.uid';
+/** On a Node whose volumes kube-controller-manager attaches and detaches. */
+export const CONTROLLER_ATTACHES = 'volumes.kubernetes.io/controller-managed-attach-detach';
+
 const KEPT = new Set([
+  TOKEN_ACCOUNT,
+  TOKEN_ACCOUNT_UID,
+  CONTROLLER_ATTACHES,
   'argocd.argoproj.io/tracking-id',
   'batch.kubernetes.io/cronjob-scheduled-timestamp',
   'cert-manager.io/certificate-name',

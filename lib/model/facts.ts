@@ -24,15 +24,22 @@ export interface NamespaceFacts {
   conditions: Condition[];
 }
 
+export const OUT_OF_SERVICE = 'node.kubernetes.io/out-of-service';
+
 export interface NodeFacts {
   type: 'node';
   /** The Ready condition's status; absent if it never reported. */
   ready?: string;
+  /** It bears the taint by which someone vouches that the machine is off. */
+  outOfService?: boolean;
 }
 
 export interface PodFacts {
   type: 'pod';
   nodeName?: string;
+  /** The one Node that its affinity allows, as a DaemonSet sets it. */
+  pinnedTo?: string;
+  gracePeriodSeconds?: number;
   serviceAccount: string;
   phase?: string;
   ready: boolean;
@@ -42,6 +49,9 @@ export interface PodFacts {
   claims: string[];
   ephemeralClaims: string[];
 }
+
+export const JOB_OUTCOMES = ['Complete', 'Failed'] as const;
+type JobOutcome = (typeof JOB_OUTCOMES)[number];
 
 export interface WorkloadFacts {
   type: 'workload';
@@ -56,11 +66,26 @@ export interface WorkloadFacts {
   managedBy?: string;
   /** A StatefulSet's claim templates, only if `whenDeleted` is `Delete`. */
   ownedClaimTemplates?: string[];
+  /** A StatefulSet's claim templates, only if `whenScaled` is `Delete`. */
+  scaledClaimTemplates?: string[];
+  firstOrdinal?: number;
+  /** The ControllerRevision that a StatefulSet wants its Pods to have. */
+  revision?: string;
+  revisionHistoryLimit?: number;
+  /** How many finished Jobs a CronJob keeps. */
+  jobHistoryLimits?: Record<JobOutcome, number>;
+  outcome?: JobOutcome;
+  startedAt?: number;
+  ttlSecondsAfterFinished?: number;
+  /** How many more of a Job's Pods can fail without any risk that the Job does. */
+  retriesLeft?: number;
 }
 
 export interface ClaimFacts {
   type: 'claim';
   volumeName?: string;
+  /** As a quantity: `10Gi`. */
+  size?: string;
   /** Wanted, current and target VolumeAttributesClass. */
   attributesClasses: string[];
 }
@@ -70,6 +95,9 @@ export interface VolumeFacts {
   phase?: string;
   claim?: { namespace: string; name: string; uid?: string };
   reclaimPolicy?: string;
+  size?: string;
+  /** Who can delete its storage: kube-controller-manager, a provisioner outside it, or nobody. */
+  deleter?: 'kubernetes' | 'provisioner' | 'nobody';
   attributesClasses: string[];
 }
 
@@ -120,6 +148,8 @@ export interface ServiceFacts {
   type: 'service';
   /** Of type ExternalName, so it has no endpoints by design. */
   external: boolean;
+  selector?: LabelSelector;
+  clusterIPs?: string[];
 }
 
 export interface EndpointSliceFacts {
@@ -139,6 +169,8 @@ export interface CrdFacts {
   kind: string;
   /** Present if the strategy is `Webhook`; without `service` if it is reached by URL. */
   conversion?: { service?: ServiceName };
+  /** Every version that an instance may be stored in. */
+  storedVersions?: string[];
   /** Only those that are `True`. */
   conditions: Condition[];
 }

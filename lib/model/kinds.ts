@@ -7,6 +7,10 @@ export const CLAIM = 'PersistentVolumeClaim';
 export const VOLUME = 'PersistentVolume';
 export const SERVICE = 'Service';
 export const SERVICE_ACCOUNT = 'ServiceAccount';
+export const SECRET = 'Secret';
+export const ENDPOINTS = 'Endpoints';
+export const REPLICATION_CONTROLLER = 'ReplicationController';
+export const CONTROLLER_REVISION = 'ControllerRevision.apps';
 export const DEPLOYMENT = 'Deployment.apps';
 export const STATEFUL_SET = 'StatefulSet.apps';
 export const DAEMON_SET = 'DaemonSet.apps';
@@ -65,4 +69,6 @@ export interface Discovery {
   broken: { apiVersion: string; message: string }[];
   /** False if a kind that is absent from `kinds` may yet be served, as in most dumps. */
   complete: boolean;
+  /** The release of Kubernetes that the server behaves as: `1.34`. */
+  version?: string;
 }

@@ -1,4 +1,4 @@
-import { memoized, perFinalizer } from '@/lib/graph/context';
+import { lookup, perFinalizer } from '@/lib/graph/context';
 import { matchGlob } from '@/lib/model/names';
 import type { GroupKind } from '@/lib/model/ref';
 import { type Entry, entrySchema } from './entry';
@@ -37,7 +37,7 @@ export class Catalogue {
   }
 }
 
-const catalogueOf = memoized(({ config }) => new Catalogue(config.finalizers));
+const catalogueOf = lookup(({ config }) => new Catalogue(config.finalizers));
 
 export const knownAs = perFinalizer((context, finalizer, groupKind): Known | undefined =>
   catalogueOf(context).find(finalizer, groupKind),

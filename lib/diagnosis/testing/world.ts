@@ -1,5 +1,6 @@
 import type { DiagnosisConfig } from '@/lib/model/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { project } from '@/lib/kube/project';
 import { groupKindOf } from '@/lib/model/ref';
@@ -64,9 +65,10 @@ export function referenceTo(kind: string, name: string, changes: object = {}) {
 export function world(config?: DiagnosisConfig) {
   const clock = { now: EPOCH };
   const store = new GraphStore(() => clock.now);
-  store.setDiscovery({ kinds: KINDS, broken: [], complete: true });
+  store.setDiscovery({ kinds: KINDS, broken: [], complete: true, version: '1.34' });
   store.upsert(recordOf('Namespace', 'shop', {}, { spec: { finalizers: ['kubernetes'] } }));
   for (const { groupKind } of KINDS) store.setCoverage({ groupKind, state: 'live' });
-  const diagnose = () => new Diagnosis(store, { stuckAfter: STUCK_AFTER, config });
-  return { clock, store, diagnose, diagnosis: diagnose() };
+  const rehearsed = new Overlay(store.records);
+  const diagnose = () => new Diagnosis(store, rehearsed, { stuckAfter: STUCK_AFTER, config });
+  return { clock, store, rehearsed, diagnose, diagnosis: diagnose() };
 }

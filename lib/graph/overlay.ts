@@ -1,0 +1,180 @@
+import type { ObjectRecord } from '@/lib/model/record';
+import type { GroupKind } from '@/lib/model/ref';
+import { INDEXES, type IndexName } from './index-keys';
+import {
+  announceRecord,
+  type CensusEntry,
+  type Directory,
+  directoryOf,
+  type RecordSet,
+  unmatchedKeys,
+} from './records';
+import { type Announce, topic } from './topics';
+
+/** Other records, with some of them changed or dropped. It costs what it changes, and leaves its base alone. */
+export class Overlay implements RecordSet {
+  /** By UID. Nothing for a record that is dropped. */
+  private readonly changed = new Map<string, ObjectRecord | undefined>();
+  /** As each was last seen. */
+  private readonly dropped = new Map<string, ObjectRecord>();
+  /** The changed records' UIDs by key. An index is kept only once it has been read. */
+  private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
+  private readonly listeners = new Set<Announce>();
+  private readonly announce: Announce = (touched) => {
+    for (const listener of this.listeners) listener(touched);
+  };
+
+  constructor(private readonly base: RecordSet) {}
+
+  /** Hears the topics that the overlay's own writes touch. */
+  subscribe(listener: Announce): void {
+    this.listeners.add(listener);
+  }
+
+  put(record: ObjectRecord): void {
+    this.write(record.uid, record);
+  }
+
+  drop(record: ObjectRecord): void {
+    this.dropped.set(record.uid, record);
+    this.write(record.uid, undefined);
+    if (this.indexes.has('unmatched')) this.refileDependents(record.uid);
+    this.announceCount(record);
+  }
+
+  /** Takes back every change. */
+  reset(): void {
+    const uids = [...this.changed.keys()];
+    for (const record of this.dropped.values()) this.announceCount(record);
+    for (const uid of uids) this.file(this.get(uid), 'delete');
+    this.changed.clear();
+    this.dropped.clear();
+    // A record that is unchanged is its base's to list, so this only tells its readers.
+    for (const uid of uids) this.file(this.get(uid), 'delete');
+  }
+
+  /** Makes the same changes in another overlay. */
+  applyTo(other: Overlay): void {
+    for (const record of this.changed.values()) if (record) other.put(record);
+    for (const record of this.dropped.values()) other.drop(record);
+  }
+
+  get size(): number {
+    return this.base.size - this.dropped.size;
+  }
+
+  all(): Iterable<ObjectRecord> {
+    return this.changed.size === 0 ? this.base.all() : this.current([...this.base.all()]);
+  }
+
+  get(uid: string): ObjectRecord | undefined {
+    return this.changed.get(uid) ?? (this.dropped.has(uid) ? undefined : this.base.get(uid));
+  }
+
+  named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
+    const record = this.base.named(groupKind, namespace, name);
+    return record && this.get(record.uid);
+  }
+
+  ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
+    return this.current(this.base.ofKind(groupKind, namespace));
+  }
+
+  inNamespace(namespace: string): ObjectRecord[] {
+    return this.current(this.base.inNamespace(namespace));
+  }
+
+  census(): Iterable<CensusEntry> {
+    if (this.dropped.size === 0) return this.base.census();
+    const keyOf = ({ groupKind, namespace = '' }: Omit<CensusEntry, 'count'>): string =>
+      `${groupKind} ${namespace}`;
+    const lost = Map.groupBy(this.dropped.values(), keyOf);
+    return [...this.base.census()]
+      .map((entry) => ({ ...entry, count: entry.count - (lost.get(keyOf(entry))?.length ?? 0) }))
+      .filter(({ count }) => count > 0);
+  }
+
+  directory(groupKind: GroupKind, namespace?: string): Directory {
+    const directory = this.base.directory(groupKind, namespace);
+    if (this.changed.size === 0) return directory;
+    const records = this.current([...directory.records]);
+    return { ...directoryOf(records), records };
+  }
+
+  occupiedNamespaces(): string[] {
+    if (this.dropped.size === 0) return this.base.occupiedNamespaces();
+    return [...new Set([...this.census()].flatMap(({ namespace }) => namespace ?? []))];
+  }
+
+  indexed(index: IndexName, key: string): ReadonlySet<string> {
+    const own = this.index(index).get(key);
+    const inherited = this.base.indexed(index, key);
+    if (this.changed.size === 0 || (!own && inherited.size === 0)) return inherited;
+    const uids = new Set(own);
+    for (const uid of inherited) if (!this.changed.has(uid)) uids.add(uid);
+    return uids;
+  }
+
+  indexKeys(index: IndexName): string[] {
+    const own = this.index(index);
+    if (this.changed.size === 0) return this.base.indexKeys(index);
+    const keys = new Set([...this.base.indexKeys(index), ...own.keys()]);
+    return [...keys].filter((key) => this.indexed(index, key).size > 0);
+  }
+
+  droppedWorkloads(): ObjectRecord[] {
+    const own = this.dropped.values().filter(({ facts }) => facts?.type === 'workload');
+    return [...this.base.droppedWorkloads(), ...own];
+  }
+
+  private current(records: ObjectRecord[]): ObjectRecord[] {
+    if (this.changed.size === 0) return records;
+    return records.map(({ uid }) => this.get(uid)).filter((record) => record !== undefined);
+  }
+
+  private write(uid: string, record: ObjectRecord | undefined): void {
+    this.file(this.changed.get(uid) ?? this.base.get(uid), 'delete');
+    this.changed.set(uid, record);
+    this.file(record, 'add');
+  }
+
+  private file(record: ObjectRecord | undefined, how: 'add' | 'delete'): void {
+    if (!record) return;
+    announceRecord(this.announce, record);
+    for (const [name, index] of this.indexes) {
+      for (const key of this.keysOf(name, record)) {
+        const uids = index.get(key) ?? new Set<string>();
+        uids[how](record.uid);
+        index.set(key, uids);
+        this.announce(topic.index(name, key));
+        this.announce(topic.indexKeys(name));
+      }
+    }
+  }
+
+  private keysOf(name: IndexName, record: ObjectRecord): readonly string[] {
+    return name === 'unmatched' ? unmatchedKeys(this, record) : INDEXES[name](record);
+  }
+
+  private index(name: IndexName): Map<string, Set<string>> {
+    let index = this.indexes.get(name);
+    if (index) return index;
+    if (name === 'unmatched') for (const uid of this.dropped.keys()) this.refileDependents(uid);
+    this.indexes.set(name, (index = new Map<string, Set<string>>()));
+    for (const record of this.changed.values().filter((other) => other !== undefined)) {
+      for (const key of this.keysOf(name, record))
+        index.set(key, (index.get(key) ?? new Set<string>()).add(record.uid));
+    }
+    return index;
+  }
+
+  /** Their references to it no longer match. */
+  private refileDependents(ownerUid: string): void {
+    for (const uid of [...this.indexed('dependents', ownerUid)]) this.write(uid, this.get(uid));
+  }
+
+  private announceCount({ facts }: ObjectRecord): void {
+    this.announce(topic.occupiedNamespaces);
+    if (facts?.type === 'workload') this.announce(topic.departedWorkloads);
+  }
+}
