@@ -19,9 +19,12 @@ const SNAPSHOTS = {
 };
 
 function actionsOn(...records: ObjectRecord[]) {
-  const { store, diagnosis } = world(diagnosisConfigSchema.parse({ finalizers: [SNAPSHOTS] }));
+  const { store, rehearsed, diagnosis } = world(diagnosisConfigSchema.parse({ finalizers: [SNAPSHOTS] }));
   for (const record of records) store.upsert(record);
-  const actions = new Actions({ engine: { store, diagnosis, settled: async () => {} }, readOnly: false });
+  const actions = new Actions({
+    engine: { store, rehearsed, diagnosis, settled: async () => {} },
+    readOnly: false,
+  });
   return { actions, graph: diagnosis.graph, plan: (action: Action) => actions.plan(action, VIEWER) };
 }
 

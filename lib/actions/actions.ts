@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
 import type { KubeClient } from '@/lib/kube/client';
 import type { Action } from '@/lib/model/action';
@@ -23,7 +24,7 @@ const SETTLE_MS = 5_000;
 const REHEARSED: Report = { outcome: 'done', words: say`Rehearsed on the dump. No cluster was changed.` };
 
 interface ActionsOptions {
-  engine: { store: GraphStore; diagnosis: Diagnosis; settled(): Promise<void> };
+  engine: { store: GraphStore; rehearsed: Overlay; diagnosis: Diagnosis; settled(): Promise<void> };
   /** Absent for a dump, on which actions are only rehearsed. */
   live?: { client: KubeClient; audit: AuditLog };
   readOnly: boolean;
@@ -62,7 +63,7 @@ export class Actions {
 
   constructor(private readonly options: ActionsOptions) {
     const { engine, live } = options;
-    this.rehearsal = new Rehearsal(engine.store);
+    this.rehearsal = new Rehearsal(engine.rehearsed);
     this.live = live && {
       api: new ApiServer(live.client, engine.diagnosis.graph),
       audit: live.audit,

@@ -1,14 +1,10 @@
 import type { GraphView } from '@/lib/graph/view';
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, CRD, NAMESPACE, POD, REPLICA_SET, STATEFUL_SET, VOLUME } from '@/lib/model/kinds';
+import { CLAIM, CRD, NAMESPACE, VOLUME } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 import type { Ref } from '@/lib/model/ref';
-import { selects } from '@/lib/model/selector';
 import { say, type Sentence } from '@/lib/model/sentence';
+import { claims } from '@/lib/rules/workloads/adoption';
 import type { Remarks, Scene } from './assessment';
-
-/** The kinds that workloads claim and release by their labels. */
-const SELECTED_KINDS: readonly string[] = [POD, REPLICA_SET, 'ControllerRevision.apps'];
 
 const TIED_TO_OWNER = new Map([
   [CLAIM, 'The data of'],
@@ -16,13 +12,6 @@ const TIED_TO_OWNER = new Map([
   [NAMESPACE, 'Everything in'],
   [CRD, 'Every instance of'],
 ]);
-
-export function referenceTo(
-  { apiVersion, kind, name, uid }: ObjectRecord,
-  { controller, blockOwnerDeletion }: Pick<OwnerReference, 'controller' | 'blockOwnerDeletion'>,
-): OwnerReference {
-  return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };
-}
 
 /** The object that a reference names, whether or not it exists. */
 export function namedBy(graph: GraphView, dependent: ObjectRecord, reference: OwnerReference): Ref {
@@ -42,15 +31,6 @@ function withAncestors(graph: GraphView, record: ObjectRecord): ObjectRecord[] {
     for (const owner of owners.flatMap(({ uid }) => graph.object(uid) ?? [])) lineage.set(owner.uid, owner);
   }
   return [...lineage.values()];
-}
-
-/** Whether a workload would claim the object as its own. Nothing where labels have no say. */
-export function claims(owner: ObjectRecord, child: ObjectRecord): boolean | undefined {
-  const selector = factsOf(owner, 'workload')?.selector;
-  if (!selector || !SELECTED_KINDS.includes(child.groupKind)) return undefined;
-  const needsOrdinal = owner.groupKind === STATEFUL_SET && child.groupKind === POD;
-  const isMember = !needsOrdinal || /^(.*)-\d+$/.exec(child.name)?.[1] === owner.name;
-  return isMember && selects(selector, child.labels);
 }
 
 export function refusalForTerminating(child: ObjectRecord): Sentence | undefined {

@@ -55,11 +55,12 @@ export class ApiServer {
   }
 
   /** The Pods that Kubernetes deletes once the Node has gone, as far as they can be listed. */
-  async podsOn(node: ObjectRecord): Promise<ObjectRecord[]> {
+  async podsOn(node: ObjectRecord): Promise<ObjectRecord[] | undefined> {
     const query = { fieldSelector: `spec.nodeName=${node.name}`, resourceVersion: '0' };
     const list = await this.client
       .read({ path: '/api/v1/pods', query, metadataOnly: 'list', timeout: READ_TIMEOUT })
       .catch(() => undefined);
+    if (list === undefined) return undefined;
     return items(fields(list).items).flatMap(
       (pod) => this.graph.object(text(fields(pod, 'metadata').uid) ?? '') ?? [],
     );

@@ -1,15 +1,9 @@
 import { isApplied, type Update } from '@/lib/forecast/edit';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
 import type { ReferenceState } from '@/lib/model/detail';
-import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import { type ObjectRecord, type OwnerReference, referenceTo } from '@/lib/model/record';
 import { code, listed, say, type Sentence } from '@/lib/model/sentence';
-import {
-  adoptionRefusal,
-  adoptionWarnings,
-  namedBy,
-  referenceTo,
-  refusalForTerminating,
-} from './adoption-rules';
+import { adoptionRefusal, adoptionWarnings, namedBy, refusalForTerminating } from './adoption-rules';
 import { type ActionOf, type Assessment, refused, type Remarks, type Scene } from './assessment';
 
 export function checkAdoption(scene: Scene, action: ActionOf<'adopt'>, target: ObjectRecord): Assessment {

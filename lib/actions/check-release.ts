@@ -1,7 +1,8 @@
 import { resolveReference } from '@/lib/graph/references';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { say } from '@/lib/model/sentence';
-import { claims, namedBy } from './adoption-rules';
+import { claims } from '@/lib/rules/workloads/adoption';
+import { namedBy } from './adoption-rules';
 import { type ActionOf, type Assessment, refused, type Scene } from './assessment';
 
 /** Drops a reference, or only its blocking flag. */

@@ -63,7 +63,7 @@ function digestOf({ action, assessed, writes, prediction }: Inquiry, confirmatio
     assessed.map(({ uid, judgement }) => [uid, judgement?.verdict]).sort(),
     writes.map(({ target, edit }) => JSON.stringify([target.uid, edit])).sort(),
     confirmation,
-    [gone, stuck, uncertain].map((records) => records.map(({ uid }) => uid)),
+    [gone, stuck, uncertain, prediction.going.afterwards].map((records) => records.map(({ uid }) => uid)),
   ];
   return createHash('sha256').update(JSON.stringify(covered)).digest('hex');
 }
@@ -86,12 +86,12 @@ function refusalOf(
 }
 
 export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Viewer): Promise<Plan> {
-  const { scene, action, assessed, trials, writes, prediction } = inquiry;
+  const { scene, action, assessed, trials, writes, world, prediction } = inquiry;
   const { graph } = scene.diagnosis;
   const written = new Set(writes.map(({ target }) => target.uid));
   const skipped = assessed.filter(({ uid }) => !written.has(uid));
   const { refusedBy, why } = refusalOf(inquiry, setting);
-  const overall = hazardsOf(graph, writes, prediction);
+  const overall = hazardsOf(world, prediction, (object) => viewer.sees(object));
   const ofTargets: Assessment[] = assessed.filter(({ uid }) => written.has(uid));
   const confirmation = strictest([
     assessed.length > 1 || writes.length === 0 ? 'click' : 'none',
@@ -111,6 +111,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     ],
     consequences: gather(ofTargets.map(({ consequences = {} }) => consequences)),
   });
+  const { hangs, unseen } = prediction.forecast;
   const dryRuns = [...trials.values()].filter(({ isDryRun }) => isDryRun);
   const rejected = dryRuns.filter(({ refusal }) => refusal).length;
   return {
@@ -126,7 +127,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
         return kind ? kubectlFor(kind, write, setting.context) : [];
       })
       .join('\n'),
-    forecast: prediction.forecast,
+    forecast: { ...prediction.forecast, ...(await viewer.withhold({ hangs, unseen })) },
     refusedBy,
     rehearsal: setting.rehearsal,
     dryRun: { passed: dryRuns.length - rejected, rejected },

@@ -1,38 +1,86 @@
-import type { Write } from '@/lib/forecast/edit';
 import type { Prediction } from '@/lib/forecast/forecast';
-import { surplusesOf } from '@/lib/forecast/surplus';
-import type { GraphView } from '@/lib/graph/view';
-import { factsOf } from '@/lib/model/facts';
-import { VOLUME } from '@/lib/model/kinds';
+import type { LeftBehind } from '@/lib/forecast/left-behind';
+import type { World } from '@/lib/forecast/world';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { counted, listed, say } from '@/lib/model/sentence';
-import type { Assessment } from './assessment';
+import type { Ref } from '@/lib/model/ref';
+import { code, counted, listed, say, type Sentence } from '@/lib/model/sentence';
+import type { Assessment, Remarks } from './assessment';
+import { dataWarnings } from './data-loss';
 
-function destroysData(graph: GraphView, claim: ObjectRecord): boolean {
-  const volume = graph.named(VOLUME, undefined, factsOf(claim, 'claim')?.volumeName ?? '');
-  return factsOf(volume, 'volume')?.reclaimPolicy === 'Delete';
+const TOLD = 3;
+
+/** The first few, and a count of the rest. */
+function few(topic: string, sentences: Sentence[]): Remarks {
+  const distinct = [...new Map(sentences.map((sentence) => [sentence.summary, sentence])).values()];
+  const rest = distinct.length - TOLD;
+  return Object.fromEntries(
+    distinct
+      .slice(0, TOLD)
+      .map((sentence, index) => [
+        `${topic} ${index}`,
+        index === TOLD - 1 && rest > 0
+          ? say`${sentence} There ${rest === 1 ? 'is' : 'are'} ${counted(rest, 'more case')} like this.`
+          : sentence,
+      ]),
+  );
+}
+
+function distinctRefs(objects: Ref[]): Ref[] {
+  return [...new Map(objects.map((object) => [object.uid, object])).values()];
+}
+
+function controllerWarnings({ holders, served }: LeftBehind, sees: (object: Ref) => boolean): Remarks {
+  const byController = Map.groupBy(holders, ({ controller }) => controller.uid).values();
+  const stranded = [...byController].flatMap((alike) => {
+    const finalizers = [
+      ...new Map(alike.map(({ finalizer, holder }) => [finalizer, code(finalizer, holder)])).values(),
+    ];
+    const shown = distinctRefs(alike.map(({ holder }) => holder).filter(sees));
+    const objects = shown.length > 0 ? listed(shown) : 'objects that you may not see';
+    return alike
+      .slice(0, 1)
+      .map(
+        ({ controller }) =>
+          say`This stops ${controller}, so nothing will remove ${listed(finalizers)} from ${objects}. Delete those first, while it runs.`,
+      );
+  });
+  const callers = (isNeeded: boolean): Ref[] =>
+    distinctRefs(served.filter((one) => one.isNeeded === isNeeded).map(({ object }) => object));
+  const [needed, optional] = [callers(true), callers(false)];
+  return {
+    ...few('holders', stranded),
+    needed:
+      needed.length > 0 &&
+      say`This takes away the backend of ${listed(needed, 5)}, so every request that needs it will fail. Delete or change that first.`,
+    optional:
+      optional.length > 0 &&
+      say`This takes away the backend of ${listed(optional, 5)}. Requests will pass there unchecked.`,
+  };
 }
 
 /** The risks that show only in the forecast of all the writes together. */
-export function hazardsOf(graph: GraphView, writes: readonly Write[], { lists }: Prediction): Assessment {
-  const [surplus] = surplusesOf(graph, writes);
-  const doomed = [...lists.gone, ...lists.stuck, ...(surplus ? [] : lists.uncertain)].filter(
-    (record) => !isTerminating(record),
+export function hazardsOf(world: World, prediction: Prediction, sees: (object: Ref) => boolean): Assessment {
+  const { lists, going, leftBehind } = prediction;
+  const edited = new Set(
+    world.writes.filter(({ edit }) => edit.type === 'update').map(({ target }) => target.uid),
   );
-  const edited = new Set(writes.filter(({ edit }) => edit.type === 'update').map(({ target }) => target.uid));
-  const collected = doomed.filter((record) => edited.has(record.uid));
-  const claims = doomed.filter((record) => record.facts?.type === 'claim' && destroysData(graph, record));
+  const isLost = (record: ObjectRecord): boolean => edited.has(record.uid) && !isTerminating(record);
+  const deleted = [...lists.gone, ...lists.stuck, ...lists.uncertain];
+  const collected = deleted.filter((record) => isLost(record) && !world.warnings.has(record.uid));
+  const isCertain = [...lists.gone, ...lists.stuck].some(isLost);
   return {
-    confirmation: collected.length > 0 ? 'typed' : 'none',
+    confirmation:
+      isCertain || collected.length > 0 ? 'typed' : world.handedOver().length > 0 ? 'click' : 'none',
     warnings: {
       collected:
         collected.length > 0 &&
         say`This gets ${listed(collected)} deleted. To keep an object whose other references are invalid, drop those first or give it a new owner.`,
-      surplus:
-        surplus &&
-        say`${surplus.owner} is full, so it will delete ${counted(surplus.count, 'Pod')}, perhaps one that is serving now. Scale it up first.`,
-      data:
-        claims.length > 0 && say`The data of ${listed(claims)} is destroyed: the reclaim policy is Delete.`,
+      ...few(
+        'deleter',
+        [...deleted, ...going.afterwards].flatMap(({ uid }) => world.warnings.get(uid) ?? []),
+      ),
+      ...dataWarnings(world, prediction, sees),
+      ...controllerWarnings(leftBehind, sees),
     },
   };
 }

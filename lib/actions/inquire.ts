@@ -1,9 +1,9 @@
 import type { Write } from '@/lib/forecast/edit';
-import { type Prediction, predict } from '@/lib/forecast/forecast';
-import { type BoundPods, World } from '@/lib/forecast/world';
+import { predict } from '@/lib/forecast/forecast';
+import { World } from '@/lib/forecast/world';
 import type { Action } from '@/lib/model/action';
 import { factsOf } from '@/lib/model/facts';
-import { NODE, POD } from '@/lib/model/kinds';
+import { POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
@@ -18,6 +18,7 @@ import { preflight, sampleOf, type Trial } from './preflight';
 
 const WITNESSES = 30;
 const NODES_LISTED = 20;
+const ROUNDS = 3;
 
 interface Means {
   scene: Scene;
@@ -52,15 +53,33 @@ function witnessesOf(scene: Scene, assessed: readonly Assessed[]): Ref[] {
   return [...distinct.values()].slice(0, WITNESSES);
 }
 
-async function boundPodsOf({ api, scene }: Means, writes: readonly Write[]): Promise<BoundPods> {
-  const nodes = writes.map(({ target }) => target).filter(({ groupKind }) => groupKind === NODE);
-  const podsOn = async (node: ObjectRecord): Promise<ObjectRecord[]> =>
-    api?.podsOn(node) ??
-    scene.diagnosis.graph.ofKind(POD).filter((pod) => factsOf(pod, 'pod')?.nodeName === node.name);
-  const bound = nodes
-    .slice(0, NODES_LISTED)
-    .map(async (node) => [node.uid, (await podsOn(node)).sort(compareRefs)] as const);
-  return new Map(await Promise.all(bound));
+async function podsOn({ api, scene }: Means, node: ObjectRecord): Promise<ObjectRecord[] | undefined> {
+  return api
+    ? api.podsOn(node)
+    : scene.diagnosis.graph.ofKind(POD).filter((pod) => factsOf(pod, 'pod')?.nodeName === node.name);
+}
+
+/** What a forecast needs to read shows only as it is made, so it is made again once that has arrived. */
+async function forecast(
+  means: Means,
+  writes: readonly Write[],
+  viewer: Viewer,
+): Promise<Pick<Inquiry, 'world' | 'prediction'>> {
+  const boundPods = new Map<string, ObjectRecord[]>();
+  for (let round = 1; ; round += 1) {
+    const world = new World(means.scene.diagnosis, writes, boundPods);
+    const prediction = await inSlices(predict(world, (object) => viewer.sees(object)));
+    const nodes = [...world.unlistedNodes.values()].sort(compareRefs).slice(0, NODES_LISTED - boundPods.size);
+    const lacking = world.lackingFacts().length;
+    if (round === ROUNDS || nodes.length + lacking === 0) return { world, prediction };
+    const { size } = boundPods;
+    const list = async (node: ObjectRecord): Promise<void> => {
+      const pods = await podsOn(means, node);
+      if (pods) boundPods.set(node.uid, pods);
+    };
+    await Promise.all([means.settled(), ...nodes.map(list)]);
+    if (boundPods.size === size && world.lackingFacts().length === lacking) return { world, prediction };
+  }
 }
 
 /** Checks an action against the graph and the API server, and forecasts it. Nothing is written. */
@@ -90,15 +109,5 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
 
   const passed = accepted(assessed);
   const writes = writesOf(passed.length > 0 ? passed : assessed);
-  const boundPods = await boundPodsOf(means, writes);
-  const forecast = async (): Promise<{ world: World; prediction: Prediction }> => {
-    const world = new World(scene.diagnosis, writes, boundPods);
-    return { world, prediction: await inSlices(predict(world, (object) => viewer.sees(object))) };
-  };
-  let outlook = await forecast();
-  if (outlook.world.lacksFacts) {
-    await means.settled();
-    outlook = await forecast();
-  }
-  return { scene, action, assessed, trials, writes, ...outlook };
+  return { scene, action, assessed, trials, writes, ...(await forecast(means, writes, viewer)) };
 }

@@ -12,6 +12,7 @@ import { type Activity, activityOf } from './activity';
 import { type Candidate, candidatesFor } from './candidates';
 import { cluesByCatalogue } from './clues';
 import { controllerNames } from './controller-names';
+import { unlessDisabled } from './disabled';
 import { isCourier } from './managers';
 import { targetOf } from './target';
 
@@ -140,7 +141,9 @@ function rule(context: Context, group: HolderGroup): Ruling {
     return { verdict: 'alive', basis: 'built-in', evidence: [say`Kubernetes itself handles it.`] };
 
   const target = targetOf(context, group.finalizer, group.groupKind);
-  const candidates = candidatesFor(context, group);
+  const candidates = candidatesFor(context, group).map((candidate) =>
+    unlessDisabled(context, group, candidate),
+  );
   // A CSI driver need not register a CSIDriver object, so it is gone only if its attacher is too.
   const outlivesTarget =
     entry?.target?.key === 'csi-driver' &&

@@ -77,7 +77,7 @@ export const leasePresences = memoized((context, uid): Presence[] => {
   const departure = graph
     .departedWorkloads()
     .filter(({ object, at: leftAt }) => leftAt >= renewedAt && workloadNamesOf(host).includes(object.name))
-    .find(({ object }) => object.namespace === lease.namespace);
+    .find(({ object }) => object.namespace === lease.namespace || context.before?.graph.object(object.uid));
   const duration = (facts.durationSeconds ?? DEFAULT_DURATION_SECONDS) * 1000;
   const endsAt = Math.min(renewedAt + duration, departure?.at ?? Infinity);
   const isHeld = host !== '' && !context.passed(endsAt);

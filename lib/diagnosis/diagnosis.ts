@@ -3,11 +3,9 @@ import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import type { Detail } from '@/lib/model/detail';
-import type { PodFacts } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Sentence } from '@/lib/model/sentence';
-import type { ProbeWant, Want } from '@/lib/model/source';
+import type { Want } from '@/lib/model/source';
 import type { Steps } from '@/lib/model/steps';
 import type { Judgement } from '@/lib/model/verdict';
 import type { DiagnosisSettings } from '@/lib/model/config';
@@ -18,13 +16,11 @@ import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
 import { Memos } from '@/lib/graph/memos';
-import { podFactsOf } from '@/lib/graph/pods';
 import { judgeGroup } from '@/lib/controllers/judge';
-import { admissionOf } from './waits/admission';
 import { blockerOf } from './waits/blocker';
 import { judgeUnlessStalled } from './waits/stalled';
 import { allSteps } from './waits/trace';
-import type { Wait } from './waits/wait';
+import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits/waits';
 
 export type { Diagnosed, Wait };
@@ -136,16 +132,6 @@ export class Diagnosis {
   /** For a guarding finalizer whose real blocker still exists: the right fix. */
   blockerOf(record: ObjectRecord, finalizer: string): Sentence | undefined {
     return blockerOf(this.context, record, finalizer);
-  }
-
-  /** The dead webhooks that would refuse an operation. Asking sends no dry run. */
-  admission(record: ObjectRecord, operation: ProbeWant['operation']): readonly Cause[] {
-    return admissionOf(this.context, record, operation, Infinity).refusals;
-  }
-
-  /** Nothing until they have been fetched; asking makes them wanted. */
-  podFacts({ uid }: ObjectRecord): PodFacts | undefined {
-    return podFactsOf(this.context, uid);
   }
 
   /** What an update stripped and nobody has put back. */

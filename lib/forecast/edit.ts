@@ -1,3 +1,4 @@
+import { factsOf } from '@/lib/model/facts';
 import type { Propagation } from '@/lib/model/action';
 import { finalizersOf, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 
@@ -27,8 +28,21 @@ export function ownersAfter(owners: readonly OwnerReference[], update: Update): 
   return [...kept, ...(update.addOwners ?? [])];
 }
 
-export function finalizersAfter(finalizers: readonly string[], update: Update): string[] {
-  return [...finalizers.filter((name) => name !== update.dropFinalizer), ...(update.addFinalizers ?? [])];
+/** A Namespace's second list comes first. */
+export function withoutFinalizer(record: ObjectRecord, finalizer: string): ObjectRecord {
+  const without = (names: readonly string[]): string[] => names.filter((name) => name !== finalizer);
+  const facts = factsOf(record, 'namespace');
+  return facts?.specFinalizers.includes(finalizer)
+    ? { ...record, facts: { ...facts, specFinalizers: without(facts.specFinalizers) } }
+    : { ...record, finalizers: without(record.finalizers) };
+}
+
+export function afterUpdate(record: ObjectRecord, update: Update): ObjectRecord {
+  const { dropFinalizer, addFinalizers = [], dropOwners, addOwners, unblockOwner } = update;
+  const kept = dropFinalizer === undefined ? record : withoutFinalizer(record, dropFinalizer);
+  const owners =
+    (dropOwners ?? addOwners ?? unblockOwner) ? ownersAfter(record.owners, update) : record.owners;
+  return { ...kept, owners, finalizers: [...kept.finalizers, ...addFinalizers] };
 }
 
 /** Whether the object already is as the update would leave it. */

@@ -1,12 +1,14 @@
 import { resolveReference } from '@/lib/graph/references';
 import type { Forecast } from '@/lib/model/forecast';
-import type { ObjectRecord } from '@/lib/model/record';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
 import type { Steps } from '@/lib/model/steps';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
-import { runOrderings } from './orderings';
+import { type LeftBehind, leftBehindBy } from './left-behind';
+import { runOrderings, Tally } from './orderings';
+import { clearHangs, letLiveControllersAct } from './settle';
 import type { Simulation } from './simulation';
 import type { World } from './world';
 
@@ -15,26 +17,43 @@ const HANGS = 20;
 
 type Lists = Record<keyof Forecast['counts'], ObjectRecord[]>;
 
+/** `now`: by Kubernetes alone. `afterwards`: once the controllers that are alive have finished. */
+export const STAGES = ['now', 'afterwards', 'onceCleared'] as const;
+export type Stage = (typeof STAGES)[number];
+
 export interface Prediction {
   /** Cut, and of only what the viewer may see. */
   forecast: Forecast;
   /** Whole, for the checks and the digest. */
   lists: Lists;
+  /** Each object under the first stage in which it may go. */
+  going: Record<Stage, ObjectRecord[]>;
+  leftBehind: LeftBehind;
 }
 
 /** Those that stay though they lose a reference or an owner, by UID, each with an owner that it keeps. */
 function survivorsOf(simulation: Simulation): Map<string, ObjectRecord | undefined> {
-  const { subjects, world } = simulation;
-  const isLeaving = (uid: string): boolean => (subjects.get(uid)?.fate ?? 'stays') !== 'stays';
+  const { reached, overlay, context } = simulation;
+  const isLeaving = (uid: string): boolean => reached.has(uid) && simulation.fateOf(uid) !== 'stays';
   const survivors = new Map<string, ObjectRecord | undefined>();
-  for (const { record, owners, fate, involved } of subjects.values()) {
-    if (!involved || fate !== 'stays') continue;
-    const kept = owners.filter(({ uid }) => !isLeaving(uid));
+  for (const record of reached.values()) {
+    const current = overlay.get(record.uid);
+    if (!current || isTerminating(current)) continue;
+    const kept = current.owners.filter(({ uid }) => !isLeaving(uid));
     if (record.owners.every(({ uid }) => kept.some((owner) => owner.uid === uid))) continue;
-    const resolutions = kept.map((reference) => resolveReference(world.graph, record, reference));
+    const resolutions = kept.map((reference) => resolveReference(context.graph, current, reference));
     survivors.set(record.uid, resolutions.find(({ state }) => state === 'valid')?.owner);
   }
   return survivors;
+}
+
+function* playOn(sample: readonly Simulation[], stage: (simulation: Simulation) => Steps): Steps<Tally> {
+  const tally = new Tally();
+  for (const simulation of sample) {
+    yield* stage(simulation);
+    tally.add(simulation);
+  }
+  return tally;
 }
 
 function countsOf({ gone, stuck, uncertain, survivors }: Lists): Forecast['counts'] {
@@ -59,10 +78,15 @@ function countByKind(lists: Lists): Forecast['kinds'] {
 
 /** What Kubernetes will make of the world's writes. The same graph always gives the same forecast. */
 export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Prediction> {
-  const { settled, afterwards, hangs, survivors } = yield* runOrderings(world, (simulation) => ({
-    hangs: hangsOf(simulation, ({ record }) => sees(record)),
-    survivors: survivorsOf(simulation),
-  }));
+  const { settled, worst, sample } = yield* runOrderings(world);
+  const hangs = yield* hangsOf(worst, sees);
+  const survivors = new Map(sample.flatMap((simulation) => [...survivorsOf(simulation)]));
+  const hasAfterwards =
+    hangs.some(({ clears }) => clears) || sample.some(({ awaitsOutsiders }) => awaitsOutsiders);
+  const afterwards = yield* playOn(sample, letLiveControllersAct);
+  const leftBehind = yield* leftBehindBy(worst);
+  const cleared = yield* playOn(sample, clearHangs);
+
   const targets = new Set(world.writes.map(({ target }) => target.uid));
   const inOrder = (records: ObjectRecord[]): ObjectRecord[] => {
     const { first = [], rest = [] } = Object.groupBy(records, ({ uid }) =>
@@ -75,7 +99,7 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
   const reached = inOrder(settled.reached());
   const lists: Lists = { gone: [], stuck: [], uncertain: [], survivors: [] };
   for (const record of reached) {
-    const fate = settled.fateOf(record.uid) ?? 'stays';
+    const fate = settled.fateOf(record.uid);
     if (fate !== 'stays') lists[fate].push(record);
     else if (survivors.has(record.uid)) lists.survivors.push(record);
   }
@@ -88,11 +112,27 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
   const cut = (records: ObjectRecord[]): Ref[] => records.slice(0, LISTED).map(refOf);
 
   yield;
-  const later = inOrder(afterwards?.reached() ?? []).filter(
-    (record) => sees(record) && settled.fateOf(record.uid) !== 'gone',
+  const going = {
+    now: reached.filter(({ uid }) => settled.mayGo(uid)),
+    afterwards: inOrder(
+      afterwards.reached().filter(({ uid }) => afterwards.mayGo(uid) && !settled.mayGo(uid)),
+    ),
+    onceCleared: inOrder(
+      cleared
+        .reached()
+        .filter(({ uid }) => cleared.mayGo(uid) && !afterwards.mayGo(uid) && !settled.mayGo(uid)),
+    ),
+  };
+  const later = inOrder(
+    afterwards.reached().filter((record) => sees(record) && settled.fateOf(record.uid) !== 'gone'),
   );
-  const goneLater = later.filter((record) => afterwards?.fateOf(record.uid) === 'gone');
-  const stuckLater = later.filter((record) => afterwards?.fateOf(record.uid) === 'stuck');
+  const goneLater = later.filter(
+    ({ uid }) => afterwards.fateOf(uid) === 'gone' || (afterwards.mayGo(uid) && !settled.mayGo(uid)),
+  );
+  const stuckLater = later.filter(({ uid }) => afterwards.fateOf(uid) === 'stuck');
+  const goneLast = going.onceCleared.filter(
+    (record) => sees(record) && [settled, afterwards].every((tally) => tally.fateOf(record.uid) === 'stays'),
+  );
 
   const unseen = blindSpots(world, [...lists.gone, ...lists.stuck, ...lists.uncertain]);
   if (total(countsOf(shown)) < total(countsOf(lists))) {
@@ -109,13 +149,16 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
     counts: countsOf(shown),
     kinds: countByKind(shown),
     hangs: hangs.slice(0, HANGS),
-    afterwards: afterwards && {
-      gone: cut(goneLater),
-      goneCount: goneLater.length,
-      stuck: cut(stuckLater),
-      stuckCount: stuckLater.length,
-    },
+    afterwards: hasAfterwards
+      ? {
+          gone: cut(goneLater),
+          goneCount: goneLater.length,
+          stuck: cut(stuckLater),
+          stuckCount: stuckLater.length,
+        }
+      : undefined,
+    onceCleared: goneLast.length > 0 ? { gone: cut(goneLast), goneCount: goneLast.length } : undefined,
     unseen,
   };
-  return { forecast, lists };
+  return { forecast, lists, going, leftBehind };
 }

@@ -1,9 +1,7 @@
-import type { Hang } from '@/lib/model/forecast';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Steps } from '@/lib/model/steps';
-import { letLiveControllersAct, settle } from './settle';
-import type { Simulation } from './simulation';
-import type { Fate } from './subject';
+import { settle } from './settle';
+import type { Fate, Simulation } from './simulation';
 import type { World } from './world';
 
 const MOST_ORDERINGS = 300;
@@ -12,29 +10,36 @@ const FEWEST_ORDERINGS = 3;
 const BUDGET = 30_000;
 
 /** How often each object met each fate. An ordering that never reached an object left it as it was. */
-class Tally {
+export class Tally {
   /** By UID, since the graph may hold a newer record by the next ordering. */
   private readonly counts = new Map<string, { record: ObjectRecord } & Record<Fate, number>>();
   private orderings = 0;
 
-  add(simulation: Simulation): void {
+  /** Returns how many objects the ordering deletes, finished or not. */
+  add(simulation: Simulation): number {
     this.orderings += 1;
-    for (const { record, fate, involved } of simulation.subjects.values()) {
-      if (!involved) continue;
-      let counts = this.counts.get(record.uid);
-      if (!counts) this.counts.set(record.uid, (counts = { record, stays: 0, stuck: 0, gone: 0 }));
+    let deleted = 0;
+    for (const [uid, record] of simulation.reached) {
+      let counts = this.counts.get(uid);
+      if (!counts) this.counts.set(uid, (counts = { record, stays: 0, stuck: 0, gone: 0 }));
+      const fate = simulation.fateOf(uid);
       counts[fate] += 1;
+      if (fate !== 'stays') deleted += 1;
     }
+    return deleted;
   }
 
   reached(): ObjectRecord[] {
     return Array.from(this.counts.values(), ({ record }) => record);
   }
 
-  /** Nothing for an object that no ordering reached. */
-  fateOf(uid: string): Fate | 'uncertain' | undefined {
+  mayGo(uid: string): boolean {
+    return Boolean(this.counts.get(uid)?.gone);
+  }
+
+  fateOf(uid: string): Fate | 'uncertain' {
     const counts = this.counts.get(uid);
-    if (!counts) return undefined;
+    if (!counts) return 'stays';
     const { record, stuck, gone } = counts;
     if (gone > 0) return gone === this.orderings ? 'gone' : 'uncertain';
     if (isTerminating(record) || stuck === this.orderings) return 'stuck';
@@ -42,28 +47,28 @@ class Tally {
   }
 }
 
-/**
- * `describe` sees the first ordering when it has settled, before any outside controller acts. The graph may change
- * between two steps. What the world has looked up by then stays as it was; where a change does reach an object's
- * fate, the orderings disagree and it comes out as uncertain.
- */
-export function* runOrderings<Description extends { hangs: Hang[] }>(
-  world: World,
-  describe: (simulation: Simulation) => Description,
-): Steps<{ settled: Tally; afterwards?: Tally } & Description> {
-  const first = yield* settle(world, 0);
-  const description = describe(first);
+export interface Orderings {
+  settled: Tally;
+  /** The one that deletes most. */
+  worst: Simulation;
+  /** A few to play on from, the worst among them. */
+  sample: Simulation[];
+}
+
+/** The graph may change between two steps. Where that reaches an object's fate, it comes out as uncertain. */
+export function* runOrderings(world: World): Steps<Orderings> {
   const settled = new Tally();
-  const afterwards = description.hangs.some((hang) => hang.clears) ? new Tally() : undefined;
-  const affordable = Math.floor(BUDGET / Math.max(first.subjects.size, 1));
-  const orderings = Math.min(Math.max(affordable, FEWEST_ORDERINGS), MOST_ORDERINGS);
-  for (let seed = 0; seed < orderings; seed += 1) {
+  let worst = yield* settle(world, 0);
+  let most = settled.add(worst);
+  let widest = worst.reached.size;
+  const sample = [worst];
+  for (let seed = 1; seed < FEWEST_ORDERINGS || seed < Math.min(BUDGET / widest, MOST_ORDERINGS); seed += 1) {
     yield;
-    const simulation = seed === 0 ? first : yield* settle(world, seed);
-    settled.add(simulation);
-    if (!afterwards) continue;
-    yield* letLiveControllersAct(simulation);
-    afterwards.add(simulation);
+    const simulation = yield* settle(world, seed);
+    const deleted = settled.add(simulation);
+    if (deleted > most) [worst, most] = [simulation, deleted];
+    if (seed < FEWEST_ORDERINGS) sample.push(simulation);
+    widest = Math.max(widest, simulation.reached.size);
   }
-  return { ...description, settled, afterwards };
+  return { settled, worst, sample: [...new Set([...sample, worst])] };
 }

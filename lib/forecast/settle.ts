@@ -1,48 +1,59 @@
+import { ORPHAN } from '@/lib/model/finalizers';
+import { CRD, NAMESPACE } from '@/lib/model/kinds';
+import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
 import type { Steps } from '@/lib/model/steps';
-import { queueForCollector } from './collector';
-import { KUBERNETES, wake } from './controllers';
-import { finalizersAfter, ownersAfter, type Write } from './edit';
+import { afterDelete } from '@/lib/rules/requests/deletion';
+import { guardOf } from '@/lib/rules/rules';
+import { afterUpdate } from './edit';
 import { Simulation } from './simulation';
-import { surplusesOf } from './surplus';
 import type { World } from './world';
 
-function apply(simulation: Simulation, { target, edit }: Write): void {
-  const subject = simulation.of(target);
-  if (subject.fate === 'gone') return;
-  if (edit.type === 'delete') {
-    simulation.delete(subject, edit.propagation);
-    return;
-  }
-  if (edit.dropOwners ?? edit.addOwners ?? edit.unblockOwner) {
-    simulation.setOwners(subject, ownersAfter(subject.owners, edit));
-    if (edit.addOwners) queueForCollector(simulation, subject);
-  }
-  simulation.setFinalizers(subject, finalizersAfter(subject.finalizers, edit));
-}
-
-function scaleDown(simulation: Simulation): void {
-  const { world, scheduler } = simulation;
-  for (const { pods, count } of surplusesOf(world.graph, world.writes)) {
-    const shuffled = pods
-      .map((pod) => ({ pod, place: scheduler.random() }))
-      .sort((a, b) => a.place - b.place);
-    for (const { pod } of shuffled.slice(0, count)) simulation.delete(simulation.of(pod));
-  }
-}
-
-/** Makes the writes and lets Kubernetes answer them, in the ordering that the seed picks. */
+/** Makes the writes, which have had their dry run, and lets Kubernetes answer them in the ordering that the seed picks. */
 export function* settle(world: World, seed: number): Steps<Simulation> {
-  const simulation = new Simulation(world, KUBERNETES, seed);
-  for (const write of world.writes) simulation.scheduler.add(() => apply(simulation, write));
-  yield* simulation.scheduler.drain();
-  scaleDown(simulation);
-  yield* simulation.scheduler.drain();
+  const simulation = new Simulation(world, seed);
+  for (const { target, edit } of world.writes) {
+    simulation.later(target, (current) =>
+      simulation.write(
+        current,
+        edit.type === 'delete' ? afterDelete(simulation.context, current, edit) : afterUpdate(current, edit),
+      ),
+    );
+  }
+  yield* simulation.agenda.drain();
   return simulation;
 }
 
-/** Goes on from there, with every outside controller that is alive removing its finalizers. */
+/** Goes on from there with the controllers outside Kubernetes, in rounds, since one may delete another. */
 export function* letLiveControllersAct(simulation: Simulation): Steps {
-  simulation.liveControllersAct = true;
-  for (const subject of [...simulation.subjects.values()]) if (subject.involved) wake(simulation, subject);
-  yield* simulation.scheduler.drain();
+  while (simulation.finalizing.entrust() || simulation.awaitsOutsiders) {
+    simulation.letOutsidersAct();
+    yield* simulation.agenda.drain();
+  }
+}
+
+/** Forcing a container would strand its contents, and forcing an `orphan` would delete what it keeps. */
+function clear(simulation: Simulation, holder: ObjectRecord): void {
+  if ([NAMESPACE, CRD].includes(holder.groupKind)) {
+    const contents = finalizersOf(holder).flatMap((finalizer) =>
+      finalizer === ORPHAN ? [] : (guardOf(holder, finalizer)?.awaited(simulation.context, holder) ?? []),
+    );
+    for (const record of contents) simulation.later(record, (current) => simulation.delete(current));
+    if (contents.length > 0) return;
+  }
+  if (!holder.finalizers.includes(ORPHAN)) simulation.write(holder, undefined);
+}
+
+/** Goes on from there as if somebody cleared every hang, for as long as that gets anything further. */
+export function* clearHangs(simulation: Simulation): Steps {
+  simulation.admitAll();
+  const progress = (): string => `${simulation.reached.size} ${simulation.overlay.size}`;
+  for (let last = ''; last !== progress();) {
+    simulation.letOutsidersAct();
+    yield* simulation.agenda.drain();
+    last = progress();
+    for (const holder of simulation.stuck())
+      simulation.later(holder, (current) => clear(simulation, current));
+    yield* simulation.agenda.drain();
+    if (simulation.awaitsOutsiders) last = '';
+  }
 }

@@ -1,137 +1,226 @@
-import type { Propagation } from '@/lib/model/action';
-import { CRD_CLEANUP, FOREGROUND, isPolicyFinalizer, POLICY_FINALIZERS } from '@/lib/model/finalizers';
-import { CLAIM, CRD, POD } from '@/lib/model/kinds';
-import { finalizersOf, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { Scheduler, type Task } from './scheduler';
-import type { Subject } from './subject';
-import type { Obstacle, World } from './world';
+import { type Context, forecastContext } from '@/lib/graph/context';
+import { Overlay } from '@/lib/graph/overlay';
+import type { Facts } from '@/lib/model/facts';
+import type { Cause } from '@/lib/model/finding';
+import { finalizersOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import type { Ref } from '@/lib/model/ref';
+import type { Sentence } from '@/lib/model/sentence';
+import { ADMISSION_KINDS, admissionOf } from '@/lib/rules/requests/admission';
+import { convertedShare } from '@/lib/rules/requests/conversion';
+import { afterDelete, isFree } from '@/lib/rules/requests/deletion';
+import { updateRefusals } from '@/lib/rules/requests/refusals';
+import type { Client, DeleteOptions, Reconciler, WatchEvent } from '@/lib/rules/rule';
+import { RECONCILERS } from '@/lib/rules/rules';
+import { Agenda } from './agenda';
+import { Finalizing } from './finalizing';
+import { byUid, type World } from './world';
 
-/** How Kubernetes' controllers answer what the API server does. */
-export interface Controllers {
-  /** It began terminating, or changed while terminating. */
-  onTerminating(simulation: Simulation, subject: Subject): void;
-  onOwnersChanged(simulation: Simulation, subject: Subject, before: readonly OwnerReference[]): void;
-  onGone(simulation: Simulation, subject: Subject): void;
-}
+export type Fate = 'stays' | 'stuck' | 'gone';
 
-/** The API server's part in one ordering: what a delete or an update does to an object, and when it goes. */
-export class Simulation {
-  readonly subjects = new Map<string, Subject>();
-  readonly scheduler: Scheduler;
-  /** Whether outside controllers that are alive remove their finalizers. */
-  liveControllersAct = false;
-  /** The namespaces in which a claim has been deleted. */
-  private readonly claimsDeletedIn = new Set<string | undefined>();
-  /** Steps to try again once the object with this UID is gone. */
-  private readonly parked = new Map<string, Task[]>();
+/** These two orderings take every chance and none, so that even three orderings show all that is uncertain. */
+const TAKES_EVERY_CHANCE = 1;
+const TAKES_NO_CHANCE = 2;
+const ADMISSION_CHANGED = 'admission';
+const OUTSIDERS_ACT = 'afterwards';
+
+/** One ordering of a forecast: it plays the API server on an overlay, for the rules to be clients of. */
+export class Simulation implements Client {
+  readonly overlay: Overlay;
+  readonly context: Context;
+  readonly before: Context;
+  readonly agenda: Agenda;
+  readonly finalizing = new Finalizing(this);
+  /** What the action has reached, by UID, each as it was at first. */
+  readonly reached = new Map<string, ObjectRecord>();
+  /** The UIDs of the objects for which a request was refused. */
+  readonly refused = new Set<string>();
+  /** Some step is left for a controller outside Kubernetes. */
+  awaitsOutsiders = false;
+  private admitsAll = false;
+  /** `uid finalizer`, for each that a terminating object has lost. */
+  private readonly released = new Set<string>();
 
   constructor(
     readonly world: World,
-    private readonly controllers: Controllers,
-    seed: number,
+    private readonly seed: number,
   ) {
-    this.scheduler = new Scheduler(seed);
+    this.before = world.before;
+    this.overlay = new Overlay(this.before.graph.records);
+    this.context = forecastContext(this.before, this.overlay);
+    this.agenda = new Agenda(seed);
   }
 
-  of(record: ObjectRecord): Subject {
-    let subject = this.subjects.get(record.uid);
-    if (!subject) {
-      subject = {
-        record,
-        delay: this.scheduler.drawDelay(),
-        owners: record.owners,
-        finalizers: finalizersOf(record),
-        fate: isTerminating(record) ? 'stuck' : 'stays',
-        involved: false,
-        deletingDependents: this.world.wasDeletedInForeground(record),
-        waits: undefined,
-        obstacle: undefined,
-      };
-      this.subjects.set(record.uid, subject);
+  fateOf(uid: string): Fate {
+    const record = this.overlay.get(uid);
+    return !record ? 'gone' : isTerminating(record) ? 'stuck' : 'stays';
+  }
+
+  /** The objects that the action has reached and left terminating, as they are now. */
+  stuck(): ObjectRecord[] {
+    return [...this.reached.keys()].flatMap((uid) => this.overlay.get(uid) ?? []).filter(isTerminating);
+  }
+
+  /** Stores `after`, or removes the object if that is absent or free to go. No admission has a say. */
+  write(before: ObjectRecord, after: ObjectRecord | undefined): void {
+    if (after === before && !isFree(before)) {
+      this.reach(before);
+      return;
     }
-    return subject;
+    const stored = after && !isFree(after) ? after : undefined;
+    if (stored) this.overlay.put(stored);
+    else this.overlay.drop(before);
+    for (const finalizer of stored && isTerminating(before) ? finalizersOf(before) : [])
+      if (!isHeldBy(stored, finalizer)) this.released.add(`${before.uid} ${finalizer}`);
+    this.involve(before);
+    this.agenda.signal(before.uid);
+    this.announce({ before, after: stored });
+    if (!stored && ADMISSION_KINDS.includes(before.groupKind)) this.stopAdmitting(before);
   }
 
-  find(uid: string): Subject | undefined {
-    const known = this.subjects.get(uid);
-    const record = known ? undefined : this.world.graph.object(uid);
-    return record ? this.of(record) : known;
+  /** Whether a request passes. If not, the present step is repeated once it might. */
+  passes(record: ObjectRecord, refusals: readonly Cause[]): boolean {
+    const isRefused = refusals.some(
+      ({ reason }) =>
+        reason !== 'conversion-webhook' ||
+        convertedShare(this.context, record.groupKind) !== 'some' ||
+        this.maybe(),
+    );
+    if (!isRefused || this.admitsAll) return true;
+    this.agenda.repeatOn(ADMISSION_CHANGED);
+    this.reach(record);
+    // To whatever waits for the object, the first refusal is news.
+    if (!this.refused.has(record.uid)) this.agenda.signal(record.uid);
+    this.refused.add(record.uid);
+    return false;
   }
 
-  later(subject: Subject, task: Task): void {
-    this.scheduler.add(task, subject.delay);
+  /** From here on, as if every webhook and policy had been put right. */
+  admitAll(): void {
+    this.admitsAll = true;
+    this.retryRefused();
   }
 
-  /** Brings an object into the forecast. If it is terminating already, its deletion is played on from here. */
-  involve(subject: Subject): void {
-    if (subject.involved) return;
-    subject.involved = true;
-    if (subject.fate === 'stuck') this.controllers.onTerminating(this, subject);
+  letOutsidersAct(): void {
+    this.awaitsOutsiders = false;
+    this.agenda.signal(OUTSIDERS_ACT);
   }
 
-  /** Takes the step now or, if one of the obstacles still stands, tries again when that has gone. */
-  unless(obstacles: readonly Obstacle[], subject: Subject, step: Task): void {
-    const obstacle = obstacles.find(({ by }) => this.subjects.get(by.uid)?.fate !== 'gone');
-    subject.obstacle = obstacle;
-    if (obstacle) {
-      const retries = this.parked.get(obstacle.by.uid) ?? [];
-      retries.push(() => this.unless(obstacles, subject, step));
-      this.parked.set(obstacle.by.uid, retries);
-    } else step();
+  delete({ uid }: ObjectRecord, options: DeleteOptions = {}): void {
+    const record = this.overlay.get(uid);
+    if (!record) return;
+    const { refusals = [] } = options.skipsAdmission ? {} : admissionOf(this.context, record, 'DELETE', 0);
+    if (!this.passes(record, refusals)) return;
+    if (options.warning && !isTerminating(record)) this.world.warnings.set(uid, options.warning);
+    this.write(record, afterDelete(this.context, record, options));
   }
 
-  /** Without a policy, the object's own `orphan` or `foregroundDeletion` finalizer decides. */
-  delete(subject: Subject, policy?: Propagation): void {
-    if (subject.fate === 'gone') return;
-    const { record } = subject;
-    const isInGrace = record.groupKind === POD && (record.gracePeriodSeconds ?? 0) > 0;
-    if (record.groupKind === CRD && subject.fate === 'stays') {
-      subject.finalizers = [...subject.finalizers, CRD_CLEANUP];
-    } else if (policy && !isInGrace) {
-      const others = subject.finalizers.filter((name) => !isPolicyFinalizer(name));
-      subject.finalizers = [...others, ...POLICY_FINALIZERS[policy]];
+  setOwners(record: ObjectRecord, owners: ObjectRecord['owners']): boolean {
+    const passes = this.passes(record, updateRefusals(this.context, record, 0));
+    if (passes) this.write(record, { ...record, owners });
+    return passes;
+  }
+
+  setFacts(record: ObjectRecord, facts: Facts): void {
+    const after = { ...record, facts };
+    this.overlay.put(after);
+    this.tellReconcilers({ before: record, after });
+  }
+
+  enqueue(reconciler: Reconciler, { uid }: ObjectRecord): void {
+    this.agenda.enqueue(reconciler, uid, () => {
+      const current = this.overlay.get(uid);
+      if (current) reconciler.reconcile(this, current);
+    });
+  }
+
+  later({ uid }: ObjectRecord, step: (current: ObjectRecord) => void): void {
+    this.agenda.add(uid, () => {
+      const current = this.overlay.get(uid);
+      if (current) step(current);
+    });
+  }
+
+  afterwards(record: ObjectRecord, step: (current: ObjectRecord) => void): void {
+    this.awaitsOutsiders = true;
+    this.agenda.on(OUTSIDERS_ACT, () => this.later(record, step));
+  }
+
+  retryAfter({ uid }: Ref): void {
+    this.agenda.repeatOn(uid);
+  }
+
+  reach(record: ObjectRecord): void {
+    if (this.reached.has(record.uid)) return;
+    this.reached.set(record.uid, record);
+    if (!isTerminating(record)) return;
+    this.later(record, (current) => {
+      if (isFree(current)) this.write(current, current);
+      else this.announce({ before: current, after: current });
+    });
+  }
+
+  maybe(): boolean {
+    return this.seed === TAKES_EVERY_CHANCE || (this.seed !== TAKES_NO_CHANCE && this.agenda.random() < 0.5);
+  }
+
+  choose(candidates: readonly ObjectRecord[], count: number): ObjectRecord[] {
+    if (count <= 0) return [];
+    if (count >= candidates.length || this.seed === TAKES_EVERY_CHANCE) return [...candidates];
+    return candidates
+      .map((record) => ({ record, place: this.agenda.random() }))
+      .sort((a, b) => a.place - b.place)
+      .slice(0, this.seed === TAKES_NO_CHANCE ? 0 : count)
+      .map(({ record }) => record);
+  }
+
+  hasHeld(record: ObjectRecord, finalizer: string): boolean {
+    const { uid } = record;
+    return (
+      isTerminating(record) &&
+      (record.finalizers.includes(finalizer) ||
+        this.released.has(`${uid} ${finalizer}`) ||
+        this.before.graph
+          .history(uid)
+          .some((change) => change.terminating && change.finalizersRemoved?.includes(finalizer)))
+    );
+  }
+
+  podsOn(node: ObjectRecord): ObjectRecord[] {
+    return this.world.podsOn(node);
+  }
+
+  assume(assumption: Sentence): void {
+    this.world.assume(assumption);
+  }
+
+  private involve(record: ObjectRecord): void {
+    if (!this.reached.has(record.uid)) this.reached.set(record.uid, record);
+  }
+
+  private announce(event: WatchEvent): void {
+    const { before, after } = event;
+    this.tellReconcilers(event);
+    if (after) this.finalizing.wake(after);
+    for (const waiter of this.world.waitersOf(before.uid)) this.reach(waiter);
+  }
+
+  private tellReconcilers(event: WatchEvent): void {
+    for (const reconciler of RECONCILERS) {
+      const records = reconciler.watch(this, event);
+      if (records.length === 0) continue;
+      for (const record of byUid(records.filter((found) => found !== undefined)))
+        this.enqueue(reconciler, record);
     }
-    if (record.groupKind === CLAIM) this.claimsDeletedIn.add(record.namespace);
-    subject.fate = 'stuck';
-    subject.deletingDependents ||= subject.finalizers.includes(FOREGROUND);
-    this.setFinalizers(subject, subject.finalizers);
   }
 
-  setFinalizers(subject: Subject, finalizers: readonly string[]): void {
-    subject.finalizers = finalizers;
-    subject.involved = true;
-    this.removeIfFree(subject);
-    if (subject.fate === 'stuck') this.controllers.onTerminating(this, subject);
+  private stopAdmitting(gone: ObjectRecord): void {
+    for (const waiter of this.world.waitersOf(gone.groupKind)) this.reach(waiter);
+    for (const { reconciler, record } of this.world.backlogBehind(gone)) this.enqueue(reconciler, record);
+    this.agenda.enqueue(ADMISSION_CHANGED, '', () => this.retryRefused());
   }
 
-  removeIfFree(subject: Subject): void {
-    if (subject.fate !== 'stuck' || subject.finalizers.length > 0) return;
-    const { record } = subject;
-    const obstacles = record.groupKind === POD ? this.world.silentNode(record) : [];
-    this.unless(obstacles, subject, () => this.remove(subject));
-  }
-
-  setOwners(subject: Subject, owners: readonly OwnerReference[]): void {
-    if (subject.fate === 'gone') return;
-    const before = subject.owners;
-    subject.owners = owners;
-    this.involve(subject);
-    this.controllers.onOwnersChanged(this, subject, before);
-  }
-
-  /** The claims that a Pod mounts. Its facts are asked for only where a claim could be waiting. */
-  claimsHeldBy(pod: ObjectRecord): ObjectRecord[] {
-    const { world } = this;
-    if (!this.claimsDeletedIn.has(pod.namespace) && !world.hasTerminatingClaims(pod.namespace)) return [];
-    const facts = world.podFacts(pod);
-    const names = facts?.nodeName ? facts.claims : [];
-    return names.flatMap((name) => world.graph.named(CLAIM, pod.namespace, name) ?? []);
-  }
-
-  private remove(subject: Subject): void {
-    if (subject.fate === 'gone') return;
-    subject.fate = 'gone';
-    for (const retry of this.parked.get(subject.record.uid) ?? []) this.scheduler.add(retry);
-    this.controllers.onGone(this, subject);
+  private retryRefused(): void {
+    this.agenda.signal(ADMISSION_CHANGED);
+    for (const holder of this.stuck()) this.finalizing.wake(holder);
   }
 }

@@ -1,5 +1,6 @@
+import { TOKEN_ACCOUNT } from '@/lib/model/annotations';
 import { factsOf } from '@/lib/model/facts';
-import { LEASE, POD } from '@/lib/model/kinds';
+import { LEASE, POD, SECRET } from '@/lib/model/kinds';
 import { tellingWordsOf } from '@/lib/model/names';
 import { mayLackOwner } from '@/lib/model/owner-marks';
 import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
@@ -72,6 +73,11 @@ export const INDEXES = {
   attachments: (record) => {
     const volume = factsOf(record, 'attachment')?.volumeName;
     return volume ? [volume] : NONE;
+  },
+  /** By `namespace/ServiceAccount`. */
+  tokens: ({ groupKind, namespace = '', annotations }) => {
+    const account = groupKind === SECRET ? annotations[TOKEN_ACCOUNT] : undefined;
+    return account ? [`${namespace}/${account}`] : NONE;
   },
   applySets: (record) => {
     const id = record.labels['applyset.kubernetes.io/id'];

@@ -6,7 +6,6 @@ export const ORPHAN = 'orphan';
 export const NAMESPACE_CONTENTS = 'kubernetes';
 export const CRD_CLEANUP = 'customresourcecleanup.apiextensions.k8s.io';
 export const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
-export const VOLUME_PROTECTION = 'kubernetes.io/pv-protection';
 export const JOB_TRACKING = 'batch.kubernetes.io/job-tracking';
 
 export const POLICY_FINALIZERS: Record<Propagation, readonly string[]> = {

@@ -4,7 +4,7 @@ import { refSchema } from './ref';
 import { sentenceSchema } from './sentence';
 import { judgementSchema, verdictSchema } from './verdict';
 
-const reasonSchema = z.enum([
+export const reasonSchema = z.enum([
   // Why a deletion waits.
   'finalizer',
   'deadlock',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reasonSchema } from './finding';
 import { refSchema } from './ref';
 import { sentenceSchema } from './sentence';
 import { verdictSchema } from './verdict';
@@ -6,6 +7,7 @@ import { verdictSchema } from './verdict';
 /** What one object is left waiting for. Those that wait only for other objects in the forecast are not listed. */
 const hangSchema = sentenceSchema.extend({
   object: refSchema,
+  reason: reasonSchema.optional(),
   finalizer: z.string().optional(),
   verdict: verdictSchema.optional(),
   /** Its controller is alive, so it is expected to end without help. */
@@ -45,6 +47,8 @@ export const forecastSchema = z.object({
       stuckCount: z.number(),
     })
     .optional(),
+  /** What else goes once every hang has been cleared, of which the other lists do not tell. */
+  onceCleared: z.object({ gone: z.array(refSchema), goneCount: z.number() }).optional(),
   /** What the forecast could not see. */
   unseen: z.array(sentenceSchema),
 });

@@ -51,11 +51,28 @@ export function finalizersOf(record: ObjectRecord): readonly string[] {
   return facts?.type === 'namespace' ? [...finalizers, ...facts.specFinalizers] : finalizers;
 }
 
-export function isTerminating(record: ObjectRecord): record is ObjectRecord & { deletedAt: number } {
+export type Terminating = ObjectRecord & { deletedAt: number };
+
+export function isTerminating(record: ObjectRecord): record is Terminating {
   return record.deletedAt !== undefined;
 }
 
 /** When the deletion was asked for, which is before `deletedAt` if there is a grace period. */
-export function deletionBegan(record: ObjectRecord & { deletedAt: number }): number {
+export function deletionBegan(record: Terminating): number {
   return record.deletedAt - (record.gracePeriodSeconds ?? 0) * 1000;
+}
+
+export function isHeldBy(record: ObjectRecord | undefined, finalizer: string): record is Terminating {
+  return record !== undefined && isTerminating(record) && finalizersOf(record).includes(finalizer);
+}
+
+export function controllerUidOf({ owners }: ObjectRecord): string | undefined {
+  return owners.find(({ controller }) => controller)?.uid;
+}
+
+export function referenceTo(
+  { apiVersion, kind, name, uid }: ObjectRecord,
+  { controller, blockOwnerDeletion }: Pick<OwnerReference, 'controller' | 'blockOwnerDeletion'>,
+): OwnerReference {
+  return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };
 }

@@ -1,10 +1,10 @@
-import { cut, isOrderly, isSameCause, ranked } from '@/lib/diagnosis/cause';
+import { cut, isOrderly, isSameCause, ranked } from '@/lib/rules/cause';
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { type Context, isoTime } from '@/lib/graph/context';
 import { judge } from '@/lib/controllers/judge';
-import { admissionOf } from '@/lib/diagnosis/waits/admission';
+import { admissionOf } from '@/lib/rules/requests/admission';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
-import { isInGrace } from '@/lib/diagnosis/waits/kubelet';
+import { isInGrace } from '@/lib/rules/nodes/kubelet';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Deletion } from '@/lib/model/detail';

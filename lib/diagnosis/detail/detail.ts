@@ -1,4 +1,4 @@
-import { cut } from '@/lib/diagnosis/cause';
+import { cut } from '@/lib/rules/cause';
 import { type Context, isoTime } from '@/lib/graph/context';
 import type { Diagnosed } from '@/lib/diagnosis/findings/findings';
 import { explainReference, referenceFixes, resolveAll } from '@/lib/diagnosis/findings/invalid-references';

@@ -1,4 +1,4 @@
-import { ranked } from '@/lib/diagnosis/cause';
+import { ranked } from '@/lib/rules/cause';
 import type { Cause, FindingType, Severity } from '@/lib/model/finding';
 import { compareRefs, type Ref } from '@/lib/model/ref';
 import { counted, formatCount, say, type Sentence } from '@/lib/model/sentence';

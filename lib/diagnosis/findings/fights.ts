@@ -1,4 +1,4 @@
-import { causeOf } from '@/lib/diagnosis/cause';
+import { causeOf } from '@/lib/rules/cause';
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { type Context, memoized, RECENTLY_MS } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';

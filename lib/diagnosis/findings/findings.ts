@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cut, ranked } from '@/lib/diagnosis/cause';
+import { cut, ranked } from '@/lib/rules/cause';
 import { type Context, isoTime, memoized } from '@/lib/graph/context';
 import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';

@@ -1,8 +1,8 @@
-import { causeOf, deleteFix, releaseFix } from '@/lib/diagnosis/cause';
+import { causeOf, deleteFix, releaseFix } from '@/lib/rules/cause';
 import { type Context, hasSettled, hopelessAfter, memoized } from '@/lib/graph/context';
-import { admissionOf } from '@/lib/diagnosis/waits/admission';
-import { isOverdue, isQuiet, stalledCollector } from '@/lib/diagnosis/waits/collector';
-import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';
+import { admissionOf } from '@/lib/rules/requests/admission';
+import { isOverdue, isPausedFor, isQuiet, stalledCollector } from '@/lib/rules/collector/progress';
+import { isNamespaceGone } from '@/lib/rules/requests/refusals';
 import { countsAsAbsent, defeatsCollector, type Resolution, resolveReference } from '@/lib/graph/references';
 import type { Fix } from '@/lib/model/action';
 import type { ReferenceState } from '@/lib/model/detail';
@@ -120,6 +120,7 @@ const referenceCauses = memoized((context, uid): Cause[] => {
     const summary = say`${record} ${faultOf(record, dangling)}, and cannot be collected. ${refusal}`;
     return [{ ...invalid, ...summary, advice: refusal.advice, fixes: refusal.fixes }];
   }
+  if (isPausedFor(context, record)) return [invalid];
   if (!absent.every(({ reference }) => isOverdue(context, record, reference.uid))) return causes;
   if (doubts.length > 0 || isNamespaceGone(context, record.namespace)) return [invalid];
   return [...causes, stalledCollector(record, say`${record} ${faultOf(record, dangling)}`)];

@@ -1,4 +1,4 @@
-import { causeOf } from '@/lib/diagnosis/cause';
+import { causeOf } from '@/lib/rules/cause';
 import { type Context, memoized, SETTLE_MS } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import type { Cause } from '@/lib/model/finding';

@@ -1,7 +1,7 @@
-import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
+import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { hasSettled, memoized } from '@/lib/graph/context';
-import { emptyingSince } from '@/lib/diagnosis/waits/containers';
-import { isNamespaceGone } from '@/lib/diagnosis/waits/waits';
+import { emptyingSince } from '@/lib/rules/containers/namespace';
+import { isNamespaceGone } from '@/lib/rules/requests/refusals';
 import type { Fix } from '@/lib/model/action';
 import type { Cause } from '@/lib/model/finding';
 import { CLAIM } from '@/lib/model/kinds';

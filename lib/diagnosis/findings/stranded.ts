@@ -1,5 +1,5 @@
 import { hasSettled, memoized } from '@/lib/graph/context';
-import { isNamespaceGone, namespaceGoneCause } from '@/lib/diagnosis/waits/waits';
+import { isNamespaceGone, namespaceGoneCause } from '@/lib/rules/requests/refusals';
 import { code, say } from '@/lib/model/sentence';
 import { type Draft, draftsByKey } from './draft';
 

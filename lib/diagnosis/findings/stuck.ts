@@ -1,4 +1,4 @@
-import { foremost, isOrderly, ranked } from '@/lib/diagnosis/cause';
+import { foremost, isOrderly, ranked } from '@/lib/rules/cause';
 import { memoized } from '@/lib/graph/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';

@@ -1,4 +1,4 @@
-import { causeOf, removeFinalizerFix } from '@/lib/diagnosis/cause';
+import { causeOf, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, memoized } from '@/lib/graph/context';
 import { isPauseAnnotation } from '@/lib/model/annotations';
 import { factsOf } from '@/lib/model/facts';

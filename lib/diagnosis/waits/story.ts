@@ -1,4 +1,4 @@
-import { isSameCause } from '@/lib/diagnosis/cause';
+import { isSameCause } from '@/lib/rules/cause';
 import type { Cause } from '@/lib/model/finding';
 
 import { say, type Sentence, sentenceOf } from '@/lib/model/sentence';

@@ -1,11 +1,11 @@
-import { causeOf, isOrderly, isSameCause } from '@/lib/diagnosis/cause';
+import { causeOf, isOrderly, isSameCause } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
 import { FOREGROUND } from '@/lib/model/finalizers';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs } from '@/lib/model/ref';
 import { listed, say } from '@/lib/model/sentence';
-import type { Wait } from './wait';
+import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits';
 
 /** One object in a web of waits. */
@@ -39,7 +39,7 @@ function deadlockOf(loop: Step[]): Cause | undefined {
   const others = members.filter(({ uid }) => uid !== owner.uid);
   const summary =
     others.length === 0
-      ? say`${owner} is its own blocking dependent, so it waits for itself.`
+      ? say`${owner} is its own blocking dependent, so it waits for itself: a deadlock.`
       : say`${owner} is in a deadlock with ${listed(others)}: each waits for the next to go first.`;
   return causeOf('deadlock', owner, summary, {
     permanent: true,
@@ -71,7 +71,7 @@ function close(members: Step[]): void {
  * Follows waits from `roots` to their ends. Loops are found as Tarjan's strongly connected components, without
  * recursion, since a chain of owners may be deeper than the stack.
  */
-function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
+export function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
   const steps = new Map<string, Step>();
   const open: Step[] = [];
   const position = new Map<Step, number>();

@@ -1,54 +1,44 @@
-import type { Entry } from '@/lib/controllers/catalogue/entry';
-import { causeOf } from '@/lib/diagnosis/cause';
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
-import { type Context, memoized, patience, SETTLE_MS } from '@/lib/graph/context';
 import { judge } from '@/lib/controllers/judge';
-import { factsOf } from '@/lib/model/facts';
-import { NAMESPACE } from '@/lib/model/kinds';
-import type { Cause } from '@/lib/model/finding';
-import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { type Context, memoized, patience } from '@/lib/graph/context';
+import { JOB_TRACKING } from '@/lib/model/finalizers';
+import { finalizersOf, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
+import { compareRefs } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
 import type { Judgement } from '@/lib/model/verdict';
-import { admissionOf } from './admission';
-import { emptyingSince, instanceWaits, namespaceWaits } from './containers';
-import { foregroundWaits, releaseWaits, uncollectedWaits } from './dependents';
+import { decisionOn } from '@/lib/rules/collector/collector';
+import { uncollectedWaits } from '@/lib/rules/collector/foreground';
+import { emptyingSince } from '@/lib/rules/containers/namespace';
+import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from '@/lib/rules/nodes/kubelet';
+import { admissionOf } from '@/lib/rules/requests/admission';
+import { removalRefusals } from '@/lib/rules/requests/refusals';
+import { guardOf } from '@/lib/rules/rules';
+import { inProgress, onCause, type Wait } from '@/lib/rules/wait';
 import { finalizerCause } from './finalizer-cause';
-import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from './kubelet';
-import { attachmentWaits, attributesClassWaits, boundVolumeWaits, claimWaits } from './volumes';
-import { inProgress, onCause, type Wait } from './wait';
-
-type Terminating = ObjectRecord & { deletedAt: number };
-type Guard = (context: Context, record: Terminating, finalizer: string) => Wait[];
-
-const GUARDS: Record<NonNullable<Entry['waitsFor']>, Guard> = {
-  'blocking-dependents': foregroundWaits,
-  release: releaseWaits,
-  contents: (context, record) =>
-    factsOf(record, 'namespace')?.specFinalizers.includes(NAMESPACE_CONTENTS) === false
-      ? []
-      : namespaceWaits(context, record),
-  instances: instanceWaits,
-  pods: claimWaits,
-  claim: boundVolumeWaits,
-  attachments: attachmentWaits,
-  'class-users': attributesClassWaits,
-};
 
 /** What the finalizer's controller is known to wait for, whether or not that controller is there. */
 export function guardWaits(context: Context, record: Terminating, finalizer: string): Wait[] {
-  const waitsFor = knownAs(context, finalizer, record.groupKind)?.entry.waitsFor;
-  return waitsFor ? GUARDS[waitsFor](context, record, finalizer) : [];
+  const guard = guardOf(record, finalizer);
+  if (!guard) return [];
+  const obstacles = [
+    ...(guard.obstacles?.(context, record) ?? []),
+    ...(guard.subresource === undefined ? [] : removalRefusals(context, record, guard)),
+  ];
+  const waits = guard.explain(context, record, guard.awaited(context, record).sort(compareRefs), finalizer);
+  if (obstacles.length === 0) return waits;
+  return [...obstacles.map(onCause), ...waits.filter((wait) => wait.on === 'object')];
 }
 
 /** Kubernetes' own controller has stalled if all that it waits for is known, none is left, and nothing refuses it. */
 function unlessOverdue(context: Context, record: Terminating, judgement: Judgement): Judgement {
-  const { guard, waitsFor } = knownAs(context, judgement.name, record.groupKind)?.entry ?? {};
+  const { name, basis } = judgement;
+  const isGuard =
+    knownAs(context, name, record.groupKind)?.entry.guard === true && guardOf(record, name) !== undefined;
   const isOverdue =
-    judgement.basis === 'built-in' &&
-    (judgement.name === JOB_TRACKING || (guard === true && waitsFor !== undefined)) &&
+    basis === 'built-in' &&
+    (name === JOB_TRACKING || isGuard) &&
     context.passed(record.deletedAt + patience(context)) &&
-    obstaclesTo(context, record).length === 0;
+    removalRefusals(context, record).length === 0;
   const evidence = [say`Kubernetes should have removed it by now: nothing is left for it to wait for.`];
   return isOverdue ? { ...judgement, verdict: 'unknown', evidence } : judgement;
 }
@@ -65,32 +55,6 @@ function finalizerWaits(context: Context, record: Terminating, finalizer: string
   return waits.map((wait) => ({ ...wait, finalizer }));
 }
 
-/** A namespace that was forced through `/finalize` leaves its contents stored and unwritable. */
-export const isNamespaceGone = memoized((context, name): boolean => {
-  const { graph } = context;
-  if (!name || graph.named(NAMESPACE, undefined, name) || !graph.isLive(NAMESPACE, name)) return false;
-  return context.passed((graph.namespaceLeftAt(name) ?? 0) + SETTLE_MS);
-});
-
-export function namespaceGoneCause(record: ObjectRecord): Cause {
-  return causeOf(
-    'namespace-gone',
-    record,
-    say`${record} is still stored although its namespace no longer exists, so every update to it fails.`,
-    {
-      shared: record.namespace,
-      permanent: true,
-      advice: say`Create the namespace again, clear what blocks its objects, and delete it normally. Otherwise they return, Secrets included, for whoever next uses that name.`,
-    },
-  );
-}
-
-/** What keeps anyone from removing a finalizer. */
-function obstaclesTo(context: Context, record: Terminating): Cause[] {
-  const { refusals } = admissionOf(context, record, 'UPDATE', record.deletedAt);
-  return isNamespaceGone(context, record.namespace) ? [...refusals, namespaceGoneCause(record)] : refusals;
-}
-
 function terminatingWaits(context: Context, record: Terminating): Wait[] {
   if (isInGrace(context, record)) return [graceWait(record)];
   const waits = [...new Set(finalizersOf(record))].flatMap((finalizer) =>
@@ -101,7 +65,10 @@ function terminatingWaits(context: Context, record: Terminating): Wait[] {
     const { refusals } = admissionOf(context, record, 'DELETE', record.deletedAt);
     waits.push(kubeletWait(context, record), ...refusals.map(onCause));
   }
-  if (record.finalizers.length > 0) waits.push(...obstaclesTo(context, record).map(onCause));
+  const needsUpdate = record.finalizers.some(
+    (finalizer) => guardOf(record, finalizer)?.subresource === undefined,
+  );
+  if (needsUpdate) waits.push(...removalRefusals(context, record).map(onCause));
   return waits.length > 0 ? waits : [inProgress(record, say`${record} has nothing left to wait for.`)];
 }
 
@@ -109,7 +76,11 @@ function terminatingWaits(context: Context, record: Terminating): Wait[] {
 function undeletedWaits(context: Context, record: ObjectRecord): Wait[] {
   const uncollected = uncollectedWaits(context, record);
   const since = emptyingSince(context, record.namespace);
-  if (uncollected.length > 0 || since === undefined) return uncollected;
+  if (uncollected.length > 0) return uncollected;
+  if (since === undefined) {
+    const { operation } = decisionOn(context, record);
+    return operation ? admissionOf(context, record, operation, record.createdAt).refusals.map(onCause) : [];
+  }
   const { refusals } = admissionOf(context, record, 'DELETE', since);
   return refusals.length > 0
     ? refusals.map(onCause)

@@ -1,25 +1,20 @@
-import { causeOf, deleteFix, releaseFix, removeFinalizerFix } from '@/lib/diagnosis/cause';
+// Foreground deletion: `processDeletingDependentsItem` in pkg/controller/garbagecollector.
 import type { Context } from '@/lib/graph/context';
-import { unseenKinds } from '@/lib/graph/coverage';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
-import type { Cause } from '@/lib/model/finding';
 import { FOREGROUND } from '@/lib/model/finalizers';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { code, counted, say } from '@/lib/model/sentence';
-import { admissionOf } from './admission';
-import { awaitCollector } from './collector';
-import { inProgress, onCause, onObject, unseen, type Wait } from './wait';
+import type { Cause } from '@/lib/model/finding';
+import { isHeldBy, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
+import { code, say } from '@/lib/model/sentence';
+import { causeOf, deleteFix, releaseFix } from '@/lib/rules/cause';
+import { admissionOf } from '@/lib/rules/requests/admission';
+import type { Guard } from '@/lib/rules/rule';
+import { inProgress, onCause, onObject, unseen, type Wait } from '@/lib/rules/wait';
+import { collector, decisionOn } from './collector';
+import { awaitCollector, lastStep } from './progress';
 
 /** A controller may create a child in the moment before it sees its owner's deletion. */
 const RACE_MS = 5_000;
 const RECREATING_MS = 60_000;
-
-type Terminating = ObjectRecord & { deletedAt: number };
-
-function blocks(dependent: ObjectRecord, ownerUid: string): boolean {
-  return dependent.owners.some(({ uid, blockOwnerDeletion }) => uid === ownerUid && blockOwnerDeletion);
-}
 
 function recreation(context: Context, owner: Terminating, blocking: ObjectRecord[]): Cause | undefined {
   const seen = context.graph.aftermath(owner.uid)?.newcomers;
@@ -43,41 +38,27 @@ function recreation(context: Context, owner: Terminating, blocking: ObjectRecord
   );
 }
 
-/** The owner's own UPDATE, or nothing in sight, is all that is left. */
-function lastStep(context: Context, owner: Terminating, finalizer: string): Wait[] {
-  const gaps = unseenKinds(context.graph, owner.namespace).filter((kind) => !kind.includes('/'));
-  if (gaps.length > 0) return [unseen(owner, gaps)];
-  const { refusals, doubts } = admissionOf(context, owner, 'UPDATE', owner.deletedAt);
-  if (refusals.length > 0) return refusals.map(onCause);
-  const symptom = say`${owner} has no dependent left to wait for`;
-  const fixes = [removeFinalizerFix(owner, finalizer)];
-  return [awaitCollector(context, owner, { ownerUid: owner.uid, symptom, doubts, finalizer, fixes })];
-}
+export const foreground: Guard = {
+  handles: (_, finalizer) => finalizer === FOREGROUND,
 
-/** A blocking reference counts by its UID alone, even one that the collector cannot resolve. */
-export function foregroundWaits(context: Context, owner: Terminating, finalizer: string): Wait[] {
-  const blocking = context.graph
-    .dependents(owner.uid)
-    .filter((dependent) => blocks(dependent, owner.uid))
-    .sort(compareRefs);
-  const recreated = recreation(context, owner, blocking);
-  if (recreated) return [onCause(recreated), ...blocking.map(onObject)];
-  return blocking.length > 0 ? blocking.map(onObject) : lastStep(context, owner, finalizer);
-}
+  // A blocking reference counts by its UID alone, even one that the collector cannot resolve.
+  awaited: ({ graph }, owner) =>
+    graph
+      .dependents(owner.uid)
+      .filter(({ owners }) =>
+        owners.some(({ uid, blockOwnerDeletion }) => uid === owner.uid && blockOwnerDeletion),
+      ),
 
-/** The collector must take the reference off every dependent before it lets the owner go. */
-export function releaseWaits(context: Context, owner: Terminating, finalizer: string): Wait[] {
-  const dependents = context.graph.dependents(owner.uid).sort(compareRefs);
-  if (dependents.length === 0) return lastStep(context, owner, finalizer);
-  const admissions = dependents.map((dependent) =>
-    admissionOf(context, dependent, 'UPDATE', owner.deletedAt),
-  );
-  const refusals = admissions.flatMap((admission) => admission.refusals);
-  if (refusals.length > 0) return refusals.map(onCause);
-  const symptom = say`${owner} has yet to release ${counted(dependents.length, 'dependent')}`;
-  const doubts = admissions.find((admission) => admission.doubts.length > 0)?.doubts ?? [];
-  return [awaitCollector(context, owner, { ownerUid: owner.uid, symptom, doubts })];
-}
+  work(client, owner) {
+    for (const dependent of client.context.graph.dependents(owner.uid)) client.enqueue(collector, dependent);
+  },
+
+  explain(context, owner, blocking, finalizer) {
+    const recreated = recreation(context, owner, blocking);
+    if (recreated) return [onCause(recreated), ...blocking.map(onObject)];
+    return blocking.length > 0 ? blocking.map(onObject) : lastStep(context, owner, finalizer);
+  },
+};
 
 /** Why an object that blocks a foreground deletion is not even terminating. Nothing if it blocks none. */
 export function uncollectedWaits(context: Context, dependent: ObjectRecord): Wait[] {
@@ -85,10 +66,8 @@ export function uncollectedWaits(context: Context, dependent: ObjectRecord): Wai
     reference,
     ...resolveReference(context.graph, dependent, reference),
   }));
-  const isWaiting = (owner: ObjectRecord | undefined): owner is Terminating =>
-    owner !== undefined && isTerminating(owner) && owner.finalizers.includes(FOREGROUND);
   const owner = references.flatMap((found) =>
-    found.reference.blockOwnerDeletion && isWaiting(found.owner) ? [found.owner] : [],
+    found.reference.blockOwnerDeletion && isHeldBy(found.owner, FOREGROUND) ? [found.owner] : [],
   )[0];
   if (!owner) return [];
 
@@ -122,8 +101,7 @@ export function uncollectedWaits(context: Context, dependent: ObjectRecord): Wai
       ),
     ];
 
-  // With another living owner, the collector only takes the reference off.
-  const survives = references.some((found) => found.state === 'valid' && !isWaiting(found.owner));
+  const survives = decisionOn(context, dependent).operation === 'UPDATE';
   const { refusals, doubts } = admissionOf(
     context,
     dependent,

@@ -52,16 +52,21 @@ export function isOrderly({ reason }: Cause): boolean {
   return reason === 'grace-period' || reason === 'in-progress';
 }
 
+/** The API server refuses a write that is needed. */
+export function isRefusal({ reason }: Cause): boolean {
+  return /^(admission-|conversion-|namespace-gone)/.test(reason);
+}
+
 /** What makes every other fix fail comes first, then what will never clear, then what somebody is working on. */
 function urgency(cause: Cause): number {
   if (cause.reason === 'api-service') return -1;
-  if (/^(admission-|conversion-|namespace-gone)/.test(cause.reason)) return 0;
+  if (isRefusal(cause)) return 0;
   if (isOrderly(cause)) return 6;
   if (cause.verdict) return { dead: 1, down: 2, unknown: 4, alive: 5 }[cause.verdict];
   return cause.permanent ? 1 : 3;
 }
 
-function compareUrgency(a: Cause, b: Cause): number {
+export function compareUrgency(a: Cause, b: Cause): number {
   if (a.key === b.key && a.verdict === b.verdict && a.permanent === b.permanent) return 0;
   return urgency(a) - urgency(b) || compareText(a.key, b.key);
 }

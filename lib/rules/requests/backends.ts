@@ -1,25 +1,30 @@
 import { type Context, memoized } from '@/lib/graph/context';
 import { factsOf, type ServiceName } from '@/lib/model/facts';
 import { ENDPOINT_SLICE, SERVICE } from '@/lib/model/kinds';
+import type { ObjectRecord } from '@/lib/model/record';
 import type { Ref } from '@/lib/model/ref';
 import { code, say, type Sentence } from '@/lib/model/sentence';
 
 export type Backend = 'missing' | 'no-endpoints' | 'ready' | 'unknown';
 
-const backendByName = memoized(({ graph }, key): Backend => {
+export function slicesOf({ graph }: Context, { namespace, name }: ObjectRecord): ObjectRecord[] {
+  return graph
+    .ofKind(ENDPOINT_SLICE, namespace)
+    .filter(({ labels }) => labels['kubernetes.io/service-name'] === name);
+}
+
+const backendByName = memoized((context, key): Backend => {
+  const { graph } = context;
   const [namespace = '', name = ''] = key.split('/');
   const service = graph.named(SERVICE, namespace, name);
   if (!service) return graph.isLive(SERVICE, namespace) ? 'missing' : 'unknown';
   if (factsOf(service, 'service')?.external === true || !graph.isLive(ENDPOINT_SLICE, namespace))
     return 'unknown';
-  const ready = graph
-    .ofKind(ENDPOINT_SLICE, namespace)
-    .filter((slice) => slice.labels['kubernetes.io/service-name'] === name)
-    .map((slice) => {
-      const facts =
-        slice.facts ?? graph.facts({ type: 'facts', groupKind: ENDPOINT_SLICE, namespace })?.get(slice.uid);
-      return factsOf({ facts }, 'endpoint-slice')?.readyEndpoints;
-    });
+  const ready = slicesOf(context, service).map((slice) => {
+    const facts =
+      slice.facts ?? graph.facts({ type: 'facts', groupKind: ENDPOINT_SLICE, namespace })?.get(slice.uid);
+    return factsOf({ facts }, 'endpoint-slice')?.readyEndpoints;
+  });
   if (ready.some(Boolean)) return 'ready';
   return ready.includes(undefined) ? 'unknown' : 'no-endpoints';
 });

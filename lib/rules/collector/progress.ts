@@ -1,18 +1,23 @@
-import { causeOf } from '@/lib/diagnosis/cause';
+import { causeOf, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, memoized, patience } from '@/lib/graph/context';
+import { defeatsCollector, resolveReference } from '@/lib/graph/references';
 import type { Fix } from '@/lib/model/action';
 import type { Cause } from '@/lib/model/finding';
 import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord, Terminating } from '@/lib/model/record';
 import { groupKindOf, type Ref } from '@/lib/model/ref';
 import { listed, say, type Sentence } from '@/lib/model/sentence';
-import { definitionOf } from './conversion';
-import { inProgress, onCause, type Wait } from './wait';
+import { definitionOf } from '@/lib/rules/requests/conversion';
+import { admissionOf } from '@/lib/rules/requests/admission';
+import { unseenKinds } from '@/lib/graph/coverage';
+import { inProgress, onCause, unseen, type Wait } from '@/lib/rules/wait';
 
 /** The collector finds a new kind up to 30 s late, and takes a little longer to sync it. */
 const NEW_KIND_MS = 60_000;
 /** After a webhook refused it, the collector backs off, so a correct fix takes a while to show. */
 const BACK_OFF_MS = 120_000;
+/** The longest pause of a work queue, which its retries of a reference that does not resolve soon reach. */
+const LONGEST_BACK_OFF_MS = 1_000_000;
 
 /** Whether nothing under this owner, Namespace or CRD has moved for as long as Kubernetes is given. */
 export const isQuiet = memoized((context, uid): boolean => {
@@ -32,12 +37,26 @@ const isNewKind = memoized((context, groupKind): boolean => {
   return crd !== undefined && !context.passed(crd.createdAt + NEW_KIND_MS);
 });
 
+/** Losing the reference that it kept failing on does not cut short the collector's pause for that one object. */
+export function isPausedFor(context: Context, record: ObjectRecord): boolean {
+  const { graph } = context;
+  return graph
+    .history(record.uid)
+    .some(
+      ({ at, ownersRemoved = [] }) =>
+        ownersRemoved.some((reference) =>
+          defeatsCollector(resolveReference(graph, record, reference).state),
+        ) && !context.passed(at + LONGEST_BACK_OFF_MS),
+    );
+}
+
 /** Whether the collector has had time enough to act on `record` because of what happened to `ownerUid`. */
 export function isOverdue(context: Context, record: ObjectRecord, ownerUid: string): boolean {
   return (
     isQuiet(context, ownerUid) &&
     context.passed(record.createdAt + patience(context)) &&
     !mayBeBackingOff(context) &&
+    !isPausedFor(context, record) &&
     ![record, ...record.owners].some((object) => isNewKind(context, groupKindOf(object)))
   );
 }
@@ -82,4 +101,15 @@ export function awaitCollector(
       },
     ),
   );
+}
+
+/** The owner's own UPDATE, or nothing in sight, is all that is left. */
+export function lastStep(context: Context, owner: Terminating, finalizer: string): Wait[] {
+  const gaps = unseenKinds(context.graph, owner.namespace).filter((kind) => !kind.includes('/'));
+  if (gaps.length > 0) return [unseen(owner, gaps)];
+  const { refusals, doubts } = admissionOf(context, owner, 'UPDATE', owner.deletedAt);
+  if (refusals.length > 0) return refusals.map(onCause);
+  const symptom = say`${owner} has no dependent left to wait for`;
+  const fixes = [removeFinalizerFix(owner, finalizer)];
+  return [awaitCollector(context, owner, { ownerUid: owner.uid, symptom, doubts, finalizer, fixes })];
 }

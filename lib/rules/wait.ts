@@ -1,4 +1,4 @@
-import { causeOf } from '@/lib/diagnosis/cause';
+import { causeOf } from './cause';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
 import { kindNameOf } from '@/lib/model/ref';

@@ -1,6 +1,7 @@
-import { causeOf, deleteFix } from '@/lib/diagnosis/cause';
+// Which webhooks a request meets: `ShouldCallHook` in k8s.io/apiserver/pkg/admission/plugin/webhook/generic.
+import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
-import { factsOf, type Webhook } from '@/lib/model/facts';
+import { factsOf, type ServiceName, type Webhook } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { type KindInfo, NAMESPACE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -9,7 +10,7 @@ import { selects } from '@/lib/model/selector';
 import { code, quote, say } from '@/lib/model/sentence';
 import type { ProbeResult, ProbeWant } from '@/lib/model/source';
 import { backendOf, describeBackend, isDead } from './backends';
-import { deadConversion } from './conversion';
+import { converterOf, deadConversion } from './conversion';
 
 type Operation = ProbeWant['operation'];
 
@@ -18,9 +19,13 @@ interface Hook {
   webhook: Webhook;
 }
 
+const POLICY = 'ValidatingAdmissionPolicy.admissionregistration.k8s.io';
 const POLICY_BINDING = 'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io';
 
-const allHooks = memoized(({ graph }): Hook[] =>
+/** Once an object of one of these kinds has gone, a request that was refused may pass. */
+export const ADMISSION_KINDS: readonly string[] = [...WEBHOOK_CONFIGURATIONS, POLICY, POLICY_BINDING];
+
+export const allHooks = memoized(({ graph }): Hook[] =>
   WEBHOOK_CONFIGURATIONS.flatMap((groupKind) => graph.ofKind(groupKind).sort(compareRefs)).flatMap(
     (configuration) =>
       (factsOf(configuration, 'webhook-configuration')?.webhooks ?? []).map((webhook) => ({
@@ -94,6 +99,16 @@ function hooksOn(
   });
 }
 
+/** Whether a write to the object may go through this webhook configuration or policy. A policy's scope is not known. */
+export function mayMeet(context: Context, record: ObjectRecord, admitter: ObjectRecord): boolean {
+  return (
+    !factsOf(admitter, 'webhook-configuration') ||
+    [...hooksOn(context, record, 'DELETE'), ...hooksOn(context, record, 'UPDATE')].some(
+      ({ configuration }) => configuration.uid === admitter.uid,
+    )
+  );
+}
+
 function deadWebhook(context: Context, { configuration, webhook }: Hook): Cause {
   const backend = backendOf(context, webhook.service);
   const why = describeBackend(backend, webhook.service, configuration);
@@ -117,14 +132,26 @@ export function webhooksBlamedBy(context: Context, message: string): Cause[] {
     .map((hook) => deadWebhook(context, hook));
 }
 
-/** The dead webhooks that refuse the namespace controller's last step, for which it reports no condition. */
-export function finalizeRefusals(context: Context, namespace: ObjectRecord): Cause[] {
-  return ['status', 'finalize']
-    .flatMap((subresource) => hooksOn(context, namespace, 'UPDATE', subresource))
+/** The dead webhooks that refuse an UPDATE of a subresource, which no dry run of the object itself would meet. */
+export function subresourceRefusals(context: Context, record: ObjectRecord, subresource: string): Cause[] {
+  return hooksOn(context, record, 'UPDATE', subresource)
     .filter(
       ({ certain, webhook }) => certain && webhook.failsClosed && isDead(backendOf(context, webhook.service)),
     )
     .map((hook) => deadWebhook(context, hook));
+}
+
+/** A dry run tells of the cluster as it was, and a forecast or a rehearsal may have deleted its denier since. */
+function stillDenies(
+  { graph }: Context,
+  hooks: Hook[],
+  { by, message }: { by: string; message: string },
+): boolean {
+  if (message.includes(`admission webhook "${by}"`)) return hooks.some(({ webhook }) => webhook.name === by);
+  const exists = (groupKind: string, name: string | undefined): boolean =>
+    name === undefined || !graph.isLive(groupKind) || graph.named(groupKind, undefined, name) !== undefined;
+  if (!message.includes('ValidatingAdmissionPolicy')) return true;
+  return exists(POLICY, by) && exists(POLICY_BINDING, /with binding '([^']+)'/.exec(message)?.[1]);
 }
 
 /** An ordinary deletion is over long before this, and costs no dry run. */
@@ -152,18 +179,22 @@ export function admissionOf(
   since: number,
 ): Admission {
   const hooks = hooksOn(context, record, operation);
-  const result =
-    hooks.length > 0 || hasPolicies(context) ? probe(context, record, operation, since) : undefined;
-  const refusals = [...conversionOf(context, record.groupKind)];
+  const conversion = conversionOf(context, record.groupKind);
+  const isChecked = hooks.length + conversion.length > 0 || hasPolicies(context);
+  const result = isChecked ? probe(context, record, operation, since) : undefined;
+  const passes = (service: ServiceName | undefined): boolean =>
+    result?.outcome === 'accepted' &&
+    backendOf(context, service) === backendOf(context.before ?? context, service);
+  const refusals = conversion.filter(() => !passes(converterOf(context, record.groupKind)?.service));
   const doubts: Ref[] = [];
   for (const hook of hooks.filter(({ webhook }) => webhook.failsClosed)) {
     const backend = backendOf(context, hook.webhook.service);
-    const seemsDead = backend === 'missing' || (isDead(backend) && result?.outcome !== 'accepted');
+    const seemsDead = backend === 'missing' || (isDead(backend) && !passes(hook.webhook.service));
     const failed = result?.outcome === 'unreachable' && result.by === hook.webhook.name;
     if (failed || (hook.certain && seemsDead)) refusals.push(deadWebhook(context, hook));
     else if (!result && backend !== 'ready') doubts.push(hook.configuration);
   }
-  if (result?.outcome === 'denied') {
+  if (result?.outcome === 'denied' && stillDenies(context, hooks, result)) {
     const denier = hooks.find(({ webhook }) => webhook.name === result.by)?.configuration ?? record;
     const what = operation === 'UPDATE' ? 'any update to' : 'the deletion of';
     refusals.push(

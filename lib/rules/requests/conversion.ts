@@ -1,6 +1,7 @@
-import { causeOf } from '@/lib/diagnosis/cause';
+// A webhook is called only between two versions: `crConverter.ConvertToVersion` in k8s.io/apiextensions-apiserver.
+import { causeOf } from '@/lib/rules/cause';
 import type { Context } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
+import { type CrdFacts, factsOf } from '@/lib/model/facts';
 import type { Cause } from '@/lib/model/finding';
 import { CRD, definitionNameOf } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -20,6 +21,19 @@ export function kindsFailingConversion(message: string): GroupKind[] {
   );
 }
 
+export function converterOf(context: Context, groupKind: GroupKind): CrdFacts['conversion'] {
+  return factsOf(definitionOf(context, groupKind), 'crd')?.conversion;
+}
+
+/** How many instances are stored in another version than the preferred one, which is what controllers ask for. */
+export function convertedShare(context: Context, groupKind: GroupKind): 'none' | 'some' | 'all' {
+  const { apiVersions = [] } = context.graph.kind(groupKind) ?? {};
+  const stored = factsOf(definitionOf(context, groupKind), 'crd')?.storedVersions;
+  if (!stored) return apiVersions.length > 1 ? 'some' : 'none';
+  const others = stored.filter((version) => !apiVersions[0]?.endsWith(`/${version}`));
+  return others.length === 0 ? 'none' : others.length < stored.length ? 'some' : 'all';
+}
+
 /** A kind's dead conversion webhook. `blamed`: an error has named it, so it needs no other proof. */
 export function deadConversion(context: Context, groupKind: GroupKind, blamed = false): Cause[] {
   const crd = definitionOf(context, groupKind);
@@ -29,8 +43,7 @@ export function deadConversion(context: Context, groupKind: GroupKind, blamed = 
   const listFails = context.graph
     .coverages(groupKind)
     .some(({ message }) => message?.includes('conversion webhook'));
-  const converts = (context.graph.kind(groupKind)?.apiVersions.length ?? 0) > 1;
-  if (!blamed && !listFails && !(converts && isDead(backend))) return [];
+  if (!blamed && !listFails && !(convertedShare(context, groupKind) !== 'none' && isDead(backend))) return [];
   const why = describeBackend(backend, conversion.service, crd);
   return [
     causeOf(

@@ -1,11 +1,27 @@
-import { causeOf } from '@/lib/diagnosis/cause';
-import { type Context, hopelessAfter } from '@/lib/graph/context';
+// A Pod's grace period: `CheckGracefulDelete` in pkg/registry/core/pod, and `canBeDeleted` in pkg/kubelet/status.
+import type { Reconciler } from '@/lib/rules/rule';
+import { causeOf } from '@/lib/rules/cause';
+import { type Context, hopelessAfter, lookup } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { factsOf } from '@/lib/model/facts';
+import { factsOf, hasEnded, OUT_OF_SERVICE } from '@/lib/model/facts';
 import { NODE, POD } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { code, say } from '@/lib/model/sentence';
-import { onCause, unseen, type Wait } from './wait';
+import { onCause, unseen, type Wait } from '@/lib/rules/wait';
+
+const DEFAULT_GRACE_SECONDS = 30;
+
+function isReady(node: ObjectRecord): boolean {
+  return factsOf(node, 'node')?.ready === 'True';
+}
+
+const isEveryNodeReady = lookup(({ graph }) => graph.ofKind(NODE).every(isReady));
+
+/** Where every kubelet works a grace period decides nothing, and the Pod's facts need not be fetched. */
+export function gracePeriodOf(context: Context, pod: ObjectRecord): number {
+  const facts = isEveryNodeReady(context) ? undefined : podFactsOf(context, pod.uid);
+  return facts?.nodeName && !hasEnded(facts) ? (facts.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) : 0;
+}
 
 /** A kubelet confirms that the containers have stopped by deleting the Pod again, with no grace period. */
 export function awaitsKubelet(record: ObjectRecord): boolean {
@@ -14,7 +30,11 @@ export function awaitsKubelet(record: ObjectRecord): boolean {
 
 /** With a little slack, since the kubelet only starts to kill when the grace period ends. */
 export function isInGrace(context: Context, record: ObjectRecord): boolean {
-  return awaitsKubelet(record) && !context.passed((record.deletedAt ?? 0) + hopelessAfter(context));
+  return (
+    awaitsKubelet(record) &&
+    !context.before &&
+    !context.passed((record.deletedAt ?? 0) + hopelessAfter(context))
+  );
 }
 
 export function graceWait(pod: ObjectRecord): Wait {
@@ -38,7 +58,7 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
       }),
     );
   }
-  if (factsOf(node, 'node')?.ready === 'True') {
+  if (isReady(node)) {
     return onCause(
       causeOf(
         'kubelet',
@@ -57,7 +77,7 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
       say`${pod} ran on ${node}, which is not Ready. Only that Node's kubelet can confirm that it has stopped.`,
       {
         permanent: true,
-        advice: say`Recover the Node. Or, once the machine is known to be off, taint it ${code('node.kubernetes.io/out-of-service')} or delete it. Forcing the Pod sooner can leave two copies running.`,
+        advice: say`Recover the Node. Or, once the machine is known to be off, taint it ${code(OUT_OF_SERVICE)} or delete it. Forcing the Pod sooner can leave two copies running.`,
         fixes: [
           {
             label: 'Delete the Node, if it is off',
@@ -68,3 +88,20 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
     ),
   );
 }
+
+/** It also stands for the Pod collector's `gcTerminating` and `gcOrphaned`, where they do a dead kubelet's work. */
+export const kubelet: Reconciler = {
+  watch: (_, { after }) => (after && awaitsKubelet(after) ? [after] : []),
+
+  reconcile(client, pod) {
+    const { context, before } = client;
+    if (!awaitsKubelet(pod)) return;
+    const earlier = before.graph.object(pod.uid);
+    const isOverdue = earlier !== undefined && awaitsKubelet(earlier) && !isInGrace(before, earlier);
+    const nodeName =
+      isOverdue || !isEveryNodeReady(context) ? podFactsOf(context, pod.uid)?.nodeName : undefined;
+    const node = nodeName === undefined ? undefined : context.graph.named(NODE, undefined, nodeName);
+    if (node && (isReady(node) ? isOverdue : !factsOf(node, 'node')?.outOfService)) client.retryAfter(node);
+    else client.delete(pod, { force: true });
+  },
+};

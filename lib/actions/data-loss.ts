@@ -1,0 +1,79 @@
+import { type Prediction, type Stage, STAGES } from '@/lib/forecast/forecast';
+import type { World } from '@/lib/forecast/world';
+import type { Context } from '@/lib/graph/context';
+import { factsOf } from '@/lib/model/facts';
+import { VOLUME } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import type { Ref } from '@/lib/model/ref';
+import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import { boundClaimOf, isReclaimed, volumeOf } from '@/lib/rules/storage/volume';
+import type { Remarks } from './assessment';
+
+const NAMED = 10;
+const WHEN: Record<Stage, string> = {
+  now: '',
+  afterwards: ' once the controllers that are alive have finished',
+  onceCleared: ' once the hang is cleared',
+};
+
+interface Loss {
+  claim: ObjectRecord;
+  /** Absent if it cannot be seen. */
+  volume?: ObjectRecord;
+}
+
+function lossOf(context: Context, claim: ObjectRecord): Loss[] {
+  if (!factsOf(claim, 'claim')?.volumeName) return [];
+  const volume = volumeOf(context, claim);
+  if (!volume) return context.graph.isLive(VOLUME) ? [] : [{ claim }];
+  return isReclaimed(volume) && boundClaimOf(context, volume)?.uid === claim.uid ? [{ claim, volume }] : [];
+}
+
+function describe({ claim, volume }: Loss): Sentence {
+  const size = factsOf(claim, 'claim')?.size ?? factsOf(volume, 'volume')?.size;
+  const amount = size === undefined ? '' : say` (${code(size, claim)})`;
+  return volume ? say`${claim}${amount} on ${volume}` : say`${claim}${amount}`;
+}
+
+function warningsOf(losses: Loss[], stage: Stage): Remarks {
+  const { known = [], unknown = [] } = Object.groupBy(losses, ({ volume }) => (volume ? 'known' : 'unknown'));
+  const policies = [
+    ...new Set(known.flatMap(({ volume }) => factsOf(volume, 'volume')?.reclaimPolicy ?? [])),
+  ].sort();
+  return {
+    [`data ${stage}`]:
+      known.length > 0 &&
+      say`The data of ${listed(known.map(describe), NAMED)} is destroyed${WHEN[stage]}: the reclaim policy is ${policies.join(' or ')}.`,
+    [`unseen data ${stage}`]:
+      unknown.length > 0 &&
+      say`The data of ${listed(unknown.map(describe), NAMED)} may be destroyed${WHEN[stage]}: the reclaim policy cannot be seen.`,
+  };
+}
+
+/** Clearing one of several hangs is not warned of a loss that was coming already, and that it does not bring about. */
+export function dataWarnings(
+  { before, writes }: World,
+  { going, lists }: Prediction,
+  sees: (object: Ref) => boolean,
+): Remarks {
+  const startsDeletion =
+    writes.some(({ edit }) => edit.type === 'delete') || lists.stuck.some((record) => !isTerminating(record));
+  const losses = STAGES.filter((stage) => stage !== 'onceCleared' || startsDeletion).map((stage) => ({
+    stage,
+    all: going[stage].flatMap((record) => lossOf(before, record)),
+  }));
+  const isHidden = losses.some(({ all }) => all.some(({ claim }) => !sees(claim)));
+  return {
+    ...Object.fromEntries(
+      losses.flatMap(({ stage, all }) =>
+        Object.entries(
+          warningsOf(
+            all.filter(({ claim }) => sees(claim)),
+            stage,
+          ),
+        ),
+      ),
+    ),
+    'hidden data': isHidden && say`It puts at risk the data of claims that you may not see.`,
+  };
+}

@@ -1,0 +1,104 @@
+import { judge } from '@/lib/controllers/judge';
+import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
+import { JOB_TRACKING } from '@/lib/model/finalizers';
+import {
+  finalizersOf,
+  isHeldBy,
+  isTerminating,
+  type ObjectRecord,
+  type Terminating,
+} from '@/lib/model/record';
+import { removalRefusals } from '@/lib/rules/requests/refusals';
+import type { Guard } from '@/lib/rules/rule';
+import { guardOf } from '@/lib/rules/rules';
+import { withoutFinalizer } from './edit';
+import type { Simulation } from './simulation';
+import { byUid } from './world';
+
+/** What the controller of any finalizer does in one ordering: it waits as its guard says, and then lets go. */
+export class Finalizing {
+  /** `uid finalizer`, for each that a controller outside Kubernetes has been trusted to remove. */
+  private readonly entrusted = new Set<string>();
+  /** By `uid finalizer`: how many awaited objects have yet to change before it is worth looking again. */
+  private readonly countdowns = new Map<string, { left: number }>();
+
+  constructor(private readonly simulation: Simulation) {}
+
+  wake(record: ObjectRecord): void {
+    if (isTerminating(record))
+      for (const finalizer of finalizersOf(record)) this.enqueue(record.uid, finalizer);
+  }
+
+  /** Hands out every finalizer whose controller is alive after what has happened so far. False if there is none. */
+  entrust(): boolean {
+    const { size } = this.entrusted;
+    for (const holder of this.simulation.stuck()) {
+      for (const finalizer of finalizersOf(holder)) {
+        const key = `${holder.uid} ${finalizer}`;
+        if (this.entrusted.has(key)) continue;
+        const { verdict, basis } = judge(this.simulation.context, holder, finalizer);
+        if (verdict !== 'alive' || basis === 'built-in') continue;
+        this.entrusted.add(key);
+        this.enqueue(holder.uid, finalizer);
+      }
+    }
+    return this.entrusted.size > size;
+  }
+
+  private enqueue(uid: string, finalizer: string): void {
+    const { agenda, overlay } = this.simulation;
+    agenda.enqueue(finalizer, uid, () => {
+      const holder = overlay.get(uid);
+      if (isHeldBy(holder, finalizer)) this.finalize(holder, finalizer);
+    });
+  }
+
+  private finalize(holder: Terminating, finalizer: string): void {
+    const { simulation } = this;
+    const guard = guardOf(holder, finalizer);
+    if ((guard && !this.isDone(guard, holder, finalizer)) || !this.letsGo(holder, finalizer, guard)) return;
+    // A step of its own, since the controller's other workers go on between the check and the write.
+    simulation.later(holder, (current) => {
+      if (
+        isHeldBy(current, finalizer) &&
+        simulation.passes(current, removalRefusals(simulation.context, current, guard))
+      )
+        simulation.write(current, withoutFinalizer(current, finalizer));
+    });
+  }
+
+  private isDone(guard: Guard, holder: Terminating, finalizer: string): boolean {
+    const { simulation } = this;
+    const { context, agenda } = simulation;
+    const awaited = byUid(guard.awaited(context, holder));
+    guard.work?.(simulation, holder, awaited);
+    for (const record of awaited) simulation.reach(record);
+    const blockers =
+      awaited.length > 0 ? awaited : (guard.obstacles?.(context, holder) ?? []).map(({ object }) => object);
+    if (blockers.length === 0) return true;
+
+    // Looking again at every change would cost the square of their number.
+    const key = `${holder.uid} ${finalizer}`;
+    const countdown = { left: blockers.length };
+    const tick = (): void => {
+      countdown.left -= 1;
+      if (countdown.left === 0 && this.countdowns.get(key) === countdown) this.enqueue(holder.uid, finalizer);
+    };
+    this.countdowns.set(key, countdown);
+    for (const { uid } of blockers) agenda.on(uid, tick);
+    return false;
+  }
+
+  private letsGo(holder: Terminating, finalizer: string, guard: Guard | undefined): boolean {
+    const { simulation } = this;
+    if (this.entrusted.has(`${holder.uid} ${finalizer}`)) return true;
+    if (judge(simulation.before, holder, finalizer).basis !== 'built-in') return false;
+    if (guard) return true;
+    const earlier = simulation.reached.get(holder.uid) ?? holder;
+    // What the others of Kubernetes' own wait for is not among the facts.
+    return (
+      judgeUnlessStalled(simulation.before, earlier, finalizer).verdict === 'alive' &&
+      (finalizer === JOB_TRACKING || simulation.maybe())
+    );
+  }
+}

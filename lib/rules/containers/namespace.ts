@@ -1,0 +1,160 @@
+// Emptying a namespace: `deleteAllContent` in pkg/controller/namespace/deletion.
+import { type Context, memoized } from '@/lib/graph/context';
+import { unseenKinds } from '@/lib/graph/coverage';
+import { factsOf } from '@/lib/model/facts';
+import { NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
+import type { Cause } from '@/lib/model/finding';
+import { API_SERVICE, NAMESPACE, POD } from '@/lib/model/kinds';
+import { isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
+import { compareRefs, compareText } from '@/lib/model/ref';
+import { code, counted, quote, say } from '@/lib/model/sentence';
+import { causeOf, deleteFix } from '@/lib/rules/cause';
+import { isQuiet } from '@/lib/rules/collector/progress';
+import { awaitsKubelet } from '@/lib/rules/nodes/kubelet';
+import { admissionOf, webhooksBlamedBy } from '@/lib/rules/requests/admission';
+import { backendOf, describeBackend, isDead } from '@/lib/rules/requests/backends';
+import { deadConversion, kindsFailingConversion } from '@/lib/rules/requests/conversion';
+import type { Client, Guard } from '@/lib/rules/rule';
+import { inProgress, onCause, onObject, unseen, type Wait } from '@/lib/rules/wait';
+
+/** The minor version from which the feature gate OrderedNamespaceDeletion is on by default. */
+const PODS_FIRST_FROM = 33;
+
+function conditionMessage(namespace: ObjectRecord, type: string): string {
+  return (
+    factsOf(namespace, 'namespace')?.conditions.find((condition) => condition.type === type)?.message ?? ''
+  );
+}
+
+/** While discovery is incomplete no namespace can be proved empty, whatever it holds. */
+function discoveryFailures(context: Context, namespace: ObjectRecord): Cause[] {
+  const message = conditionMessage(namespace, 'NamespaceDeletionDiscoveryFailure');
+  return context.graph
+    .ofKind(API_SERVICE)
+    .sort(compareRefs)
+    .flatMap((apiService) => {
+      const { available, service } = factsOf(apiService, 'api-service') ?? {};
+      const [version = '', ...group] = apiService.name.split('.');
+      const isBlamed = message.includes(` ${group.join('.')}/${version}:`);
+      const isDown = available?.status === 'False' || isBlamed;
+      // Its condition has had no time to follow what a forecast did to its backend.
+      if (!service || !(isDown || context.before)) return [];
+      const backend = backendOf(context, service);
+      if (!isDown && (!isDead(backend) || backend === backendOf(context.before ?? context, service)))
+        return [];
+      const why = isDead(backend) ? describeBackend(backend, service, apiService) : 'its discovery fails';
+      return causeOf(
+        'api-service',
+        apiService,
+        say`${apiService} is unavailable, as ${why}. Until it answers, no namespace can be proved empty.`,
+        {
+          permanent: backend === 'missing',
+          advice: say`Restore its backend or, if that was uninstalled, delete the APIService. A namespace that nothing else holds up then finishes by itself.`,
+          fixes: [deleteFix(apiService)],
+        },
+      );
+    });
+}
+
+/** The name of a Namespace whose contents are being deleted gives the moment when that began. */
+export const emptyingSince = memoized(({ graph }, name): number | undefined => {
+  const namespace = graph.named(NAMESPACE, undefined, name);
+  return factsOf(namespace, 'namespace')?.specFinalizers.includes(NAMESPACE_CONTENTS)
+    ? namespace?.deletedAt
+    : undefined;
+});
+
+function refusalsOf(context: Context, record: ObjectRecord, since: number): Cause[] {
+  return awaitsKubelet(record) ? [] : admissionOf(context, record, 'DELETE', since).refusals;
+}
+
+/** The Pods that keep the rest waiting. If deleting them fails, the controller takes none to remain. */
+function podsGoingFirst(context: Context, { name, deletedAt = Infinity }: ObjectRecord): ObjectRecord[] {
+  const [, minor = PODS_FIRST_FROM] = context.graph.discovery().version?.split('.').map(Number) ?? [];
+  const pods = minor >= PODS_FIRST_FROM ? context.graph.ofKind(POD, name) : [];
+  return pods.some((pod) => refusalsOf(context, pod, deletedAt).length > 0) ? [] : pods;
+}
+
+/** A DELETE of a collection goes by name, and each of its workers stops at the first object that is refused. */
+function deleteCollection(client: Client, records: ObjectRecord[], since: number): void {
+  const [refused] = records
+    .filter((record) => refusalsOf(client.context, record, since).length > 0)
+    .sort((a, b) => compareText(a.name, b.name));
+  for (const record of records) {
+    const isBehind =
+      refused && record.name > refused.name && refusalsOf(client.context, record, since).length === 0;
+    // The explicit policy strips `foregroundDeletion` and `orphan` from what is terminating already.
+    if (!isBehind || client.maybe())
+      client.later(record, (current) => client.delete(current, { propagation: 'Background' }));
+  }
+}
+
+function idleWaits(context: Context, namespace: ObjectRecord, untouched: ObjectRecord[]): Wait[] {
+  const left =
+    untouched.length > 0
+      ? `still holds ${counted(untouched.length, 'object')}`
+      : 'holds nothing that can be seen';
+  if (!isQuiet(context, namespace.uid))
+    return [inProgress(namespace, say`${namespace} ${left}; Kubernetes is emptying it.`)];
+  const report = factsOf(namespace, 'namespace')?.conditions.find(({ message }) => message)?.message;
+  const gaps = unseenKinds(context.graph, namespace.name);
+  const reported = causeOf(
+    'namespace-controller',
+    namespace,
+    say`${namespace} ${left}, and the namespace controller ${report ? say`reports ${quote(report, namespace)}` : 'has not gone on.'}`,
+    {
+      advice: say`It retries with growing pauses. If nothing moves, read the log of kube-controller-manager. Forcing ${code('/finalize')} would strand whatever is left.`,
+    },
+  );
+  if (gaps.length === 0 || untouched.length > 0) return [onCause(reported)];
+  return [unseen(namespace, gaps), ...(report ? [onCause(reported)] : [])];
+}
+
+/** Conditions are believed only when they report a failure. */
+function obstacles(context: Context, namespace: Terminating): Cause[] {
+  const failure = conditionMessage(namespace, 'NamespaceDeletionContentFailure');
+  const refusals = awaited(context, namespace)
+    .filter((record) => !isTerminating(record))
+    .flatMap((record) => refusalsOf(context, record, namespace.deletedAt))
+    .sort((a, b) => compareText(a.summary, b.summary));
+  return [
+    ...discoveryFailures(context, namespace),
+    ...kindsFailingConversion(failure).flatMap((groupKind) => deadConversion(context, groupKind, true)),
+    ...webhooksBlamedBy(context, failure),
+    ...new Map(refusals.map((cause) => [cause.key, cause])).values(),
+  ];
+}
+
+function awaited(context: Context, namespace: ObjectRecord): ObjectRecord[] {
+  const pods = podsGoingFirst(context, namespace);
+  return pods.length > 0 ? pods : context.graph.inNamespace(namespace.name);
+}
+
+export const namespaceContents: Guard = {
+  handles: (holder, finalizer) =>
+    finalizer === NAMESPACE_CONTENTS &&
+    (factsOf(holder, 'namespace')?.specFinalizers.includes(finalizer) ?? false),
+  subresource: 'finalize',
+  awaited,
+  obstacles,
+
+  work(client, namespace) {
+    const { graph } = client.context;
+    const pods = podsGoingFirst(client.context, namespace);
+    const isOrderUnknown = pods.length > 0 && graph.discovery().version === undefined;
+    if (isOrderUnknown)
+      client.assume(
+        say`The version of Kubernetes is not known. Only from 1.33 does a namespace keep its other contents while a Pod remains.`,
+      );
+    const due =
+      pods.length > 0 && !(isOrderUnknown && client.maybe()) ? pods : graph.inNamespace(namespace.name);
+    for (const records of Map.groupBy(due, ({ groupKind }) => groupKind).values())
+      deleteCollection(client, records, namespace.deletedAt);
+  },
+
+  explain(context, namespace, contents) {
+    // What is terminating behind the Pods will hold it up as well.
+    const terminating = context.graph.inNamespace(namespace.name).filter(isTerminating).sort(compareRefs);
+    return terminating.length > 0 ? terminating.map(onObject) : idleWaits(context, namespace, contents);
+  },
+};

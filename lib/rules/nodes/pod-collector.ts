@@ -1,0 +1,20 @@
+// The Pods of a Node that has gone: `gcOrphaned` in pkg/controller/podgc, and `podsShouldBeOnNode` in pkg/controller/daemon.
+import { podFactsOf } from '@/lib/graph/pods';
+import { DAEMON_SET, NODE, POD } from '@/lib/model/kinds';
+import { isGone } from '@/lib/rules/events';
+import type { Reconciler } from '@/lib/rules/rule';
+import { controlledBy } from '@/lib/rules/workloads/controlled';
+
+export const podCollector: Reconciler = {
+  watch(client, event) {
+    if (!isGone(event, NODE)) return [];
+    const { context } = client;
+    const pinned = context.graph
+      .ofKind(DAEMON_SET)
+      .flatMap((daemonSet) => controlledBy(context, daemonSet, POD))
+      .filter(({ uid }) => podFactsOf(context, uid)?.pinnedTo === event.before.name);
+    return [...client.podsOn(event.before), ...pinned];
+  },
+
+  reconcile: (client, pod) => client.delete(pod, { force: true }),
+};

@@ -1,0 +1,64 @@
+import type { ObjectRecord } from '@/lib/model/record';
+import { collector } from './collector/collector';
+import { foreground } from './collector/foreground';
+import { orphan } from './collector/orphan';
+import { instances, registration } from './containers/definition';
+import { namespaceContents } from './containers/namespace';
+import { kubelet } from './nodes/kubelet';
+import { podCollector } from './nodes/pod-collector';
+import type { Guard, Reconciler } from './rule';
+import { releasedSlice, serviceParts } from './service';
+import { attachedVolume, detach } from './storage/attachment';
+import { attributesClassProtection } from './storage/attributes-class';
+import { claimProtection } from './storage/claim';
+import { reclaim, volumeProtection } from './storage/volume';
+import { token } from './token';
+import { adoption } from './workloads/adoption';
+import { cronJob } from './workloads/cron-job';
+import { daemonSet } from './workloads/daemon-set';
+import { deployment } from './workloads/deployment';
+import { job } from './workloads/job';
+import { readiness } from './workloads/readiness';
+import { replicaSet } from './workloads/replica-set';
+import { revisions } from './workloads/revisions';
+import { statefulSet } from './workloads/stateful-set';
+import { timeToLive } from './workloads/time-to-live';
+
+/** What Kubernetes waits for. */
+const GUARDS: readonly Guard[] = [
+  foreground,
+  orphan,
+  namespaceContents,
+  instances,
+  claimProtection,
+  volumeProtection,
+  attachedVolume,
+  attributesClassProtection,
+];
+
+/** What Kubernetes deletes. */
+export const RECONCILERS: readonly Reconciler[] = [
+  collector,
+  registration,
+  kubelet,
+  podCollector,
+  reclaim,
+  detach,
+  adoption,
+  replicaSet,
+  deployment,
+  statefulSet,
+  daemonSet,
+  revisions,
+  job,
+  cronJob,
+  timeToLive,
+  readiness,
+  token,
+  serviceParts,
+  releasedSlice,
+];
+
+export function guardOf(holder: ObjectRecord, finalizer: string): Guard | undefined {
+  return GUARDS.find((guard) => guard.handles(holder, finalizer));
+}

@@ -1,0 +1,53 @@
+// Any scheduled Pod that names a claim holds it: `podUsesPVCForDeletion` in pkg/controller/volume/pvcprotection.
+import { type Context, lookup } from '@/lib/graph/context';
+import { podFactsOf, podsIn } from '@/lib/graph/pods';
+import { hasEnded } from '@/lib/model/facts';
+import { CLAIM_PROTECTION } from '@/lib/model/finalizers';
+import { CLAIM, POD } from '@/lib/model/kinds';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { say } from '@/lib/model/sentence';
+import { causeOf, deleteFix } from '@/lib/rules/cause';
+import { awaitsKubelet } from '@/lib/rules/nodes/kubelet';
+import type { Guard } from '@/lib/rules/rule';
+import { unseen } from '@/lib/rules/wait';
+import { onUser } from './users';
+
+/** The UIDs of a namespace's scheduled Pods by the name of each claim that they mount, if all its Pods are seen. */
+const mountsIn = lookup((context, namespace): Map<string, { uid: string }[]> | undefined => {
+  const mounts = podsIn(context, namespace)?.flatMap(({ pod: { uid }, facts }) =>
+    facts.nodeName ? [...new Set(facts.claims)].map((claim) => ({ claim, uid })) : [],
+  );
+  return mounts && Map.groupBy(mounts, ({ claim }) => claim);
+});
+
+export function podsMounting(context: Context, claim: { namespace?: string; name: string }): ObjectRecord[] {
+  const mounts = mountsIn(context, claim.namespace)?.get(claim.name) ?? [];
+  return mounts.flatMap(({ uid }) => context.graph.object(uid) ?? []);
+}
+
+/** A Pod that has shut down lets go of its ephemeral claims, or the two would wait for each other. */
+function holds(context: Context, pod: ObjectRecord, claim: ObjectRecord): boolean {
+  if (!podFactsOf(context, pod.uid)?.ephemeralClaims.includes(claim.name)) return true;
+  return controllerUidOf(claim) === pod.uid && (!isTerminating(pod) || awaitsKubelet(pod));
+}
+
+export const claimProtection: Guard = {
+  handles: ({ groupKind }, finalizer) => finalizer === CLAIM_PROTECTION && groupKind === CLAIM,
+
+  awaited: (context, claim) => podsMounting(context, claim).filter((pod) => holds(context, pod, claim)),
+
+  explain(context, claim, pods) {
+    if (!mountsIn(context, claim.namespace)) return [unseen(claim, [POD])];
+    return pods.map((pod) => {
+      const facts = podFactsOf(context, pod.uid);
+      const finished = facts && hasEnded(facts) ? ' (finished, but that counts)' : '';
+      const summary = say`${claim} is in use by ${pod}${finished}, and is protected for as long as that Pod exists.`;
+      const advice = say`Delete the Pod, if the data really is to go.`;
+      return onUser(
+        context,
+        pod,
+        causeOf('claim-in-use', pod, summary, { permanent: true, advice, fixes: [deleteFix(pod)] }),
+      );
+    });
+  },
+};

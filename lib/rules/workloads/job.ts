@@ -1,0 +1,41 @@
+// A Job counts a deleted Pod as failed, and deletes its other Pods when it ends: `syncJob` in pkg/controller/job.
+import { factsOf } from '@/lib/model/facts';
+import { JOB_TRACKING } from '@/lib/model/finalizers';
+import { JOB, POD } from '@/lib/model/kinds';
+import { controllerUidOf, isTerminating } from '@/lib/model/record';
+import { say } from '@/lib/model/sentence';
+import { isDeleted, newControllerOf } from '@/lib/rules/events';
+import type { Reconciler } from '@/lib/rules/rule';
+import { activePodsOf, controlledBy, newcomersOf } from './controlled';
+
+export const job: Reconciler = {
+  watch(client, event) {
+    const owner = isDeleted(event, POD)
+      ? client.context.graph.object(controllerUidOf(event.before) ?? '')
+      : undefined;
+    return [owner?.groupKind === JOB ? owner : newControllerOf(client, event, JOB)];
+  },
+
+  // Its failure and replacement policies have a say too, so nothing here is certain.
+  reconcile(client, owner) {
+    const { context, before } = client;
+    const facts = factsOf(owner, 'workload');
+    if (!facts || facts.outcome || isTerminating(owner)) return;
+    const lost = controlledBy(before, owner, POD).filter(({ uid, finalizers }) => {
+      const current = context.graph.object(uid);
+      return finalizers.includes(JOB_TRACKING) && (!current || isTerminating(current));
+    });
+    const mayFail = lost.length > 0 && lost.length > (facts.retriesLeft ?? 0);
+    const hasNewcomers = newcomersOf(client, owner, POD).length > 0;
+    if (!(mayFail || hasNewcomers) || !client.maybe()) return;
+    const warning = hasNewcomers
+      ? say`${owner} counts a Pod that it is given as its own: it deletes any beyond its parallelism, and may end.`
+      : say`${owner} counts a deleted Pod as failed and has no retry left, so it may fail and delete its other Pods.`;
+    client.setFacts(owner, {
+      ...facts,
+      replicas: 0,
+      outcome: mayFail || client.maybe() ? 'Failed' : 'Complete',
+    });
+    for (const pod of activePodsOf(context, owner)) client.delete(pod, { warning });
+  },
+};

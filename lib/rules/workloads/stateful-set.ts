@@ -1,0 +1,35 @@
+// Condemned and outdated Pods: `updateStatefulSet` in pkg/controller/statefulset.
+import { factsOf } from '@/lib/model/facts';
+import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/kinds';
+import { isTerminating } from '@/lib/model/record';
+import { say } from '@/lib/model/sentence';
+import { newControllerOf } from '@/lib/rules/events';
+import type { Reconciler } from '@/lib/rules/rule';
+import { ordinalIn } from './adoption';
+import { activePodsOf, newcomersOf } from './controlled';
+
+export const statefulSet: Reconciler = {
+  watch: (client, event) => [newControllerOf(client, event, STATEFUL_SET)],
+
+  // It may wait for its other Pods to be ready first, so no deletion is certain.
+  reconcile(client, owner) {
+    const { context } = client;
+    const facts = factsOf(owner, 'workload');
+    const newcomers = newcomersOf(client, owner, POD);
+    if (!facts || newcomers.length === 0 || isTerminating(owner)) return;
+    const { replicas, firstOrdinal = 0, revision, scaledClaimTemplates = [] } = facts;
+    const active = new Set(activePodsOf(context, owner));
+    const warning = say`${owner} deletes a Pod that is beyond its replicas, of another revision, or finished.`;
+    for (const pod of newcomers) {
+      const place = (ordinalIn(owner, pod) ?? NaN) - firstOrdinal;
+      const isCondemned = place < 0 || place >= replicas;
+      const isOutdated = pod.labels['controller-revision-hash'] !== revision || !active.has(pod);
+      if (!(isCondemned || isOutdated) || !client.maybe()) continue;
+      client.delete(pod, { warning });
+      for (const template of isCondemned ? scaledClaimTemplates : []) {
+        const claim = context.graph.named(CLAIM, pod.namespace, `${template}-${pod.name}`);
+        if (claim) client.delete(claim, { warning });
+      }
+    }
+  },
+};
