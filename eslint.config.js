@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   'lib/rules': ['model', 'graph'],
   'lib/controllers': ['model', 'graph'],
   'lib/diagnosis': ['model', 'graph', 'rules', 'controllers'],
-  'lib/forecast': ['model', 'graph', 'rules', 'diagnosis'],
+  'lib/forecast': ['model', 'graph', 'rules', 'controllers', 'diagnosis'],
   'lib/views': ['model', 'graph', 'diagnosis'],
   'lib/actions': ['model', 'kube', 'graph', 'rules', 'diagnosis', 'forecast'],
   'lib/storage': ['model'],

@@ -59,7 +59,7 @@ function survivalOf(forecast: Forecast): Sentence[] {
   ];
 }
 
-function hangsOf({ hangs, afterwards }: Forecast): Sentence[] {
+function hangsOf({ hangs }: Forecast): Sentence[] {
   const lines = hangs
     .slice(0, HANGS)
     .map((hang) =>
@@ -69,29 +69,40 @@ function hangsOf({ hangs, afterwards }: Forecast): Sentence[] {
     lines.push(
       say`There ${hangs.length - HANGS === 1 ? 'is' : 'are'} ${counted(hangs.length - HANGS, 'more cause')}.`,
     );
-  if (!afterwards) return lines;
-  const { goneCount, stuckCount } = afterwards;
-  const gone =
-    goneCount === 0
-      ? 'nothing more goes'
-      : `${counted(goneCount, 'more object')} ${goneCount === 1 ? 'goes' : 'go'}`;
-  const left =
-    stuckCount === 0
-      ? 'nothing hangs'
-      : `${counted(stuckCount, 'object')} still ${stuckCount === 1 ? 'hangs' : 'hang'}`;
-  return [...lines, say`Once the controllers that are alive have finished, ${gone} and ${left}.`];
+  return lines;
 }
 
-/** A forecast as the lines of a list. */
-export function forecastLines(forecast: Forecast): Sentence[] {
-  const { gone, stuck, uncertain } = forecast.counts;
-  const isToldByItsHang = stuck === 1 && forecast.hangs[0]?.object.uid === forecast.stuck[0]?.uid;
+function moreOf({ gone, goneCount }: NonNullable<Forecast['onceCleared']>): Sentence {
+  if (goneCount === 0) return say`nothing more goes`;
+  const which = goneCount <= NAMED ? listed(gone) : counted(goneCount, 'more object');
+  return say`${which} ${goneCount === 1 ? 'goes' : 'go'}`;
+}
+
+function laterOf({ afterwards, onceCleared }: Forecast): Sentence[] {
+  const stuck = afterwards?.stuckCount ?? 0;
+  const left =
+    stuck === 0 ? 'nothing hangs' : `${counted(stuck, 'object')} still ${stuck === 1 ? 'hangs' : 'hang'}`;
   return [
-    ...(gone + stuck + uncertain === 0 ? [say`Nothing is deleted.`] : []),
+    afterwards && say`Once the controllers that are alive have finished, ${moreOf(afterwards)} and ${left}.`,
+    onceCleared && say`Once the hang is cleared, ${moreOf(onceCleared)} too.`,
+  ].filter((line) => line !== undefined);
+}
+
+/** A forecast as the lines of a list. What it could not see is listed after them. */
+export function forecastLines(forecast: Forecast): Sentence[] {
+  const { counts, hangs, afterwards, onceCleared, unseen } = forecast;
+  const isToldByItsHang = counts.stuck === 1 && hangs[0]?.object.uid === forecast.stuck[0]?.uid;
+  const isHarmless =
+    counts.gone + counts.stuck + counts.uncertain + unseen.length === 0 &&
+    !afterwards?.goneCount &&
+    !onceCleared;
+  return [
+    ...(isHarmless ? [say`Nothing is deleted.`] : []),
     ...fateOf(forecast, 'gone', 'goes', 'go'),
     ...survivalOf(forecast),
     ...(isToldByItsHang ? [] : fateOf(forecast, 'stuck', 'is left terminating', 'are left terminating')),
     ...hangsOf(forecast),
-    ...fateOf(forecast, 'uncertain', 'is uncertain, because of a race', 'are uncertain, because of a race'),
+    ...fateOf(forecast, 'uncertain', 'may go or stay', 'may go or stay'),
+    ...laterOf(forecast),
   ];
 }

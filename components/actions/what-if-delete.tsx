@@ -11,13 +11,10 @@ import { formatCount } from '@/lib/model/sentence';
 import { confirmAction } from './desk';
 import { buttonLabel } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
+import { policyWords } from './policy-words';
 import { shownPlan, useLivePlan } from './use-plan';
 
-const POLICIES: [Propagation, string][] = [
-  ['Background', 'It goes at once, and its dependents follow. This is what kubectl does.'],
-  ['Foreground', 'It waits until its blocking dependents have gone.'],
-  ['Orphan', 'Its dependents stay, and lose their reference to it.'],
-];
+const POLICIES: Propagation[] = ['Background', 'Foreground', 'Orphan'];
 
 const COLUMNS: [keyof Forecast['counts'], string][] = [
   ['gone', 'Go'],
@@ -80,7 +77,7 @@ function Outlook({ object, onClose }: { object: Ref; onClose: () => void }): Rea
       <h3 className="font-semibold wrap-anywhere">{title}</h3>
       <fieldset className="flex rounded-lg bg-soft p-0.5">
         <legend className="sr-only">Propagation policy</legend>
-        {POLICIES.map(([policy]) => (
+        {POLICIES.map((policy) => (
           <label
             key={policy}
             className="relative flex-1 rounded-md py-0.5 text-center text-body has-checked:bg-surface has-checked:font-medium has-checked:text-ink has-focus-visible:outline-2 has-focus-visible:outline-accent"
@@ -96,7 +93,7 @@ function Outlook({ object, onClose }: { object: Ref; onClose: () => void }): Rea
           </label>
         ))}
       </fieldset>
-      <p className="text-sm text-muted">{POLICIES.find(([policy]) => policy === propagation)?.[1]}</p>
+      <p className="text-sm text-muted">{policyWords(object, propagation, forecast)}</p>
       {forecast && <CountsByKind forecast={forecast} />}
       <PlanView query={query} plain />
       <div className="flex flex-wrap gap-1.5">

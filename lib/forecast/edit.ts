@@ -21,7 +21,7 @@ export interface Write {
   edit: Edit;
 }
 
-export function ownersAfter(owners: readonly OwnerReference[], update: Update): OwnerReference[] {
+function ownersAfter(owners: readonly OwnerReference[], update: Update): OwnerReference[] {
   const kept = owners
     .filter(({ uid }) => !update.dropOwners?.includes(uid))
     .map((owner) => (owner.uid === update.unblockOwner ? { ...owner, blockOwnerDeletion: false } : owner));

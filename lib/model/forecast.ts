@@ -29,7 +29,7 @@ export const forecastSchema = z.object({
   gone: z.array(refSchema),
   /** All that is left terminating, waiting owners too, whatever the verdict. */
   stuck: z.array(refSchema),
-  /** Their outcome depends on a race. */
+  /** Their outcome depends on a race, or on a choice of their controller. */
   uncertain: z.array(refSchema),
   /** They stay, though they lose a reference or an owner. `keptBy` is an owner that they still have. */
   survivors: z.array(z.object({ object: refSchema, keptBy: refSchema.optional() })),
