@@ -5,7 +5,8 @@ import { groupKindOf, type Ref } from '@/lib/model/ref';
 
 /** Each says only what the policy decides, since a finalizer or a controller may decide the rest. */
 const POLICIES: Record<Propagation, string> = {
-  Background: 'It does not wait for its dependents, which follow once it has gone. This is what kubectl does.',
+  Background:
+    'It does not wait for its dependents, which follow once it has gone. This is what kubectl does.',
   Foreground: 'It waits until its blocking dependents have gone.',
   Orphan: 'Its dependents lose their reference to it first, so they do not follow it.',
 };

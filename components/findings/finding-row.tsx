@@ -10,7 +10,8 @@ import { ViewLink } from '@/components/ui/view-link';
 import type { Finding, Severity } from '@/lib/model/finding';
 import { counted } from '@/lib/model/sentence';
 import { groupOfFinding, subjectOf } from './groups';
-import { FINDING_TYPES, REASONS, SEVERITY_TONES } from './words';
+import { REASONS } from '@/lib/model/reasons';
+import { FINDING_TYPES, SEVERITY_TONES } from './words';
 
 const BARS: Record<Severity, string> = {
   critical: 'before:bg-bad-solid',
@@ -30,7 +31,7 @@ function CauseBadge({ finding: { type, severity, causes } }: { finding: Finding 
     );
   }
   const words =
-    cause && type === 'stuck-deletion' ? REASONS[cause.reason] : FINDING_TYPES[type].toLowerCase();
+    cause && type === 'stuck-deletion' ? REASONS[cause.reason].label : FINDING_TYPES[type].toLowerCase();
   return <Badge tone={SEVERITY_TONES[severity]}>{words}</Badge>;
 }
 

@@ -1,4 +1,5 @@
-import { REASONS, REFERENCE_STATES } from '@/components/findings/words';
+import { REFERENCE_STATES } from '@/components/findings/words';
+import { REASONS } from '@/lib/model/reasons';
 import type { GraphEdge, GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
 import { counted, formatCount, plural } from '@/lib/model/sentence';
 
@@ -17,7 +18,7 @@ export function isRoutine(node: PillNode): boolean {
 }
 
 export function pillText(node: PillNode): string {
-  const text = node.type === 'finalizer' ? node.name : REASONS[node.reason];
+  const text = node.type === 'finalizer' ? node.name : REASONS[node.reason].label;
   const half = PILL_CHARACTERS / 2;
   return text.length <= PILL_CHARACTERS ? text : `${text.slice(0, half - 1)}…${text.slice(-half)}`;
 }
@@ -36,7 +37,7 @@ export function titleOf(node: GraphNode): string {
     case 'finalizer':
       return `Finalizer ${node.name}`;
     case 'cause':
-      return `Cause: ${REASONS[node.reason]}`;
+      return `Cause: ${REASONS[node.reason].label}`;
   }
 }
 

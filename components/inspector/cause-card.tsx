@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { FixPanel } from '@/components/actions/fix-panel';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { REASONS } from '@/components/findings/words';
+import { REASONS } from '@/lib/model/reasons';
 import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/code';
 import { ObjectLink } from '@/components/ui/object-link';
@@ -30,7 +30,7 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
   const isFinalizer = reason === 'finalizer' && judgement !== undefined;
   return (
     <article
-      aria-label={`Cause: ${finalizer ?? REASONS[reason]}`}
+      aria-label={`Cause: ${finalizer ?? REASONS[reason].label}`}
       className={clsx('space-y-2 rounded-lg border p-3', alarming ? 'border-bad-line' : 'border-edge')}
     >
       <div className="flex items-start justify-between gap-2">
@@ -38,7 +38,7 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
           {isFinalizer ? (
             <Code text={judgement.name} />
           ) : (
-            <span className="block font-semibold first-letter:uppercase">{REASONS[reason]}</span>
+            <span className="block font-semibold first-letter:uppercase">{REASONS[reason].label}</span>
           )}
           {isFinalizer && (object.uid !== uid || alike > 1) && (
             <span className="block text-sm text-muted">

@@ -1,38 +1,9 @@
 import { z } from 'zod';
 import { fixSchema } from './action';
+import { reasonSchema } from './reasons';
 import { refSchema } from './ref';
 import { sentenceSchema } from './sentence';
 import { judgementSchema, verdictSchema } from './verdict';
-
-export const reasonSchema = z.enum([
-  // Why a deletion waits.
-  'finalizer',
-  'deadlock',
-  'uncollectable-dependent',
-  'recreated-dependents',
-  'claim-in-use',
-  'volume-bound',
-  'volume-attached',
-  'class-in-use',
-  'grace-period',
-  'node-unreachable',
-  'kubelet',
-  'admission-webhook',
-  'admission-denied',
-  'conversion-webhook',
-  'api-service',
-  'namespace-gone',
-  'namespace-controller',
-  'collector-stalled',
-  'in-progress',
-  'unseen',
-  // Why an object is in another type of finding.
-  'invalid-reference',
-  'missing-owner',
-  'stripped',
-  'fight',
-]);
-export type Reason = z.infer<typeof reasonSchema>;
 
 export const causeSchema = sentenceSchema.extend({
   reason: reasonSchema,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { reasonSchema } from './finding';
+import { reasonSchema } from './reasons';
 import { refSchema } from './ref';
 import { sentenceSchema } from './sentence';
 import { verdictSchema } from './verdict';

@@ -1,5 +1,6 @@
 import type { Fix } from '@/lib/model/action';
-import type { Cause, Reason } from '@/lib/model/finding';
+import type { Cause } from '@/lib/model/finding';
+import type { Reason } from '@/lib/model/reasons';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
 import type { Sentence } from '@/lib/model/sentence';
 

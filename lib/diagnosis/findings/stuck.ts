@@ -2,7 +2,8 @@ import { foremost, isOrderly, ranked } from '@/lib/rules/cause';
 import { memoized } from '@/lib/graph/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
-import type { Cause, Reason } from '@/lib/model/finding';
+import type { Cause } from '@/lib/model/finding';
+import { REASONS } from '@/lib/model/reasons';
 import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
 import { code, counted, say, type Sentence } from '@/lib/model/sentence';
 import { type Draft, titleOf } from './draft';
@@ -10,29 +11,10 @@ import { type Draft, titleOf } from './draft';
 /** So many objects held up make a finding critical. */
 const MANY = 10;
 
-const BRIEFS: Partial<Record<Reason, string>> = {
-  deadlock: 'Deadlock: owners and dependents wait for each other',
-  'uncollectable-dependent': 'Waits for a dependent that will never be collected',
-  'recreated-dependents': 'A controller keeps recreating its dependents',
-  'claim-in-use': 'A Pod still uses the claim',
-  'volume-bound': 'A claim is still bound to the volume',
-  'volume-attached': 'The volume is still attached',
-  'class-in-use': 'Volumes still use the class',
-  'node-unreachable': 'A Node that is not Ready cannot confirm it',
-  kubelet: 'No kubelet has confirmed it',
-  'admission-webhook': 'A dead admission webhook refuses the write',
-  'admission-denied': 'A webhook or policy denies the write',
-  'conversion-webhook': 'A conversion webhook is down',
-  'api-service': 'An APIService is unavailable',
-  'namespace-gone': 'Its namespace no longer exists',
-  'namespace-controller': 'The namespace controller is not finishing',
-  'collector-stalled': 'The garbage collector has not acted',
-};
-
 export function briefOf(causes: Cause[], titled: readonly Ref[]): Sentence {
   const [first] = causes;
   if (first?.reason !== 'finalizer')
-    return say`${BRIEFS[first?.reason ?? 'unseen'] ?? 'May wait for something that cannot be seen'}`;
+    return say`${REASONS[first?.reason ?? 'unseen'].brief ?? 'May wait for something that cannot be seen'}`;
   const held = causes.filter(({ verdict }) => verdict === first.verdict);
   const finalizers = new Set(held.map(({ finalizer }) => finalizer)).size;
   const holders = new Map(held.map(({ object }) => [object.uid, object]));
