@@ -70,15 +70,16 @@ async function forecast(
     const world = new World(means.scene.diagnosis, writes, boundPods);
     const prediction = await inSlices(predict(world, (object) => viewer.sees(object)));
     const nodes = [...world.unlistedNodes.values()].sort(compareRefs).slice(0, NODES_LISTED - boundPods.size);
-    const lacking = world.lackingFacts().length;
-    if (round === ROUNDS || nodes.length + lacking === 0) return { world, prediction };
+    const lacked = world.lackedFacts();
+    if (round === ROUNDS || nodes.length + lacked.length === 0) return { world, prediction };
     const { size } = boundPods;
     const list = async (node: ObjectRecord): Promise<void> => {
       const pods = await podsOn(means, node);
       if (pods) boundPods.set(node.uid, pods);
     };
     await Promise.all([means.settled(), ...nodes.map(list)]);
-    if (boundPods.size === size && world.lackingFacts().length === lacking) return { world, prediction };
+    const hasLearned = boundPods.size > size || lacked.some((want) => world.before.graph.facts(want));
+    if (!hasLearned) return { world, prediction };
   }
 }
 

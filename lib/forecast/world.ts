@@ -5,7 +5,7 @@ import { isKubernetesGroup } from '@/lib/model/kinds';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareText, groupKindOf, groupOf } from '@/lib/model/ref';
 import { say, type Sentence } from '@/lib/model/sentence';
-import type { Want } from '@/lib/model/source';
+import { type FactsWant, wantKey } from '@/lib/model/source';
 import { ADMISSION_KINDS, mayMeet } from '@/lib/rules/requests/admission';
 import type { Reconciler } from '@/lib/rules/rule';
 import { guardOf, RECONCILERS } from '@/lib/rules/rules';
@@ -67,6 +67,7 @@ export class World {
   readonly unlistedNodes = new Map<string, ObjectRecord>();
   private readonly backlogs = new Map<string, Chore[]>();
   private readonly waiters: ReadonlyMap<string, readonly ObjectRecord[]>;
+  private readonly factsAtFirst: Set<string>;
 
   constructor(
     readonly diagnosis: Diagnosis,
@@ -75,11 +76,16 @@ export class World {
   ) {
     this.before = diagnosis.context;
     this.waiters = allWaiters(this.before);
+    this.factsAtFirst = new Set(
+      this.wantedFacts()
+        .filter((want) => this.before.graph.facts(want))
+        .map(wantKey),
+    );
   }
 
-  /** What has been asked for and has not arrived. With it, a later forecast may know better. */
-  lackingFacts(): Want[] {
-    return this.diagnosis.wants().filter((want) => want.type === 'facts' && !this.before.graph.facts(want));
+  /** What some orderings had to do without, even if it has arrived since. With it, a later forecast may know better. */
+  lackedFacts(): FactsWant[] {
+    return this.wantedFacts().filter((want) => !this.factsAtFirst.has(wantKey(want)));
   }
 
   assume(assumption: Sentence): void {
@@ -125,5 +131,9 @@ export class World {
       say`Deletions that ${admitter} has been refusing go ahead when they are next tried. Those by a client outside Kubernetes are not listed.`,
     );
     return backlog;
+  }
+
+  private wantedFacts(): FactsWant[] {
+    return this.diagnosis.wants().filter((want) => want.type === 'facts');
   }
 }

@@ -52,6 +52,10 @@ export const adoption: Reconciler = {
       .filter((workload) => !isTerminating(workload));
     const owner = rivals.length > 1 ? (rivals.find(() => client.maybe()) ?? rivals.at(-1)) : rivals[0];
     if (!owner) return;
+    // A StatefulSet does not watch its revisions, so it takes one only when something else wakes it.
+    const isUnwatched =
+      owner.groupKind === kinds.STATEFUL_SET && child.groupKind === kinds.CONTROLLER_REVISION;
+    if (isUnwatched && !client.maybe()) return;
     const others = child.owners.filter(({ uid }) => uid !== owner.uid);
     client.setOwners(child, [...others, referenceTo(owner, { controller: true, blockOwnerDeletion: true })]);
   },
