@@ -4,8 +4,9 @@ import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { expect, test } from '../fixtures';
+import { expect } from '../fixtures';
 import { until } from '../support/until';
+import { test } from '../watch/watcher';
 import { deletion, HOLD, Operator, removal, uidsOf } from './operator';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
@@ -111,4 +112,23 @@ test('a write that a webhook undoes is warned of, and has no effect', async ({ c
   expect(await operator.perform(removal(held))).toMatchObject([{ outcome: 'no-effect' }]);
   await s.delete(configuration);
   backend.close();
+});
+
+test('no dry run is sent where the APIService is unseen, since its server might really write', async ({
+  cluster,
+  engine,
+  startRelay,
+}) => {
+  const s = await cluster.namespace('admission-unseen');
+  await s.crd('Report');
+  const report = await s.cr('Report', 'weekly');
+  const relay = await startRelay(cluster);
+  const dryRunsWith = async (excludeKinds: string[]) => {
+    const operator = new Operator(await engine({ kubeconfig: relay.kubeconfig(), excludeKinds }));
+    const plan = await operator.plan(deletion(report));
+    expect(plan.allowed).toBe(true);
+    return [plan.dryRun.passed, relay.requests.filter(({ method }) => method === 'DELETE').length];
+  };
+  expect(await dryRunsWith(['APIService'])).toEqual([0, 0]);
+  expect(await dryRunsWith([])).toEqual([1, 1]);
 });

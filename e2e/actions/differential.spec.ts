@@ -1,17 +1,19 @@
 import { expect, test } from '../fixtures';
-import { compareWithCollector, totalsOf } from './differential/compare';
+import { CLUSTER_OPTIONS, compareWithKubernetes, MOST_UNCERTAIN, totalsOf } from './differential/compare';
 
-test('forecasts of random actions on random graphs match the real garbage collector', async ({
+test('forecasts of random actions in random worlds match what happens, and their hangs its diagnosis', async ({
   startCluster,
 }) => {
-  // A few more than 100, since now and then a whole graph is collected before its action.
+  test.setTimeout(480_000);
+  // A few more than 100, since now and then a whole world is collected before its action.
   const indexes = Array.from({ length: 106 }, (_, index) => index);
-  const { trials, wrong } = await compareWithCollector(await startCluster(), 'spec', indexes);
+  const { trials, wrong } = await compareWithKubernetes(await startCluster(CLUSTER_OPTIONS), 'spec', indexes);
 
   expect(wrong.join('\n\n')).toBe('');
   expect(trials.length).toBeGreaterThanOrEqual(100);
   expect(new Set(trials.map(({ action }) => action.type)).size).toBe(5);
-  const { objects, gone, stuck, uncertain } = totalsOf(trials);
+  const { objects, gone, stuck, uncertain, hangs } = totalsOf(trials);
   expect(Math.min(gone, stuck)).toBeGreaterThan(30);
-  expect(uncertain / objects).toBeLessThanOrEqual(0.05);
+  expect(hangs).toBeGreaterThan(15);
+  expect(uncertain / objects).toBeLessThanOrEqual(MOST_UNCERTAIN);
 });

@@ -14,6 +14,7 @@ interface Resource {
   kind: string;
   plural: string;
   namespaced: boolean;
+  verbs: string[];
   /** What kubectl would take for it, in lower case. */
   names: string[];
 }
@@ -27,13 +28,17 @@ interface DiscoveryList {
         resource: string;
         responseKind: { kind: string };
         scope: string;
+        verbs: string[];
         shortNames?: string[];
       }[];
     }[];
   }[];
 }
 
-const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
+/** Kubernetes 1.29 has only the beta. */
+const AGGREGATED = ['v2', 'v2beta1']
+  .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
+  .join();
 /** How long a kind that has just been defined may take to show in discovery. */
 const DISCOVERY_DEADLINE = 30_000;
 
@@ -46,14 +51,20 @@ export class ApiError extends Error {
   }
 }
 
+export function unlessGone(error: unknown): undefined {
+  if (error instanceof ApiError && error.status === 404) return undefined;
+  throw error;
+}
+
 function resourcesIn({ items }: DiscoveryList): Resource[] {
   return items.flatMap(({ metadata: { name: group }, versions }) =>
     versions.flatMap(({ version, resources = [] }) =>
-      resources.map(({ resource, responseKind: { kind }, scope, shortNames = [] }) => ({
+      resources.map(({ resource, responseKind: { kind }, scope, verbs, shortNames = [] }) => ({
         apiVersion: group ? `${group}/${version}` : version,
         kind,
         plural: resource,
         namespaced: scope === 'Namespaced',
+        verbs,
         names: [resource, kind.toLowerCase(), ...shortNames].flatMap((name) => [name, `${name}.${group}`]),
       })),
     ),
@@ -111,6 +122,20 @@ export class Api {
       );
     const what = `the kind ${typeof type === 'string' ? type : type.kind} to be served`;
     return find() ?? until(what, () => this.discover().then(find), DISCOVERY_DEADLINE);
+  }
+
+  /** Every object that can be deleted, but for Events, which come and go by themselves. */
+  async everything(): Promise<KubeObject[]> {
+    await this.discover();
+    const served = this.resources.filter(({ kind, verbs }) => kind !== 'Event' && verbs.includes('delete'));
+    // Only each kind's preferred version, which comes first and needs no conversion webhook.
+    const kinds = [...Map.groupBy(served, ({ names }) => names[1]).values()].map(([first]) => first!);
+    const lists = kinds.map(async ({ apiVersion, kind, plural }) => {
+      const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/${plural}`;
+      const list = await this.request<{ items: KubeObject[] }>('GET', path).catch(unlessGone);
+      return list?.items.map((item) => ({ ...item, apiVersion, kind })) ?? [];
+    });
+    return (await Promise.all(lists)).flat();
   }
 
   async discover(): Promise<void> {

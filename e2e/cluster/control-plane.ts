@@ -17,6 +17,8 @@ export interface ControlPlaneOptions {
   dataDir?: string;
   /** The name of the kubeconfig's context. */
   context?: string;
+  /** Another release of Kubernetes than the usual one, such as `1.29.4`. */
+  version?: string;
   apiServerFlags?: string[];
   controllerFlags?: string[];
 }
@@ -241,7 +243,10 @@ export class ControlPlane {
 
   private async run(program: Program, flags: string[]): Promise<Child> {
     // None of the caller's environment, which may name a real cluster or a proxy.
-    const child = new Child(await findProgram(program), flags, { cwd: this.dir, env: { HOME: this.dir } });
+    const child = new Child(await findProgram(program, this.options.version), flags, {
+      cwd: this.dir,
+      env: { HOME: this.dir },
+    });
     this.children.set(program, child);
     return child;
   }

@@ -31,6 +31,7 @@ export interface KubeObject extends Manifest {
     uid: string;
     resourceVersion: string;
     deletionTimestamp?: string;
+    deletionGracePeriodSeconds?: number;
     managedFields?: {
       manager: string;
       subresource?: string;

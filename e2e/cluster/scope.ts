@@ -1,4 +1,4 @@
-import { type Api, ApiError } from './api';
+import { type Api, unlessGone } from './api';
 import { until } from '../support/until';
 import { type Fields, hasCondition, type KubeObject, type Manifest, type Reference } from './objects';
 
@@ -47,10 +47,7 @@ export class Scope {
 
   /** The object, or nothing if it is gone. */
   async find(target: Target): Promise<KubeObject | undefined> {
-    return this.get(target).catch((error: unknown) => {
-      if (error instanceof ApiError && error.status === 404) return undefined;
-      throw error;
-    });
+    return this.get(target).catch(unlessGone);
   }
 
   async list(type: string, labelSelector?: string): Promise<KubeObject[]> {

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { until } from '../support/until';
 import type { ControlPlane } from './control-plane';
-import { type Fields, type KubeObject, type Metadata, NO_SUCH_UID } from './objects';
+import { type Fields, hasCondition, type KubeObject, type Metadata, NO_SUCH_UID } from './objects';
 import { Scope } from './scope';
 
 export const RBAC = 'rbac.authorization.k8s.io';
@@ -135,9 +136,22 @@ export class Stage extends Scope {
     return this.make('batch/v1', 'Job', name, metadata, { spec: { ...JOB_SPEC, ...spec } });
   }
 
+  /** A Job whose one Pod has ended, and whose controller has said so. */
+  async finishedJob(name: string, phase: 'Succeeded' | 'Failed', spec: Fields = {}): Promise<KubeObject> {
+    const job = await this.job(name, { backoffLimit: 0, ...spec });
+    const pod = await until(
+      `the Pod of ${name}`,
+      async () => (await this.list('pods', `job-name=${name}`))[0],
+    );
+    await this.setStatus(pod, { phase }, 'kubelet');
+    const outcome = phase === 'Failed' ? 'Failed' : 'Complete';
+    await until(`${name} to finish`, async () => hasCondition(await this.get(job), outcome));
+    return job;
+  }
+
   /** Suspended, so that it makes no Job whatever the time of day. */
-  cronJob(name: string): Promise<KubeObject> {
-    const spec = { schedule: '0 2 * * *', suspend: true, jobTemplate: { spec: JOB_SPEC } };
+  cronJob(name: string, limits: Fields = {}): Promise<KubeObject> {
+    const spec = { schedule: '0 2 * * *', suspend: true, jobTemplate: { spec: JOB_SPEC }, ...limits };
     return this.make('batch/v1', 'CronJob', name, {}, { spec });
   }
 
@@ -147,11 +161,17 @@ export class Stage extends Scope {
   }
 
   /** A claim, and the volume that it is bound to by the time this returns. */
-  async boundClaim(name: string, volumeName: string): Promise<{ claim: KubeObject; volume: KubeObject }> {
+  async boundClaim(
+    name: string,
+    volumeName: string,
+    reclaimPolicy: 'Retain' | 'Delete' = 'Retain',
+  ): Promise<{ claim: KubeObject; volume: KubeObject }> {
     const spec = {
       capacity: { storage: '1Gi' },
       accessModes: ['ReadWriteOnce'],
-      hostPath: { path: '/data' },
+      persistentVolumeReclaimPolicy: reclaimPolicy,
+      // Kubernetes reclaims a hostPath only under /tmp, and does so on this machine.
+      hostPath: { path: `/tmp/no-such-volume-${randomUUID()}` },
       claimRef: { namespace: this.namespace, name },
     };
     const volume = await this.make('v1', 'PersistentVolume', volumeName, {}, { spec });
@@ -169,6 +189,25 @@ export class Stage extends Scope {
     return this.make('v1', 'Node', name, metadata, {
       status: { conditions: [{ type: 'Ready', status: ready }] },
     });
+  }
+
+  /** Does what a scheduler would. */
+  async bind(pod: KubeObject, node: KubeObject): Promise<void> {
+    const body = {
+      metadata: { name: pod.metadata.name },
+      target: { kind: 'Node', name: node.metadata.name },
+    };
+    await this.api.request('POST', `${await this.path(pod)}/binding`, { body });
+  }
+
+  /** A ServiceAccount with a long-lived token. */
+  async accountWithToken(name: string): Promise<{ account: KubeObject; token: KubeObject }> {
+    const account = await this.make('v1', 'ServiceAccount', name);
+    const annotations = { 'kubernetes.io/service-account.name': name };
+    const type = 'kubernetes.io/service-account-token';
+    const token = await this.make('v1', 'Secret', `${name}-token`, { annotations }, { type });
+    await until(`the token of ${name}`, async () => (await this.get(token)).data);
+    return { account, token };
   }
 
   /** Reports what a kubelet would. */
@@ -245,7 +284,7 @@ export class Stage extends Scope {
   }
 
   /** A fail-closed webhook, for this namespace only, whose Service does not exist. */
-  deadWebhook(apiGroup: string, plural: string, operation: 'UPDATE' | 'DELETE'): Promise<KubeObject> {
+  deadWebhook(apiGroup: string, plural: string, ...operations: ('UPDATE' | 'DELETE')[]): Promise<KubeObject> {
     const { namespace } = this;
     const webhook = {
       name: `validate.${namespace}.example.com`,
@@ -255,7 +294,7 @@ export class Stage extends Scope {
       timeoutSeconds: 2,
       namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
       clientConfig: { service: { namespace, name: 'uninstalled-webhook' } },
-      rules: [{ apiGroups: [apiGroup], apiVersions: ['v1'], resources: [plural], operations: [operation] }],
+      rules: [{ apiGroups: [apiGroup], apiVersions: ['v1'], resources: [plural], operations }],
     };
     const kind = 'ValidatingWebhookConfiguration';
     return this.make('admissionregistration.k8s.io/v1', kind, namespace, {}, { webhooks: [webhook] });

@@ -4,10 +4,14 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { until } from './until';
 
-const KUBERNETES = {
-  folder: 'kubernetes-1.34.3',
-  packages: ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd'],
-};
+function kubernetesAt(version: string) {
+  return {
+    folder: `kubernetes-${version}`,
+    packages: [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'],
+  };
+}
+
+const KUBERNETES = kubernetesAt('1.34.3');
 const POSTGRESQL = { folder: 'postgresql', packages: ['postgresql'] };
 const CONDA_FORGE = {
   etcd: KUBERNETES,
@@ -59,12 +63,18 @@ function takeLock(path: string): boolean {
   return true;
 }
 
-/** A program's path: from its `NAME_BIN` variable or PATH, else installed once from conda-forge into the cache. */
-export async function findProgram(name: keyof typeof CONDA_FORGE): Promise<string> {
-  const found = fromSetting(name) ?? onPath(name);
+/**
+ * A program's path: from its `NAME_BIN` variable or PATH, else installed once from conda-forge into the cache.
+ * A part of one `kubernetesVersion` always comes from conda-forge.
+ */
+export async function findProgram(
+  name: keyof typeof CONDA_FORGE,
+  kubernetesVersion?: string,
+): Promise<string> {
+  const found = kubernetesVersion ? undefined : (fromSetting(name) ?? onPath(name));
   if (found) return found;
 
-  const { folder, packages } = CONDA_FORGE[name];
+  const { folder, packages } = kubernetesVersion ? kubernetesAt(kubernetesVersion) : CONDA_FORGE[name];
   // Root has to run PostgreSQL as another user, who cannot enter root's home.
   const isShared = folder === POSTGRESQL.folder && process.getuid?.() === 0;
   const cache = join(

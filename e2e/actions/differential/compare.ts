@@ -1,146 +1,116 @@
 import pLimit from 'p-limit';
-import { Actions } from '@/lib/actions/actions';
-import type { Action } from '@/lib/model/action';
-import type { Forecast } from '@/lib/model/forecast';
-import { fullViewer } from '@/lib/server/viewers';
-import type { ControlPlane } from '../../cluster/control-plane';
+import { Problem } from '@/lib/model/problem';
+import type { ControlPlane, ControlPlaneOptions } from '../../cluster/control-plane';
+import { startKubelets } from '../../cluster/kubelets';
 import type { KubeObject } from '../../cluster/objects';
 import { Engine } from '../../support/engine';
 import { until } from '../../support/until';
+import { Operator } from '../operator';
+import { describe, fateErrors, fateOf, hangErrors, isRefused, type Trial } from './errors';
 import { atRest, type Snapshot, snapshot } from './observe';
-import { isShielded, NAMESPACES, RandomGraph } from './random-graph';
+import { throwAction } from './random-action';
+import { causesBackOff, NAMESPACES, RandomWorld, worldOf } from './random-world';
 
-const VIEWER = fullViewer({ admin: true });
-/** The audit log has specs of its own. */
-const UNAUDITED = { begin: async () => '', complete: async () => true };
+export const MOST_UNCERTAIN = 0.02;
+export const CLUSTER_OPTIONS: ControlPlaneOptions = { controllerFlags: ['--pvclaimbinder-sync-period=2s'] };
+
 const THROWS = 40;
+/** The Pod collector alone takes up to 80 s to believe that a Node has gone. */
+const SETTLES_WITHIN = 100_000;
 
-export interface Trial {
-  index: number;
-  /** As they were just before the action. */
-  objects: KubeObject[];
-  action: Action;
-  forecast: Forecast;
+/** A world that is still settling, as after a collector's retry, can change between the plan and the action. */
+function unlessReplanned(error: unknown): undefined {
+  if (error instanceof Problem && error.status === 409) return undefined;
+  throw error;
 }
 
-function fateOf(object: KubeObject | undefined): string {
-  return !object ? 'gone' : object.metadata.deletionTimestamp ? 'stuck' : 'stays';
-}
-
-/** Whatever the forecast does not name must be as it was. */
-function errorsOf({ objects, action, forecast }: Trial, after: Snapshot): string[] {
-  return objects.flatMap((before) => {
-    const { uid, name, ownerReferences = [] } = before.metadata;
-    const listed = (['gone', 'stuck', 'uncertain'] as const).find((list) =>
-      forecast[list].some((ref) => ref.uid === uid),
-    );
-    const [foretold, real] = [listed ?? fateOf(before), fateOf(after.get(uid))];
-    if (foretold !== 'uncertain' && foretold !== real) return `${name}: forecast ${foretold}, but ${real}`;
-    const kept = after.get(uid)?.metadata.ownerReferences ?? [];
-    const lost = ownerReferences.filter((owner) => !kept.some((other) => other.uid === owner.uid));
-    // The collector may prune a reference that was invalid all along at any time, whatever the action.
-    const isByAction = (owner: { uid: string }) =>
-      action.uids.includes(uid) ||
-      fateOf(after.get(owner.uid)) !== fateOf(objects.find(({ metadata }) => metadata.uid === owner.uid));
-    const lostAnOwner = real === 'stays' && lost.some(isByAction);
-    const isTold =
-      forecast.uncertain.length > 0 || forecast.survivors.some(({ object }) => object.uid === uid);
-    return lostAnOwner && !isTold ? `${name}: lost an owner unforetold` : [];
-  });
-}
-
-function describe({ index, objects, action }: Trial, errors: string[]): string {
-  const names = new Map(objects.map(({ metadata }) => [metadata.uid, metadata.name]));
-  const lines = objects.map(({ kind, metadata: m }) =>
-    JSON.stringify([
-      kind,
-      m.namespace,
-      m.name,
-      m.deletionTimestamp && 'terminating',
-      m.finalizers,
-      m.ownerReferences,
-    ]),
-  );
-  const text = [`Graph ${index}: ${errors.join('; ')}`, JSON.stringify(action), ...lines].join('\n');
-  return text.replace(/[\da-f-]{36}/g, (uid) => `#${names.get(uid) ?? 'absent'}`);
-}
-
-/** Throws until an action is allowed, and performs that. Nothing if the whole graph was collected beforehand. */
-async function act(actions: Actions, graph: RandomGraph, before: Snapshot): Promise<Trial | undefined> {
-  const present = graph.objects.flatMap(({ metadata }) => before.get(metadata.uid) ?? []);
-  const contents = [...before.values()].filter(
-    ({ metadata }) => graph.ownNamespace && metadata.namespace === graph.ownNamespace,
-  );
-  for (let count = 0; count < THROWS && present.length > 0; count += 1) {
-    const action = graph.throwAction(present);
-    const plan = action && (await actions.plan(action, VIEWER));
+/** Throws until an action is allowed, and performs that. Nothing if the whole world was collected beforehand. */
+async function act(
+  operator: Operator,
+  world: RandomWorld,
+  objects: KubeObject[],
+): Promise<Trial | undefined> {
+  for (let count = 0; count < THROWS; count += 1) {
+    const action = throwAction(world.dice, objects);
+    const plan = action && (await operator.plan(action));
     if (!action || !plan?.allowed) continue;
-    await actions.perform({ action, digest: plan.digest, phrase: plan.phrase }, VIEWER);
-    return {
-      index: graph.index,
-      objects: [...new Set([...present, ...contents])],
-      action,
-      forecast: plan.forecast,
-    };
+    const hung = objects.filter((object) => isRefused(operator.engine, object));
+    const results = await operator.perform(action, plan).catch(unlessReplanned);
+    if (results) return { index: world.index, objects, hung, action, forecast: plan.forecast };
   }
   return undefined;
 }
 
-async function stageGraphs(cluster: ControlPlane, graphs: RandomGraph[], engine: Engine): Promise<Snapshot> {
+async function caughtUp(engine: Engine, objects: Snapshot): Promise<void> {
+  const isSeen = ({ metadata: { uid, resourceVersion } }: KubeObject) =>
+    Number(engine.graph.object(uid)?.resourceVersion) >= Number(resourceVersion);
+  await until('the engine to catch up', () => objects.values().every(isSeen));
+}
+
+async function stageWorlds(cluster: ControlPlane, worlds: RandomWorld[]): Promise<Snapshot> {
   await Promise.all(NAMESPACES.map((name) => cluster.namespace(name)));
-  await pLimit(16).map(graphs, (graph) => graph.build());
+  await pLimit(24).map(worlds, (world) => world.build());
   // The collector overlooks a reference that is spoilt in place, until it next starts.
   await cluster.restartControllerManager();
   await atRest(cluster);
-  await pLimit(16).map(graphs, (graph) => graph.beginDeletion());
-  const before = await atRest(cluster);
-  await until('the engine to catch up', () =>
-    graphs.every(({ objects }) =>
-      objects.every(
-        ({ metadata: { uid } }) =>
-          engine.graph.object(uid)?.resourceVersion === before.get(uid)?.metadata.resourceVersion,
-      ),
-    ),
-  );
-  return before;
+  await pLimit(16).map(worlds, (world) => world.beginDeletion());
+  return atRest(cluster);
 }
 
-/** Builds the graphs side by side on a fresh control plane, acts on each, and holds each forecast to what happens. */
-export async function compareWithCollector(
+/** A wrong forecast shows as a wait that runs out, and is then reported in full. */
+async function wrongOnceSettled(cluster: ControlPlane, trials: Trial[], engine?: Engine): Promise<string[]> {
+  const wrongIn = (after: Snapshot) =>
+    trials.flatMap((trial) => {
+      const errors = fateErrors(trial, after);
+      if (engine && errors.length === 0) errors.push(...hangErrors(trial, engine));
+      return errors.length > 0 ? describe(trial, errors, after) : [];
+    });
+  const areTrue = async () => wrongIn(await snapshot(cluster)).length === 0;
+  await until('the forecasts to come true', areTrue, SETTLES_WITHIN).catch(() => undefined);
+  return wrongIn(await atRest(cluster));
+}
+
+async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorld[]) {
+  const before = await stageWorlds(cluster, worlds);
+  await caughtUp(engine, before);
+  const byName = (object: KubeObject) => `${object.kind} ${object.metadata.name}`;
+  const objects = Map.groupBy(
+    [...before.values()].sort((a, b) => byName(a).localeCompare(byName(b))),
+    worldOf,
+  );
+  const operator = new Operator(engine);
+  const acted = await pLimit(8).map(worlds, (world) => act(operator, world, objects.get(world.index) ?? []));
+  const trials = acted.filter((trial) => trial !== undefined);
+
+  const prompt = trials.filter((trial) => !trial.objects.some(causesBackOff));
+  const wrong = await wrongOnceSettled(cluster, prompt);
+  // A restart has the controllers look at everything again, so nothing can hide behind a back-off.
+  await cluster.restartControllerManager();
+  wrong.push(...(await wrongOnceSettled(cluster, trials, engine)));
+  const after = await snapshot(cluster);
+  const harmed = (objects.get(NaN) ?? []).filter(
+    (object) => fateOf(after.get(object.metadata.uid)) !== 'stays',
+  );
+  wrong.push(...harmed.map((object) => `${byName(object)} is in no world, and was deleted`));
+  return { trials, wrong: [...new Map(wrong.map((text) => [text.split(':')[0], text])).values()] };
+}
+
+/** Builds the worlds side by side on a fresh control plane, acts on each, and holds each forecast to what happens. */
+export async function compareWithKubernetes(
   cluster: ControlPlane,
   seed: string,
   indexes: number[],
 ): Promise<{ trials: Trial[]; wrong: string[] }> {
   const engine = await Engine.start({ kubeconfig: cluster.kubeconfig, stuckAfter: 300_000 });
+  const stopKubelets = startKubelets(cluster);
   try {
-    const graphs = indexes.map((index) => new RandomGraph(cluster, seed, index));
-    const before = await stageGraphs(cluster, graphs, engine);
-    const actions = new Actions({
+    return await compare(
+      cluster,
       engine,
-      live: { client: engine.client, audit: UNAUDITED },
-      readOnly: false,
-    });
-    const trials = (await pLimit(8).map(graphs, (graph) => act(actions, graph, before))).flatMap(
-      (trial) => trial ?? [],
+      indexes.map((index) => new RandomWorld(cluster, seed, index)),
     );
-
-    const wrongIn = (some: Trial[], after: Snapshot) =>
-      some.flatMap((trial) => {
-        const errors = errorsOf(trial, after);
-        return errors.length > 0 ? describe(trial, errors) : [];
-      });
-    const prompt = trials.filter(({ objects }) => !objects.some(isShielded));
-    const wrongOnceSettled = async (some: Trial[]) => {
-      const areTrue = async () => wrongIn(some, await snapshot(cluster)).length === 0;
-      // A wrong forecast shows as a wait that runs out, and is then reported in full.
-      await until('the forecasts to come true', areTrue, 60_000).catch(() => undefined);
-      return wrongIn(some, await atRest(cluster));
-    };
-    const wrong = await wrongOnceSettled(prompt);
-    // A restart has the collector look at everything again, so nothing can hide behind its back-off.
-    await cluster.restartControllerManager();
-    return { trials, wrong: [...new Set([...wrong, ...(await wrongOnceSettled(trials))])] };
   } finally {
+    await stopKubelets();
     engine.stop();
   }
 }
@@ -152,5 +122,6 @@ export function totalsOf(trials: Trial[]) {
     gone: sum(({ forecast }) => forecast.counts.gone),
     stuck: sum(({ forecast }) => forecast.counts.stuck),
     uncertain: sum(({ forecast }) => forecast.counts.uncertain),
+    hangs: sum(({ forecast }) => (forecast.counts.uncertain > 0 ? 0 : forecast.hangs.length)),
   };
 }

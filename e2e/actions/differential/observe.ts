@@ -2,23 +2,17 @@ import { randomUUID } from 'node:crypto';
 import type { ControlPlane } from '../../cluster/control-plane';
 import { type KubeObject, NO_SUCH_UID } from '../../cluster/objects';
 import { until } from '../../support/until';
-import { NAMESPACES, TYPES } from './random-graph';
+import { NAMESPACES } from './random-world';
 
 /** By UID, read from the API server and not through the product. */
 export type Snapshot = Map<string, KubeObject>;
 
 const QUIET_ROUNDS = 3;
+/** Longer than the pauses of the kubelets, the volume binder and the Job controller. */
+export const QUIET_MS = 4000;
 
 export async function snapshot({ api }: ControlPlane): Promise<Snapshot> {
-  const lists = await Promise.all(
-    TYPES.map(async (type) => {
-      const { apiVersion, kind, plural } = await api.resource(type);
-      const path = `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/${plural}`;
-      const { items } = await api.request<{ items: KubeObject[] }>('GET', path);
-      return items.map((item) => ({ ...item, apiVersion, kind }));
-    }),
-  );
-  return new Map(lists.flat().map((object) => [object.metadata.uid, object]));
+  return new Map((await api.everything()).map((object) => [object.metadata.uid, object]));
 }
 
 /** The collector's queues are first in, first out: once it has collected these, it has seen all before them. */
@@ -37,7 +31,7 @@ async function sendCanaries(cluster: ControlPlane): Promise<void> {
 /** The cluster, once the collector has gone through its queues several times and changed nothing. */
 export async function atRest(cluster: ControlPlane): Promise<Snapshot> {
   let earlier = '';
-  for (let quiet = 0; ;) {
+  for (let quiet = 0, changedAt = 0; ;) {
     await sendCanaries(cluster);
     const objects = await snapshot(cluster);
     const state = JSON.stringify(
@@ -49,7 +43,8 @@ export async function atRest(cluster: ControlPlane): Promise<Snapshot> {
       ]),
     );
     quiet = state === earlier ? quiet + 1 : 0;
-    if (quiet === QUIET_ROUNDS) return objects;
+    if (quiet === 0) changedAt = Date.now();
+    if (quiet >= QUIET_ROUNDS && Date.now() > changedAt + QUIET_MS) return objects;
     earlier = state;
   }
 }

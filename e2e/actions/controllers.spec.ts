@@ -1,0 +1,118 @@
+import { CONTROLLER, NO_SUCH_UID, ownedBy } from '../cluster/objects';
+import { reconciling, type Stage } from '../cluster/stage';
+import { expect, test } from '../fixtures';
+import { unresolvableOwners } from '../scenarios/17-unresolvable-owners';
+import { until } from '../support/until';
+import { foretells, named, playAll, warnsOf } from './foretell';
+import { adoption, deletion, Operator, release } from './operator';
+
+const operatorOf = ({ namespace }: Stage) => `queue${namespace.at(-1)}-operator`;
+
+/** A running operator, and one object that carries its finalizer. */
+async function install(operator: Operator, s: Stage, home = s) {
+  await s.crd('Queue');
+  const deployment = await s.operator(operatorOf(s), 'queues', 'ready');
+  const finalizer = `${s.group}/cleanup`;
+  const queue = await home.addFinalizer(await home.cr('Queue', 'jobs'), finalizer, operatorOf(s));
+  await expect
+    .poll(async () => (await operator.plan(deletion(queue))).forecast.hangs)
+    .toMatchObject([{ verdict: 'alive', clears: true }]);
+  return { deployment, queue, finalizer };
+}
+
+async function dataBehindLiveFinalizer(operator: Operator, s: Stage) {
+  const { queue } = await install(operator, s);
+  await s.patch((await s.boundClaim('data', s.namespace, 'Delete')).claim, { metadata: ownedBy(queue) });
+  await warnsOf(operator, deletion(queue), 'is destroyed once the controllers that are alive have finished');
+}
+
+async function operatorInItsOwnNamespace(operator: Operator, s: Stage) {
+  const { finalizer } = await install(operator, s);
+  const namespace = await s.get(`namespace/${s.namespace}`);
+  const contents = (await s.api.everything()).filter(
+    ({ kind, metadata }) => metadata.namespace === s.namespace && kind !== 'Queue',
+  );
+  const { forecast } = await foretells(operator, s, deletion(namespace), {
+    gone: contents.map(({ kind, metadata }) => `${kind}/${metadata.name}`),
+    stuck: [`Namespace/${s.namespace}`, 'Queue/jobs'],
+  });
+  expect(forecast.hangs).toMatchObject([{ finalizer, clears: false }]);
+  expect(forecast.afterwards).toBeUndefined();
+}
+
+async function operatorStillNeeded(operator: Operator, s: Stage) {
+  const elsewhere = await s.cluster.namespace(`${s.namespace}-tenant`, s.group);
+  const { deployment, finalizer } = await install(operator, s, elsewhere);
+  const rights = `${s.namespace}-${operatorOf(s)}`;
+  const parts = [
+    `namespace/${s.namespace}`,
+    `serviceaccount/${operatorOf(s)}`,
+    `clusterrole/${rights}`,
+    `clusterrolebinding/${rights}`,
+  ];
+  for (const part of [deployment, ...parts])
+    await warnsOf(operator, deletion(await s.get(part)), `nothing will remove ${finalizer} from Queue jobs`);
+  const [pod] = await s.podsOf(operatorOf(s));
+  expect((await operator.plan(deletion(pod!))).warnings).toEqual([expect.stringContaining('make another')]);
+  await s.grant('ClusterRole', `${rights}-too`, { kind: 'ServiceAccount', name: operatorOf(s) }, [
+    reconciling(s.group, 'queues'),
+  ]);
+  const spare = deletion(await s.get(`clusterrolebinding/${rights}`));
+  await expect.poll(async () => (await operator.plan(spare)).warnings).toEqual([]);
+}
+
+async function operatorThatServes(operator: Operator, s: Stage) {
+  const deployment = await s.workload('Deployment', 'gate', 1);
+  const spec = { selector: { app: 'gate' }, ports: [{ port: 443 }] };
+  await s.make('v1', 'Service', 'uninstalled-webhook', {}, { spec });
+  const webhook = await s.deadWebhook('', 'secrets', 'UPDATE');
+  await warnsOf(
+    operator,
+    deletion(deployment),
+    `the backend of ValidatingWebhookConfiguration ${s.namespace}`,
+  );
+  await s.delete(webhook);
+}
+
+async function handedToCustomController(operator: Operator, s: Stage) {
+  await s.crd('Fleet');
+  const action = adoption(await s.configMap('settings'), await s.cr('Fleet', 'main'), CONTROLLER);
+  const { forecast, confirmation } = await operator.plan(action);
+  expect(forecast.unseen.map(({ summary }) => summary)).toContainEqual(
+    expect.stringContaining('cannot be foretold'),
+  );
+  expect(confirmation).toBe('click');
+}
+
+test('a forecast relies on no controller that the action stops', async ({ cluster, engine }) => {
+  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+  await playAll(operator, cluster, 'controllers', [
+    dataBehindLiveFinalizer,
+    operatorInItsOwnNamespace,
+    operatorStillNeeded,
+    operatorThatServes,
+    handedToCustomController,
+  ]);
+});
+
+test("the collector's back-off on one object is not taken for a stall", async ({ startCluster, engine }) => {
+  const cluster = await startCluster();
+  const s = await cluster.namespace(unresolvableOwners.namespace, unresolvableOwners.group);
+  await unresolvableOwners.stage(s);
+  const parent = await s.configMap('parent');
+  await s.collectorSees(await s.configMap('child', ownedBy(parent)));
+  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+  const shielded = await s.get('configmap/shielded');
+  // Seen from outside, a back-off is a pause, and this one is sure to last.
+  await cluster.stopControllerManager();
+  await operator.perform(release(shielded, shielded.metadata.ownerReferences![0]!.uid));
+  const absent = { apiVersion: 'v1', kind: 'Secret', name: 'absent', uid: NO_SUCH_UID };
+  await s.configMap('overlooked', { ownerReferences: [absent] });
+  const { affected } = await until('a later object to be overdue', () =>
+    operator.engine.diagnosis.findings().find(({ finding }) => finding.type === 'collector-stalled'),
+  );
+  expect(named([...affected])).toEqual(['ConfigMap/overlooked']);
+
+  const { forecast } = await operator.plan(deletion(parent));
+  expect([named(forecast.gone), forecast.unseen]).toEqual([['ConfigMap/child', 'ConfigMap/parent'], []]);
+});
