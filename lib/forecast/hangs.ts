@@ -2,9 +2,11 @@ import { type Step, trace } from '@/lib/diagnosis/waits/trace';
 import { waitsOf } from '@/lib/diagnosis/waits/waits';
 import type { Cause } from '@/lib/model/finding';
 import type { Hang } from '@/lib/model/forecast';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
+import type { ObjectRecord } from '@/lib/model/record';
+import { compareRefs, groupKindOf, type Ref, refOf } from '@/lib/model/ref';
 import type { Steps } from '@/lib/model/steps';
 import { compareUrgency, isOrderly, isRefusal } from '@/lib/rules/cause';
+import { definitionOf } from '@/lib/rules/requests/conversion';
 import type { Simulation } from './simulation';
 
 /** A live controller is of no use while every update to the object is refused. */
@@ -12,10 +14,19 @@ function clears({ causes }: Step, cause: Cause): boolean {
   return cause.verdict === 'alive' && !causes.some(isRefusal);
 }
 
+/** Its reference no longer resolves, so the collector gives up on it. */
+function hasLostAnOwnersKind({ before, context }: Simulation, { owners }: ObjectRecord): boolean {
+  return owners.map(groupKindOf).some((kind) => definitionOf(before, kind) && !definitionOf(context, kind));
+}
+
 /** The ordinary diagnosis of what an ordering has left: the ends of its chains of waits, one of each kind. */
 export function* hangsOf(simulation: Simulation, sees: (object: Ref) => boolean): Steps<Hang[]> {
   const { context, overlay, refused } = simulation;
-  const roots = [...simulation.stuck(), ...[...refused].flatMap((uid) => overlay.get(uid) ?? [])];
+  const retried = [...refused].flatMap((uid) => overlay.get(uid) ?? []);
+  const roots = [
+    ...simulation.stuck(),
+    ...retried.filter((record) => !hasLostAnOwnersKind(simulation, record)),
+  ];
   for (const { uid } of roots) yield waitsOf(context, uid);
   const ends = [...trace(context, roots).values()]
     .filter(({ record }) => sees(record))

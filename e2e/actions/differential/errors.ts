@@ -53,6 +53,8 @@ export function isRefused({ graph, diagnosis }: Engine, { metadata: { uid } }: K
   return (
     record !== undefined &&
     !isTerminating(record) &&
+    // What a namespace's deletion has come to is reached through the Namespace.
+    graph.named('Namespace', undefined, record.namespace ?? '')?.deletedAt === undefined &&
     diagnosis.waits(record).some((wait) => wait.on === 'cause' && isRefusal(wait.cause))
   );
 }
@@ -64,7 +66,8 @@ function diagnosed({ graph, diagnosis }: Engine, uids: string[]) {
   );
   return [...steps.values()].flatMap(({ record, causes }) =>
     [...new Map(causes.map((cause) => [cause.key, cause])).values()]
-      .filter((cause) => !isOrderly(cause))
+      // What controllers create is not forecast.
+      .filter((cause) => !isOrderly(cause) && cause.reason !== 'recreated-dependents')
       .map((cause) => ({ record, cause, words: [cause.reason, cause.finalizer].join(' ').trim() })),
   );
 }
