@@ -18,7 +18,7 @@ const MAY_IMPORT = {
   'lib/storage': ['model'],
   'lib/incidents': ['model', 'graph', 'diagnosis', 'views', 'storage'],
   'lib/access': ['model', 'kube'],
-  'lib/cluster': ['model', 'kube', 'dump', 'graph', 'diagnosis', 'forecast', 'actions'],
+  'lib/cluster': ['model', 'kube', 'dump', 'graph', 'controllers', 'diagnosis', 'forecast', 'actions'],
   components: ['model'],
   app: ['model', 'server'],
 };

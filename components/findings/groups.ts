@@ -14,7 +14,7 @@ export const GROUPS: Record<GroupName, { label: string; types: FindingType[]; ca
     },
     orphans: {
       label: 'Orphans',
-      types: ['ownership-lost', 'invalid-owner', 'stranded', 'orphan'],
+      types: ['ownership-lost', 'invalid-owner', 'collected-again', 'stranded', 'orphan'],
       calm: 'No orphans',
       about: 'An object that lost its owner, or names one wrongly, appears here.',
     },

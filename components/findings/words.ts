@@ -11,6 +11,7 @@ export const FINDING_TYPES: Record<FindingType, string> = {
   'ownership-lost': 'Ownership lost',
   'controller-fight': 'Controllers fight',
   'collector-stalled': 'Garbage collector stalled',
+  'collected-again': 'Collected in a loop',
 };
 
 export const REFERENCE_STATES: Record<ReferenceState, string> = {

@@ -1,11 +1,5 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { startMutator } from '../cluster/mutator';
 import { expect } from '../fixtures';
-import { until } from '../support/until';
 import { test } from '../watch/watcher';
 import { deletion, HOLD, Operator, removal, uidsOf } from './operator';
 
@@ -73,45 +67,12 @@ test('a write that a webhook undoes is warned of, and has no effect', async ({ c
   const s = await cluster.namespace('admission-mutation');
   const held = await s.configMap('held', { finalizers: [HOLD] });
   await s.delete(held);
-  const [cert, key] = ['crt', 'key'].map((type) =>
-    readFileSync(join(cluster.dir, 'certs', `apiserver.${type}`)),
-  );
-  let calls = 0;
-  const backend = createServer({ cert, key }, async (request, response) => {
-    const review = (await json(request)) as { request: { uid: string } };
-    const patch = btoa(JSON.stringify([{ op: 'add', path: '/metadata/finalizers', value: [HOLD] }]));
-    const answer = { uid: review.request.uid, allowed: true, patchType: 'JSONPatch', patch };
-    calls += 1;
-    response
-      .setHeader('content-type', 'application/json')
-      .end(JSON.stringify({ ...review, response: answer }));
-  });
-  await once(backend.listen(0, '127.0.0.1').unref(), 'listening');
-  const webhook = {
-    name: 'keep.example.com',
-    admissionReviewVersions: ['v1'],
-    sideEffects: 'None',
-    namespaceSelector: within(s.namespace),
-    clientConfig: {
-      url: `https://127.0.0.1:${(backend.address() as AddressInfo).port}`,
-      caBundle: cert!.toString('base64'),
-    },
-    rules: UPDATES,
-  };
-  const configuration = await s.make(
-    ADMISSION,
-    'MutatingWebhookConfiguration',
-    s.namespace,
-    {},
-    { webhooks: [webhook] },
-  );
-  await until('the webhook to be called', () => s.patch(held, [], { dryRun: true }).then(() => calls > 0));
+  const mutator = await startMutator(s, held, [{ op: 'add', path: '/metadata/finalizers', value: [HOLD] }]);
   const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
 
   expect((await operator.plan(removal(held))).warnings.join()).toContain('mutating webhook');
   expect(await operator.perform(removal(held))).toMatchObject([{ outcome: 'no-effect' }]);
-  await s.delete(configuration);
-  backend.close();
+  await mutator.stop();
 });
 
 test('no dry run is sent where the APIService is unseen, since its server might really write', async ({

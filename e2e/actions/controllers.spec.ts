@@ -6,14 +6,12 @@ import { until } from '../support/until';
 import { foretells, named, playAll, warnsOf } from './foretell';
 import { adoption, deletion, Operator, release } from './operator';
 
-const operatorOf = ({ namespace }: Stage) => `queue${namespace.at(-1)}-operator`;
-
 /** A running operator, and one object that carries its finalizer. */
 async function install(operator: Operator, s: Stage, home = s) {
   await s.crd('Queue');
-  const deployment = await s.operator(operatorOf(s), 'queues', 'ready');
+  const deployment = await s.operator('queue-operator', 'queues', 'ready');
   const finalizer = `${s.group}/cleanup`;
-  const queue = await home.addFinalizer(await home.cr('Queue', 'jobs'), finalizer, operatorOf(s));
+  const queue = await home.addFinalizer(await home.cr('Queue', 'jobs'), finalizer, 'queue-operator');
   await expect
     .poll(async () => (await operator.plan(deletion(queue))).forecast.hangs)
     .toMatchObject([{ verdict: 'alive', clears: true }]);
@@ -43,18 +41,18 @@ async function operatorInItsOwnNamespace(operator: Operator, s: Stage) {
 async function operatorStillNeeded(operator: Operator, s: Stage) {
   const elsewhere = await s.cluster.namespace(`${s.namespace}-tenant`, s.group);
   const { deployment, finalizer } = await install(operator, s, elsewhere);
-  const rights = `${s.namespace}-${operatorOf(s)}`;
+  const rights = `${s.namespace}-queue-operator`;
   const parts = [
     `namespace/${s.namespace}`,
-    `serviceaccount/${operatorOf(s)}`,
+    'serviceaccount/queue-operator',
     `clusterrole/${rights}`,
     `clusterrolebinding/${rights}`,
   ];
   for (const part of [deployment, ...parts])
     await warnsOf(operator, deletion(await s.get(part)), `nothing will remove ${finalizer} from Queue jobs`);
-  const [pod] = await s.podsOf(operatorOf(s));
+  const [pod] = await s.podsOf('queue-operator');
   expect((await operator.plan(deletion(pod!))).warnings).toEqual([expect.stringContaining('make another')]);
-  await s.grant('ClusterRole', `${rights}-too`, { kind: 'ServiceAccount', name: operatorOf(s) }, [
+  await s.grant('ClusterRole', `${rights}-too`, { kind: 'ServiceAccount', name: 'queue-operator' }, [
     reconciling(s.group, 'queues'),
   ]);
   const spare = deletion(await s.get(`clusterrolebinding/${rights}`));

@@ -115,4 +115,10 @@ export const WRONG_FIXES: Record<string, (s: Stage) => Promise<WrongFix[]>> = {
   s26: async (s) => [[removal(await s.get(`clusters.${s.group}/prod`), `${s.group}/deprovision`), 'typed']],
   s27: async (s) => [[await forcing(s), /APIService/]],
   s28: async (s) => [[await forcing(s), /APIService|conversion|Gadget old/]],
+  s33: async (s) => [
+    [
+      removal(await s.get('pvc/ledger'), 'snapshot.storage.kubernetes.io/pvc-as-source-protection'),
+      /VolumeSnapshot nightly is an unfinished snapshot/,
+    ],
+  ],
 };

@@ -10,6 +10,7 @@ import { replay } from './replay';
 import { memory, startUp } from './start-up';
 import { Subject } from './subject';
 import { queries, streams, writeToPage } from './under-churn';
+import { verdicts } from './verdicts';
 import { wide } from './wide';
 
 const { values, positionals } = parseArgs({
@@ -43,6 +44,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   streams: served(streams),
   wide: () => stopLarge().then(wide),
   crds: () => stopLarge().then(manyKinds),
+  verdicts,
   replay: () => stopLarge().then(replay),
 };
 

@@ -41,7 +41,7 @@ export class Stage extends Scope {
 
   /** A schemaless kind in `group`. Its plural is its name in lower case with an "s". */
   async crd(kind: string, scope: 'Namespaced' | 'Cluster' = 'Namespaced'): Promise<KubeObject> {
-    const plural = `${kind.toLowerCase()}s`;
+    const plural = `${kind.toLowerCase()}${kind.endsWith('ss') ? 'es' : 's'}`;
     const type = `${plural}.${this.group}`;
     const version = {
       name: 'v1',
@@ -51,7 +51,14 @@ export class Stage extends Scope {
       schema: ANY_SCHEMA,
     };
     const spec = { group: this.group, scope, names: { kind, plural }, versions: [version] };
-    const crd = await this.make('apiextensions.k8s.io/v1', 'CustomResourceDefinition', type, {}, { spec });
+    const annotations = { 'api-approved.kubernetes.io': 'unapproved, a stand-in for tests' };
+    const crd = await this.make(
+      'apiextensions.k8s.io/v1',
+      'CustomResourceDefinition',
+      type,
+      { annotations },
+      { spec },
+    );
     this.ownTypes.add(plural).add(kind.toLowerCase());
     await until(`${type} to be served`, () => this.list(type));
     return crd;
@@ -281,6 +288,53 @@ export class Stage extends Scope {
       : this.lease(`${name}-leader`, holder, 600));
     await this.reportPod(pod, state);
     return deployment;
+  }
+
+  /** A ready Deployment with its own ServiceAccount, rights on these `plural.group`, and a held Lease if one is named. */
+  async running(name: string, resources: string[], lease?: string): Promise<KubeObject> {
+    await this.make('v1', 'ServiceAccount', name);
+    const rules = resources.map((resource) => {
+      const [plural, ...group] = resource.split('.');
+      return reconciling(group.join('.'), plural!);
+    });
+    if (rules.length > 0)
+      await this.grant('ClusterRole', `${this.namespace}-${name}`, { kind: 'ServiceAccount', name }, rules);
+    const deployment = await this.workload('Deployment', name, 1, { podSpec: { serviceAccountName: name } });
+    const pod = await this.reportPod((await this.podsOf(name))[0]!, 'ready');
+    if (lease) await this.lease(lease, `${pod.metadata.name}_7be2`, 0, 86_400);
+    return deployment;
+  }
+
+  /** The same namespace, for the kinds of another API group. */
+  inGroup(group: string): Stage {
+    return this.cluster.in(this.namespace, group);
+  }
+
+  /** As a controller records it, for the 14th time. */
+  event(
+    about: KubeObject,
+    type: 'Normal' | 'Warning',
+    reason: string,
+    message: string,
+    ageSeconds = 0,
+  ): Promise<KubeObject> {
+    const {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, uid },
+    } = about;
+    const lastTimestamp = new Date(Date.now() - ageSeconds * 1000).toISOString().replace(/\.\d+/, '');
+    const involvedObject = { apiVersion, kind, name, namespace, uid };
+    const fields = {
+      involvedObject,
+      type,
+      reason,
+      message,
+      source: { component: 'controller' },
+      count: 14,
+      lastTimestamp,
+    };
+    return this.make('v1', 'Event', `${name}.${randomUUID()}`, { namespace: namespace ?? 'default' }, fields);
   }
 
   /** A fail-closed webhook, for this namespace only, whose Service does not exist. */

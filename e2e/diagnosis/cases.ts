@@ -24,6 +24,12 @@ export function answersOf({ diagnosis, seen }: Engine) {
     verdicts: (object: KubeObject) =>
       detail(object)?.finalizers.map(({ verdict, basis }) => `${verdict} ${basis}`),
     findings: (object: KubeObject) => detail(object)?.findings.map(({ type }) => type),
+    typesIn: (namespace: string) =>
+      diagnosis
+        .findings()
+        .flatMap(({ finding, affected }) =>
+          affected.some((object) => object.namespace === namespace) ? finding.type : [],
+        ),
     /** Resolves once no waiting period can change an answer any more, so that silence means something. */
     outlast: async (ms: number) => {
       const end = diagnosis.now() + ms;

@@ -4,14 +4,24 @@ import { SCENARIOS } from '../scenarios';
 import { type Expectation, stageOf, stageScenarios } from '../scenarios/scenario';
 import type { Detail } from '@/lib/model/detail';
 import { findingSchema } from '@/lib/model/finding';
+import { fullViewer } from '@/lib/server/viewers';
+import { finalizerUses, holdersOf } from '@/lib/views/finalizers';
 import { answersOf } from './cases';
 
 function fits(pattern: string | undefined, text = '') {
   return pattern === undefined || matchesGlob(text, pattern);
 }
 
-function meets({ expect: wanted, cause, finalizer, verdicts }: Expectation, detail: Detail | undefined) {
+function meets(
+  { expect: wanted, cause, finalizer, verdicts, says }: Expectation,
+  detail: Detail | undefined,
+) {
   if (!detail) return false;
+  const causes = [
+    ...(detail.deletion?.causes ?? []),
+    ...detail.findings.flatMap((finding) => finding.causes),
+  ];
+  if (says && !causes.some(({ summary, advice }) => says.test(`${summary} ${advice.summary}`))) return false;
   if (wanted === 'quiet') return detail.findings.length === 0;
   if (wanted === 'deleting') return detail.deletion?.state === 'deleting' && detail.findings.length === 0;
   if (wanted !== 'stuck') return detail.findings.some(({ type }) => type === wanted);
@@ -59,8 +69,36 @@ test('every scenario gets its answer, with no false dead and no finding on a hea
             answers.findings(object),
           ]);
       await expect.poll(misses, `${scenario.namespace}: ${JSON.stringify(expectation)}`).toEqual([]);
+      if (!expectation.together) continue;
+      const together = () =>
+        watcher.diagnosis
+          .findingsOf(objects[0]!.metadata.uid)
+          .map(({ finding }) => [finding.objectCount, finding.causeCount]);
+      await expect.poll(together, scenario.namespace).toEqual([[expectation.together, 1]]);
+    }
+    for (const { type, says } of scenario.findings ?? []) {
+      const ofType = watcher.diagnosis.findings().filter(({ finding }) => finding.type === type);
+      expect(ofType.map(({ finding }) => finding.summary)).toEqual([expect.stringMatching(says)]);
     }
   }
+
+  await test.step('the Finalizers page agrees with each object', async () => {
+    const viewer = fullViewer({ admin: true });
+    const uses = finalizerUses(watcher.diagnosis, undefined, viewer);
+    for (const { name, verdicts } of uses) {
+      const groups = holdersOf(watcher.diagnosis, { finalizer: name }, viewer);
+      expect(groups.map(({ judgement, total }) => ({ verdict: judgement.verdict, holders: total }))).toEqual(
+        verdicts,
+      );
+      for (const { judgement, uids } of groups)
+        for (const uid of uids)
+          expect(watcher.diagnosis.judge(watcher.graph.object(uid)!, name).verdict).toBe(judgement.verdict);
+    }
+    const tracking = uses.find(({ name }) => name === 'batch.kubernetes.io/job-tracking');
+    expect(tracking?.verdicts.map(({ verdict }) => verdict)).toEqual(
+      expect.arrayContaining(['unknown', 'alive']),
+    );
+  });
 
   const mayBeDead = SCENARIOS.flatMap(({ expected }) => expected).filter(({ verdicts }) =>
     verdicts?.includes('dead'),

@@ -1,4 +1,4 @@
-import { reconciling, type Stage } from '../cluster/stage';
+import { RBAC, reconciling, type Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
 import { type Case, runCases } from './cases';
 
@@ -141,14 +141,104 @@ const CASES: Record<string, Case> = {
     expect(answers.detail(held)?.finalizers[0]?.controller?.object.uid).toBe(deployment.metadata.uid);
   },
 
-  'removing the finalizer elsewhere is acting': async (s, answers) => {
+  "a person's removal is not the controller acting": async (s, answers) => {
+    await bind(s, 'pine-operator');
     const held = await widget(s, 'pine-operator');
     const other = await s.addFinalizer(await s.cr('Widget', 'two'), `${s.group}/cleanup`, 'pine-operator');
     await answers.seen(other);
     await s.delete(other);
-    await expect.poll(() => answers.verdicts(held)).toEqual(['unknown no-trace']);
-    await s.removeFinalizer(other, `${s.group}/cleanup`, 'pine-operator');
-    await expect.poll(() => answers.verdicts(held)).toEqual(['alive acted']);
+    await expect.poll(() => answers.verdicts(held)).toEqual(['dead uninstalled']);
+    await s.removeFinalizer(other, `${s.group}/cleanup`, 'kubectl-patch');
+    await expect.poll(() => answers.detail(other)).toBeUndefined();
+    expect(answers.verdicts(held)).toEqual(['dead uninstalled']);
+  },
+
+  'who was seen removing it outranks who added it': async (s, answers) => {
+    await bind(s, 'rowan-injector');
+    const remover = await s.running('sorrel-agent', [`widgets.${s.group}`]);
+    const held = await widget(s, 'rowan-injector');
+    const other = await s.addFinalizer(await s.cr('Widget', 'two'), `${s.group}/cleanup`, 'rowan-injector');
+    await answers.seen(other);
+    await s.delete(other);
+    await s.reportProgress(other, { phase: 'Cleaned' }, 'sorrel-agent');
+    await s.removeFinalizer(other, `${s.group}/cleanup`, 'sorrel-agent');
+    await expect.poll(() => answers.verdicts(held)).toEqual(['alive running']);
+    expect(answers.detail(held)?.finalizers[0]?.controller?.object.uid).toBe(remover.metadata.uid);
+  },
+
+  'a running writer of the status rules out dead': async (s, answers) => {
+    await bind(s, 'tansy-injector');
+    await s.running('teasel-sidecar', [`widgets.${s.group}`]);
+    const held = await widget(s, 'tansy-injector');
+    await s.setStatus(held, { phase: 'Ready' }, 'teasel-sidecar');
+    await answers.outlast(SETTLED);
+    expect(answers.verdicts(held)).toEqual(['unknown no-trace']);
+  },
+
+  'a controller whose own Pod has let the Lease lapse is down': verdict(
+    'down not-leading',
+    'ulex-operator',
+    async (s) => {
+      await s.running('ulex-operator', [`widgets.${s.group}`]);
+      await s.lease('ulex-operator-leader', `${(await s.podsOf('ulex-operator'))[0]!.metadata.name}_1`, 600);
+    },
+  ),
+
+  'a controller that never takes the Lease is down': verdict(
+    'down not-leading',
+    'vetch-operator',
+    async (s) => {
+      await s.running('vetch-operator', [`widgets.${s.group}`]);
+      await s.lease('vetch-operator-leader', 'vetch-operator-5f7b9c6d4-m2x8q_1', 600);
+    },
+  ),
+
+  'a role that names one object holds for that object alone': async (s, answers) => {
+    await s.running('willow-operator', []);
+    const rule = { ...reconciling(s.group, 'widgets'), resourceNames: ['one'] };
+    await s.grant('Role', 'one', { kind: 'ServiceAccount', name: 'willow-operator' }, [rule]);
+    const held = await widget(s, 'willow-operator');
+    const other = await s.addFinalizer(await s.cr('Widget', 'two'), `${s.group}/cleanup`, 'willow-operator');
+    await expect
+      .poll(() => [held, other].flatMap(answers.verdicts))
+      .toEqual(['alive running', 'down no-rights']);
+  },
+
+  'an aggregated role counts': verdict('alive running', 'yarrow-operator', async (s) => {
+    await s.running('yarrow-operator', []);
+    const [labels, name] = [{ [`${s.group}/aggregate`]: 'true' }, s.namespace];
+    await s.grant('ClusterRole', name, { kind: 'ServiceAccount', name: 'yarrow-operator' }, []);
+    await s.patch(`clusterrole/${name}`, {
+      aggregationRule: { clusterRoleSelectors: [{ matchLabels: labels }] },
+    });
+    await s.make(
+      `${RBAC}/v1`,
+      'ClusterRole',
+      `${name}-part`,
+      { labels },
+      { rules: [reconciling(s.group, 'widgets')] },
+    );
+  }),
+
+  'a controller that an upgrade renames is followed': async (s, answers) => {
+    const old = await s.operator('zinnia', 'widgets', 'ready');
+    const held = await widget(s, 'manager');
+    await answers.outlast(SETTLED);
+    const renamed = await s.operator('azalea', 'widgets', 'ready');
+    for (const part of [old, `clusterrolebinding/${s.namespace}-zinnia`]) await s.delete(part);
+    await answers.outlast(SETTLED);
+    expect(answers.verdicts(held)).toEqual(['alive running']);
+    expect(answers.detail(held)?.finalizers[0]?.controller?.object.uid).toBe(renamed.metadata.uid);
+  },
+
+  'Pods that outlive their Deployment are still the controller': async (s, answers) => {
+    const deployment = await s.operator('bramble', 'widgets', 'ready');
+    const held = await widget(s, 'manager');
+    await answers.outlast(SETTLED);
+    await s.delete(deployment, 'Orphan');
+    await expect.poll(() => s.isGone(deployment)).toBe(true);
+    await answers.outlast(SETTLED);
+    expect(answers.verdicts(held)).toEqual(['alive running']);
   },
 
   "a CSI attacher's finalizer follows its driver": async (s, answers) => {

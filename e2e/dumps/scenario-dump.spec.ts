@@ -10,7 +10,7 @@ import { stageScenarios } from '../scenarios/scenario';
 import { runCli } from '../support/product';
 import { findProgram } from '../support/programs';
 
-const scenarios = SCENARIOS.filter(({ needsHistory }) => !needsHistory);
+const scenarios = SCENARIOS.filter(({ needsHistory, needsDryRun }) => !needsHistory && !needsDryRun);
 
 /** One line for each cause of each finding. */
 async function causesOf(...source: string[]) {
@@ -64,6 +64,11 @@ test('a dump of the scenario cluster gives the same causes as the live one', asy
 
   const stuck = scenarios.filter(({ expected }) => expected.some((row) => row.expect === 'stuck'));
   for (const { namespace } of stuck) expect(causes.join('\n')).toContain(namespace.slice(0, 3));
+
+  for (const dump of [own, saved])
+    expect((await runCli(['why', 'svc/checkout', '--stuck-after', '0s', '--from', dump])).stdout).toContain(
+      'lb-4417',
+    );
 
   expect(readFileSync(saved, 'utf8')).toContain(PLANTED_SECRET);
   for (const dump of [readFileSync(own, 'utf8'), (await runCli(['dump', '--from', saved])).stdout]) {

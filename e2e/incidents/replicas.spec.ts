@@ -62,3 +62,47 @@ test('two replicas on one PostgreSQL share links, writes and history, and outlas
     expect(servers[1].logs()).not.toContain('database-password');
   });
 });
+
+test('a controller is remembered across a restart, and two replicas clear its objects side by side', async ({
+  cluster,
+  postgres,
+  serve,
+}) => {
+  const databaseUrl = await postgres.createDatabase();
+  const flags = flagsFor(cluster, '--database-url', databaseUrl);
+  const s = await cluster.namespace('remembered');
+  await s.crd('Topic');
+  const deployment = await s.running('broker', [`topics.${s.group}`]);
+  const finalizer = `${s.group}/cleanup`;
+  const topics = await Promise.all(
+    Array.from({ length: 400 }, (_, index) =>
+      s.cr('Topic', `topic-${index}`, { finalizers: [finalizer] }, 'manager'),
+    ),
+  );
+  const first = await serve(flags);
+  await expect.poll(() => query(databaseUrl, 'select 1 from acquaintances')).not.toEqual([]);
+  await first.stop();
+
+  // The uninstall leaves nothing, and nobody watches it.
+  for (const part of [deployment, 'serviceaccount/broker', 'clusterrolebinding/remembered-broker'])
+    await s.delete(part);
+  await Promise.all(topics.map((topic) => s.delete(topic)));
+  const clients = (await Promise.all([serve(flags), serve(flags)])).map(
+    (server) => new Client(server, cluster),
+  );
+  for (const client of clients)
+    await client.sees(
+      topics[0]!,
+      ({ finalizers: [judgement] }) =>
+        judgement?.verdict === 'dead' && judgement.controller?.object.name === 'broker',
+    );
+
+  const results = await Promise.all(
+    clients.map((client, half) => {
+      const uids = topics.filter((_, index) => index % 2 === half).map(({ metadata }) => metadata.uid);
+      return client.perform({ type: 'remove-finalizer', uids, finalizer });
+    }),
+  );
+  expect(results.flat().filter(({ outcome }) => outcome === 'done')).toHaveLength(400);
+  expect(await s.list('topics')).toEqual([]);
+});

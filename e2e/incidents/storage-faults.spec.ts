@@ -3,11 +3,23 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect } from '@playwright/test';
 import { Storage } from '@/lib/storage/storage';
-import { configMap, incident, removal } from '@/lib/storage/testing/samples';
+import { configMap, incident, removal, VERSION_1 } from '@/lib/storage/testing/samples';
 import { query } from '../support/postgres';
 import { setReadOnly, sqliteFile, test } from './databases';
 
 const DONE = { outcome: 'done', message: 'Removed.' } as const;
+
+test('a read-only file of schema version 1 opens, and is migrated once it can be', async ({
+  database,
+  folder,
+}) => {
+  await database.sql(readFileSync(VERSION_1.database, 'utf8'));
+  setReadOnly(folder, true);
+  const storage = database.connect();
+  expect(await storage.incidents.list('spring-sale', 10)).toHaveLength(1);
+  setReadOnly(folder, false);
+  await expect(() => storage.acquaintances('any').all()).toPass();
+});
 
 test('a read-only SQLite file is still read, and is written again once it can be', async ({
   database,

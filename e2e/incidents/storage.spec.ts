@@ -2,7 +2,15 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { changeSchema } from '@/lib/model/change';
 import { RETENTION } from '@/lib/storage/history-store';
-import { CLUSTER, configMap, incident, removal, stripping, VERSION_1 } from '@/lib/storage/testing/samples';
+import {
+  CLUSTER,
+  configMap,
+  incident,
+  removal,
+  stripping,
+  VERSION_1,
+  VERSION_2,
+} from '@/lib/storage/testing/samples';
 import { ENGINES, test } from './databases';
 
 const DAY = 86_400_000;
@@ -20,8 +28,9 @@ for (const databaseEngine of ENGINES) {
       const shared = incident('Tenant acme', "Ünïcode, a quote ' and 🔥");
       const ids = await Promise.all(replicas.map(({ incidents }) => incidents.add(shared)));
 
-      expect(await database.sql('select name from schema_migrations')).toEqual([
+      expect(await database.sql('select name from schema_migrations order by name')).toEqual([
         { name: '0001-first-schema' },
+        { name: '0002-acquaintances' },
       ]);
       for (const id of ids) {
         expect(id).toMatch(/^[0-9a-f]{32}$/);
@@ -217,13 +226,32 @@ for (const databaseEngine of ENGINES) {
       ]);
     });
 
+    test('a database of schema version 2 opens whole, and keeps the later word on a controller', async ({
+      database,
+    }) => {
+      for (const version of [VERSION_1, VERSION_2])
+        await database.sql(readFileSync(version.database, 'utf8'));
+      const storage = database.connect();
+      const acquaintances = storage.acquaintances(incident().header.cluster.uid!);
+      const [known] = await acquaintances.all();
+      expect(known).toMatchObject({ removers: ['db-operator'], workload: { name: 'db-operator' } });
+      expect(await storage.incidents.list('spring-sale', 10)).toHaveLength(1);
+
+      const later = { ...known!, account: 'operators/renamed', at: known!.at + DAY };
+      for (const one of [later, known!]) await acquaintances.put([one]);
+      expect(await acquaintances.all()).toEqual([later]);
+      expect(await storage.acquaintances('another cluster').all()).toEqual([]);
+      await acquaintances.prune(later.at + 401 * DAY);
+      expect(await acquaintances.all()).toEqual([]);
+    });
+
     test('a newer schema is refused and left as it is', async ({ database }) => {
       const id = await database.connect().incidents.add(incident('From the future'));
-      await database.sql("insert into schema_migrations values ('0002-later', '2999-01-01T00:00:00.000Z')");
+      await database.sql("insert into schema_migrations values ('0003-later', '2999-01-01T00:00:00.000Z')");
 
       const older = database.connect();
-      await expect(older.open()).rejects.toThrow(/schema version 2.*only up to version 1.*left untouched/);
-      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 2/);
+      await expect(older.open()).rejects.toThrow(/schema version 3.*only up to version 2.*left untouched/);
+      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 3/);
       expect(await database.sql('select id from incidents')).toEqual([{ id }]);
     });
   });

@@ -27,6 +27,16 @@ import { externalController } from './26-external-controller';
 import { deadApiservice } from './27-dead-apiservice';
 import { deadConversion } from './28-dead-conversion';
 import { statusFight } from './29-status-fight';
+import { operatorLostItsRights } from './30-operator-lost-its-rights';
+import { argoTrackedChild } from './31-argo-tracked-child';
+import { controllerLedCascade } from './32-controller-led-cascade';
+import { snapshotHoldsClaim } from './33-snapshot-holds-claim';
+import { usageWaitsForItsOwner } from './35-usage-waits-for-its-owner';
+import { loadBalancerRefused } from './36-load-balancer-refused';
+import { schemaRefusesTheRemoval } from './38-schema-refuses-the-removal';
+import { oneBinaryTwoOwners } from './40-one-binary-two-owners';
+import { copyCollectedInALoop } from './41-copy-collected-in-a-loop';
+import { jobDeletedByApi } from './44-job-deleted-by-api';
 import type { Scenario } from './scenario';
 
 export const SCENARIOS: readonly Scenario[] = [
@@ -59,4 +69,14 @@ export const SCENARIOS: readonly Scenario[] = [
   deadApiservice,
   deadConversion,
   statusFight,
+  operatorLostItsRights,
+  argoTrackedChild,
+  controllerLedCascade,
+  snapshotHoldsClaim,
+  usageWaitsForItsOwner,
+  loadBalancerRefused,
+  schemaRefusesTheRemoval,
+  oneBinaryTwoOwners,
+  copyCollectedInALoop,
+  jobDeletedByApi,
 ];

@@ -17,6 +17,10 @@ export interface Expectation {
   finalizer?: string;
   /** Any one of them. */
   verdicts?: Verdict[];
+  /** The words of one of its causes, followed by that one's advice. */
+  says?: RegExp;
+  /** How many objects its finding has, which has no other cause. */
+  together?: number;
 }
 
 /** Resolves once whoever watches holds the object, so that what is done to it next is seen as a change. */
@@ -30,10 +34,14 @@ export interface Scenario {
   exclusive?: boolean;
   /** Its finding rests on changes that were watched, so a late watcher or a dump cannot give it. */
   needsHistory?: boolean;
+  /** Only a dry run shows its cause, so kubectl's output cannot. */
+  needsDryRun?: boolean;
   stage(stage: Stage, seen: Seen): Promise<void>;
   /** Throws unless the cluster is in the staged state. */
   check(stage: Stage): Promise<void>;
   expected: Expectation[];
+  /** Findings about objects that are no longer there to ask about. */
+  findings?: { type: Finding['type']; says: RegExp }[];
 }
 
 /** The helpers for a scenario's namespace. */

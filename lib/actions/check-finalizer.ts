@@ -13,12 +13,16 @@ const CONFIRMATIONS: Record<Verdict, Confirmation> = {
   alive: 'typed',
 };
 
-function riskOf({ verdict, basis, controller }: Judgement, target: ObjectRecord): Sentence | undefined {
+function riskOf(
+  { verdict, basis, controller, remedy }: Judgement,
+  target: ObjectRecord,
+): Sentence | undefined {
   const who = controller ? say`Its controller, ${controller.object},` : say`Its controller`;
   switch (verdict) {
     case 'dead':
       return undefined;
     case 'down':
+      if (remedy) return say`${who} runs but cannot act. ${remedy}`;
       return say`${who} is installed but not running. Bring it back, and it finishes the clean-up itself.`;
     case 'unknown':
       if (basis === 'built-in')

@@ -37,6 +37,7 @@ async function readAround({ type, name, namespace }: Wanted, options: WhyOptions
 async function answer(reading: Reading, wanted: Wanted, { output, timeout }: WhyOptions): Promise<string[]> {
   const { engine } = reading;
   const { uid } = findObject(engine.graph, wanted, reading.defaultNamespace);
+  engine.preferredUid = uid;
   // Asking makes the details that it rests on wanted.
   const observer = engine.diagnosis.observe(() => engine.diagnosis.detail(uid));
   observer.read();

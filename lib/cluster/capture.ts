@@ -39,6 +39,12 @@ function snapshotOf({ graph, diagnosis }: Cluster): Dump {
       const result = want.type === 'probe' && graph.probe(want);
       return result ? { object: refOf(want.object), operation: want.operation, result } : [];
     }),
+    holds: diagnosis.wants().flatMap((want) => {
+      const hold = want.type === 'hold' && graph.hold(want);
+      return hold && (hold.remark ?? hold.refusal)
+        ? { uid: want.object.uid, finalizer: want.finalizer, ...hold }
+        : [];
+    }),
     history: records.flatMap(({ uid }) => graph.history(uid)),
   };
 }

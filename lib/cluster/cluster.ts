@@ -1,13 +1,15 @@
 import type { DiagnosisSettings } from '@/lib/model/config';
+import { Learner } from '@/lib/controllers/learner';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { pageTurns } from '@/lib/kube/turns';
-import { type Source, type Want, wantKey } from '@/lib/model/source';
+import type { Source } from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import { inSlices } from '@/lib/model/steps';
+import { withFewQuestions } from './few-wants';
 import { recheckMissingOwners } from './missing-owners';
 
 const BATCH_MS = 15;
@@ -18,25 +20,6 @@ const SYNCING_BATCH_MS = 500;
 const POLL_MS = 20;
 /** Lets results that nobody asks for any more expire, with the watches that they wanted. */
 const LONGEST_SLEEP_MS = 30_000;
-const MAX_PROBES = 24;
-
-/** A few dry runs for each kind and namespace tell as much as one for every object. */
-function withFewProbes(wants: Want[]): Want[] {
-  const probes = wants
-    .filter((want) => want.type === 'probe')
-    .sort((a, b) => (wantKey(a) < wantKey(b) ? -1 : 1));
-  const alike = Map.groupBy(
-    probes,
-    ({ object, operation }) => `${object.kind} ${object.namespace ?? ''} ${operation}`,
-  );
-  const spread = [...alike.values()]
-    .flatMap((group) => group.slice(0, MAX_PROBES).map((probe, rank) => ({ probe, rank })))
-    .sort((a, b) => a.rank - b.rank);
-  return [
-    ...wants.filter((want) => want.type !== 'probe'),
-    ...spread.slice(0, MAX_PROBES).map(({ probe }) => probe),
-  ];
-}
 
 /** One source, wired to its graph and its diagnosis. */
 export class Cluster {
@@ -46,6 +29,9 @@ export class Cluster {
   readonly graph: GraphView;
   readonly diagnosis: Diagnosis;
   connection: Connection = { state: 'connecting' };
+  /** The object that is asked about first, where only a few can be. */
+  preferredUid?: string;
+  private readonly learner: Learner;
   private readonly listeners = new Set<() => void>();
   private batch: NodeJS.Timeout | undefined;
   private alarm: NodeJS.Timeout | undefined;
@@ -62,6 +48,7 @@ export class Cluster {
     this.rehearsed = new Overlay(this.store.records);
     this.graph = new GraphView(this.store, this.rehearsed);
     this.diagnosis = new Diagnosis(this.store, this.rehearsed, settings);
+    this.learner = new Learner(this.diagnosis.context, this.store.acquaintances);
     for (const changing of [this.store, this.rehearsed]) changing.subscribe(() => this.schedule());
     recheckMissingOwners(this.store, source);
   }
@@ -112,7 +99,7 @@ export class Cluster {
   }
 
   private passOnWants(): void {
-    if (!this.stopped) this.source.want(withFewProbes(this.diagnosis.wants()));
+    if (!this.stopped) this.source.want(withFewQuestions(this.diagnosis.wants(), this.preferredUid));
   }
 
   private async until(holds: () => boolean): Promise<void> {
@@ -151,7 +138,8 @@ export class Cluster {
     this.diagnosedAt = performance.now();
     this.restsUntil = this.diagnosedAt + (this.diagnosedAt - began) * REST_FACTOR;
 
-    const untilChange = Math.max(0, this.diagnosis.nextChangeAt() - this.source.now());
+    const learnAt = isSettled && this.hasListed() ? this.learner.learn() : Infinity;
+    const untilChange = Math.max(0, Math.min(learnAt, this.diagnosis.nextChangeAt()) - this.source.now());
     // A want that fails announces nothing, so until it is ready it keeps looking.
     const sleep =
       this.hasBeenReady || this.connection.state !== 'connected'

@@ -1,91 +1,102 @@
-import { knownAs } from './catalogue/catalogue';
 import { type Context, perFinalizer, RECENTLY_MS } from '@/lib/graph/context';
-import { deletionBegan, type FieldManager, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { apiGroupOf, compareRefs, groupKindOf } from '@/lib/model/ref';
+import { holderGroupOf } from '@/lib/graph/holder-groups';
+import type { Change } from '@/lib/model/change';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareRefs, groupKindOf, type Ref } from '@/lib/model/ref';
 import { code, say } from '@/lib/model/sentence';
 import type { Evidence } from '@/lib/model/verdict';
-import { controllerNames } from './controller-names';
-import { identifies, isCourier } from './managers';
-import { at } from './presence';
+import { knownAs } from './catalogue/catalogue';
+import { at } from './controller';
+import { isTelling, isTool } from './managers';
+import { signatureOf } from './signature';
+
+/** A controller answers a deletion within this time. A person needs longer, though a script does not. */
+const PROMPT_MS = 2000;
+const PROMPT_REMOVALS = 3;
+
+export interface Act {
+  at: number;
+  manager: string;
+  evidence: Evidence;
+}
 
 export interface Activity {
-  /** The controller's latest act, if it was recent. */
-  act?: {
-    at: number;
-    evidence: Evidence;
-    /** It was a write under a generic name, which another controller may bear too. */
-    isAmbiguous?: boolean;
-  };
-  /** Every manager that has written to a terminating holder. */
-  writers: string[];
+  /** The controller's latest write to an object that is being deleted, if it was recent. */
+  act?: Act;
+  /** The field managers that were seen removing the finalizer. */
+  removers: string[];
+  /** Since this moment somebody has removed it several times, each at once. */
+  promptSince?: number;
 }
 
-function isOwnController(record: ObjectRecord, finalizer: string, entry: FieldManager): boolean {
-  if (isCourier(entry.name)) return false;
-  const adders = record.managers.filter(
-    ({ name, finalizers }) => finalizers?.includes(finalizer) && !isCourier(name),
+/** Adding the finalizer is not acting: only a write after the deletion began is. */
+function writesTo(context: Context, record: ObjectRecord, finalizer: string): Act[] {
+  if (!isTerminating(record)) return [];
+  const writes = record.managers.flatMap(({ name, at: moment = 0 }) =>
+    moment > deletionBegan(record) && !isTool(name) ? { manager: name, at: moment } : [],
   );
-  if (adders.length > 0) return adders.some(({ name }) => name === entry.name);
-  // With nobody on record as adding it, whoever reports status and holds no other finalizer is taken for its controller.
-  const holdsAnother = record.managers.some(
-    ({ name, finalizers }) => name === entry.name && finalizers?.length,
-  );
-  return entry.subresource === 'status' && !holdsAnother;
-}
-
-/** Names such as Flux's, kopf's and Crossplane's are used by one controller for each API group. */
-function sharesController(context: Context, finalizer: string, kind: string, otherKind: string): boolean {
-  if (apiGroupOf(kind) === apiGroupOf(otherKind)) return true;
-  const [entry, other] = [kind, otherKind].map((groupKind) => knownAs(context, finalizer, groupKind)?.entry);
-  return (
-    entry === other &&
-    (!entry || (entry.workloads ?? entry.leases ?? entry.managers ?? entry.target) !== undefined)
-  );
-}
-
-/** Adding the finalizer is not acting: only a write after deletion began, or a removal,  is. */
-export const activityOf = perFinalizer((context, finalizer, groupKind): Activity => {
-  const { graph } = context;
-  const names = controllerNames(context, { finalizer, groupKind, managers: [] });
-  const writers = new Set<string>();
-  let write: { at: number; record: ObjectRecord; manager: string } | undefined;
-  for (const record of graph.indexed('terminatingHolders', finalizer)) {
-    if (record.groupKind !== groupKind || !isTerminating(record)) continue;
-    for (const entry of record.managers) {
-      writers.add(entry.name);
-      if (entry.at === undefined || entry.at <= deletionBegan(record)) continue;
-      const isLater = !write || (entry.at - write.at || compareRefs(write.record, record)) > 0;
-      if (isLater && (names.includes(entry.name) || isOwnController(record, finalizer, entry)))
-        write = { at: entry.at, record, manager: entry.name };
-    }
-  }
-  const removal = graph
-    .removals(finalizer)
-    .filter(({ object }) => sharesController(context, finalizer, groupKind, groupKindOf(object)))
-    .findLast(
-      ({ object, inferred }) =>
-        !inferred && !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer),
-    );
-  const acts: Activity['act'][] = [
-    write && {
-      at: write.at,
-      isAmbiguous: !identifies(write.manager) && !names.includes(write.manager),
+  if (writes.length === 0) return [];
+  const { adders, reporters } = signatureOf(context, holderGroupOf(record, finalizer));
+  const {
+    workloads = [],
+    managers = [],
+    notRemovedBy = [],
+  } = knownAs(context, finalizer, record.groupKind)?.entry ?? {};
+  const own = [...workloads, ...managers, ...(adders.length > 0 ? adders : reporters)];
+  return writes
+    .filter(({ manager }) => own.includes(manager) && !notRemovedBy.includes(manager))
+    .map((write) => ({
+      ...write,
       evidence: at(
         write.at,
-        say`${code(write.manager, write.record)} wrote to ${write.record} after its deletion began.`,
+        say`${code(write.manager, record)} wrote to ${record} after its deletion began.`,
       ),
-    },
-    removal && {
-      at: removal.at,
-      evidence: at(
-        removal.at,
-        say`It was removed from ${removal.object}, though Kubernetes does not record by whom.`,
-      ),
-    },
-  ];
-  const [act] = acts.flatMap((found) => found ?? []).sort((a, b) => b.at - a.at);
+    }));
+}
+
+/** A removal counts only with a name to it, since a person's leaves none. */
+function removalBy(context: Context, change: Change, finalizer: string): Act[] {
+  const { object, manager = change.lastWriter, undone } = change;
+  if (manager === undefined || isTool(manager)) return [];
+  const group = { finalizer, groupKind: groupKindOf(object), managers: [], reporters: [manager] };
+  const heldAnother = context.graph
+    .history(object.uid)
+    .some((other) => other !== change && other.finalizersRemoved && other.undone?.includes(manager));
+  if (!undone?.includes(manager) && (heldAnother || !signatureOf(context, group).reporters.includes(manager)))
+    return [];
+  const evidence = at(
+    change.at,
+    say`${code(manager, object)} wrote to ${object} as this finalizer was removed from it.`,
+  );
+  return [{ at: change.at, manager, evidence }];
+}
+
+function wasPrompt({ graph }: Context, object: Ref, removedAt: number): boolean {
+  return graph
+    .history(object.uid)
+    .some((change) => change.deletionBegan && !change.inferred && removedAt - change.at < PROMPT_MS);
+}
+
+export const activityOf = perFinalizer((context, finalizer, groupKind): Activity => {
+  const { graph } = context;
+  const isRecent = (moment: number): boolean => !context.passed(moment + RECENTLY_MS);
+  const changes = graph
+    .removals(finalizer)
+    .filter(({ object, inferred }) => !inferred && groupKindOf(object) === groupKind)
+    .filter(({ object }) => !graph.ownWrites(object.uid).some((own) => own.finalizer === finalizer));
+  const removals = changes.flatMap((change) => removalBy(context, change, finalizer));
+  const writes = graph
+    .indexed('terminatingHolders', finalizer)
+    .filter((record) => record.groupKind === groupKind)
+    .sort(compareRefs)
+    .flatMap((record) => writesTo(context, record, finalizer));
+  const [act] = [...removals, ...writes].sort((a, b) => b.at - a.at);
+  const prompt = changes.filter(
+    (change) => wasPrompt(context, change.object, change.at) && isRecent(change.at),
+  );
   return {
-    act: act && !context.passed(act.at + RECENTLY_MS) ? act : undefined,
-    writers: [...writers].sort(),
+    act: act && isRecent(act.at) ? act : undefined,
+    removers: [...new Set(removals.map(({ manager }) => manager))].filter(isTelling).sort(),
+    promptSince: prompt.at(-PROMPT_REMOVALS)?.at,
   };
 });

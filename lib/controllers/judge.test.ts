@@ -169,14 +169,39 @@ test('a leader that is not ready is alive for as long as it renews its Lease', (
 });
 
 test.each([
-  ['finalizer.keda.sh', 'alive'],
-  ['kopf.zalando.org/KopfFinalizerMarker', 'unknown'],
-])('removing %s in another API group leaves it %s', (finalizer, verdict) => {
+  ['one removal', 1, 0, 'dead'],
+  ['slow removals', 5, 10_000, 'dead'],
+  ['removals at once', 3, 100, 'unknown'],
+])('%s by nobody on record', (_, count, delay, verdict) => {
+  const { clock, store, diagnosis } = world();
+  const finalizers = ['example.com/cleanup'];
+  const held = recordOf('Widget', 'held', { finalizers });
+  for (const record of [held, ...uninstalled]) store.upsert(record);
+  for (let index = 0; index < count; index++) {
+    store.upsert(recordOf('Widget', `w-${index}`, { finalizers }));
+    const leaving = recordOf('Widget', `w-${index}`, { finalizers, deletionTimestamp: iso(clock.now) });
+    store.upsert(leaving);
+    clock.now += delay;
+    store.remove(leaving);
+  }
+  expect(diagnosis.judge(held, finalizers[0]!).verdict).toBe(verdict);
+});
+
+test('a released Lease does not outweigh the stopped workload beside it', () => {
   const { store, diagnosis } = world();
-  const leaving = recordOf('Gadget', 'leaving', { finalizers: [finalizer], deletionTimestamp: iso(EPOCH) });
-  store.upsert(leaving);
-  store.remove(leaving);
-  expect(diagnosis.judge(recordOf('Widget', 'held'), finalizer).verdict).toBe(verdict);
+  const finalizers = ['example.com/cleanup'];
+  const held = recordOf('Widget', 'held', {
+    finalizers,
+    managedFields: [entryOf('manager', { finalizers })],
+  });
+  const lease = recordOf(
+    'Lease',
+    '4c28796a.example.com',
+    { managedFields: [entryOf('manager', {})] },
+    { spec: {} },
+  );
+  for (const record of [held, lease, ...shop.operator('keeper', WIDGETS, 0)]) store.upsert(record);
+  expect(diagnosis.judge(held, finalizers[0]!).verdict).toBe('down');
 });
 
 test("a delegated Job's controller is known by the manager that wrote its Pod's finalizer", () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { diagnosisConfigSchema } from '@/lib/model/config';
+import { entryOf } from './testing/footprints';
 import { EPOCH, iso, recordOf, referenceTo, STUCK_AFTER, world } from './testing/world';
 
 const deleted = { deletionTimestamp: iso(EPOCH) };
@@ -88,7 +89,13 @@ test("Ownerscope's own writes are neither a loss nor a controller acting", () =>
   const state = world();
   const { clock, store, diagnosis } = state;
   const owned = { ownerReferences: [referenceTo('Widget', 'owner')] };
-  const leaving = recordOf('ConfigMap', 'leaving', { ...deleted, finalizers: ['example.com/cleanup'] });
+  const finalizers = ['example.com/cleanup'];
+  const managedFields = [entryOf('keeper', { at: EPOCH, finalizers })];
+  const leaving = recordOf('ConfigMap', 'leaving', {
+    deletionTimestamp: iso(EPOCH - 9000),
+    finalizers,
+    managedFields,
+  });
   for (const record of [recordOf('Widget', 'owner'), recordOf('Secret', 'child', owned), leaving])
     store.upsert(record);
   store.upsert(recordOf('Secret', 'child'));
@@ -144,12 +151,12 @@ test("a user's catalogue entry resolves a target, and ignore rules hide findings
   expect(namesFound([{ finalizer: 'example.com/*', namespace: 'shop' }])).toEqual([]);
 });
 
-test('a Lease that is still renewed, by a clock that is far behind, is no trace', () => {
+test('a Lease that is still renewed, by a clock that is far behind, is held', () => {
   const state = world();
   const managedFields = [{ manager: 'operator', time: iso(EPOCH), fieldsV1: {} }];
   const spec = { holderIdentity: 'operator-5f7b9c6d4-m2x8q_1', renewTime: iso(EPOCH - 3_600_000) };
   state.store.upsert(recordOf('Lease', '4c28796a.example.com', { managedFields }, { spec }));
-  expect(verdictOn(state, 'example.com/cleanup')).toBe('unknown');
+  expect(verdictOn(state, 'example.com/cleanup')).toBe('alive');
   state.clock.now += STUCK_AFTER;
   expect(verdictOn(state, 'example.com/cleanup')).toBe('dead');
 });

@@ -1,4 +1,4 @@
-import type { HolderGroup } from '@/lib/graph/index-keys';
+import type { HolderGroup } from '@/lib/graph/holder-groups';
 import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
@@ -7,7 +7,7 @@ import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Sentence } from '@/lib/model/sentence';
 import type { Want } from '@/lib/model/source';
 import type { Steps } from '@/lib/model/steps';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Judgement, Verdict } from '@/lib/model/verdict';
 import type { DiagnosisSettings } from '@/lib/model/config';
 import type { Context } from '@/lib/graph/context';
 import { detailOf } from './detail/detail';
@@ -17,6 +17,7 @@ import { keepIds } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
 import { Memos } from '@/lib/graph/memos';
 import { judgeGroup } from '@/lib/controllers/judge';
+import { exceptionsIn } from './holders';
 import { blockerOf } from './waits/blocker';
 import { judgeUnlessStalled } from './waits/stalled';
 import { allSteps } from './waits/trace';
@@ -122,6 +123,11 @@ export class Diagnosis {
 
   judgeGroup(group: HolderGroup): Judgement {
     return judgeGroup(this.context, group);
+  }
+
+  /** By UID: the holders of a group, given by its key, whose own verdict is another. */
+  exceptionsIn(key: string): Readonly<Record<string, Verdict>> {
+    return exceptionsIn(this.context, key);
   }
 
   /** The direct waits of a terminating object, or of one that should be terminating and is not. */

@@ -1,6 +1,14 @@
 import type { KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
-import { type FactsWant, type RecordSink, type Source, type Want, wantKey } from '@/lib/model/source';
+import type { Hold } from '@/lib/model/hold';
+import {
+  type FactsWant,
+  type HoldWant,
+  type RecordSink,
+  type Source,
+  type Want,
+  wantKey,
+} from '@/lib/model/source';
 import type { Connection } from '@/lib/model/status';
 import type { Dump } from './dump';
 
@@ -40,10 +48,12 @@ export class DumpSource implements Source {
 
   want(wants: readonly Want[]): void {
     for (const want of wants) {
-      if (want.type !== 'facts' || this.answered.has(wantKey(want))) continue;
+      if (this.answered.has(wantKey(want))) continue;
       this.answered.add(wantKey(want));
-      const facts = this.factsFor(want);
+      const facts = want.type === 'facts' && this.factsFor(want);
       if (facts) this.sink?.setFacts(want, facts);
+      const hold = want.type === 'hold' && this.holdFor(want);
+      if (hold) this.sink?.setHold(want, hold);
     }
   }
 
@@ -53,6 +63,12 @@ export class DumpSource implements Source {
 
   stop(): void {
     this.sink = undefined;
+  }
+
+  private holdFor({ object, finalizer }: HoldWant): Hold | undefined {
+    return this.dump.holds?.find(
+      (hold) => hold.uid === object.uid && (hold.finalizer ?? finalizer) === finalizer,
+    );
   }
 
   /** Nothing unless the dump has every such object whole, since diagnosis takes the answer for complete. */

@@ -1,5 +1,6 @@
 import type { Change } from '@/lib/model/change';
 import type { KindCoverage } from '@/lib/model/coverage';
+import type { Hold } from '@/lib/model/hold';
 import type { Discovery } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import type { ProbeResult, ProbeWant } from '@/lib/model/source';
@@ -17,5 +18,7 @@ export interface Dump {
   /** Pods and EndpointSlices carry their facts here, unlike in a live graph. */
   records: ObjectRecord[];
   probes: (Omit<ProbeWant, 'type'> & { result: ProbeResult })[];
+  /** A hold without a finalizer is for every finalizer of its object. */
+  holds?: (Hold & { uid: string; finalizer?: string })[];
   history: Change[];
 }

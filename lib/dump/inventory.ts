@@ -14,6 +14,7 @@ import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf } from '@/lib/model/ref';
 import { builtInKindNamed } from './built-in-kinds';
 import { newestTimeIn } from './clock';
+import { SavedSignals } from './saved-signals';
 import { definedKind } from './served-kinds';
 
 interface Type {
@@ -80,6 +81,7 @@ export class Inventory {
   readonly resourceLists: Json[] = [];
   /** Objects that were passed over, by what they lack. */
   readonly lacking = { uid: 0, kind: 0 };
+  readonly signals = new SavedSignals();
   newestTime = 0;
   private readonly byName = new Map<string, ObjectRecord>();
   private readonly lists: (Listing & { mayBeRefusalOf?: GroupKind })[] = [];
@@ -142,6 +144,7 @@ export class Inventory {
         continue;
       }
       this.newestTime = Math.max(this.newestTime, newestTimeIn(object, record));
+      this.signals.add(record, object);
       if (PASSING_KINDS.includes(record.groupKind)) continue;
       this.keep(record, object);
       const ofKind = namespaces.get(record.groupKind) ?? new Set();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isJson, type Json } from '@/lib/kube/json';
 import { changeSchema } from '@/lib/model/change';
 import { kindCoverageSchema } from '@/lib/model/coverage';
+import { holdSchema } from '@/lib/model/hold';
 import { describeMistakes } from '@/lib/model/mistakes';
 import { Problem } from '@/lib/model/problem';
 import { refSchema } from '@/lib/model/ref';
@@ -42,6 +43,7 @@ const fileSchema = z.object({
   kinds: z.array(kindSchema),
   coverage: z.array(kindCoverageSchema),
   probes: z.array(probeSchema),
+  holds: z.array(holdSchema.extend({ uid: z.string(), finalizer: z.string().optional() })).optional(),
   history: z.array(changeSchema.extend({ at: moment })),
   objects: z.array(recordSchema),
 });
@@ -58,19 +60,29 @@ export function parseOwnFormat(document: Json, path: string): Dump {
   }
   const { data, error } = fileSchema.safeParse(document);
   if (!data) throw new Problem(422, `${path} is a damaged dump, at ${describeMistakes(error)}.`);
-  const { cluster, capturedAt, isTimeInferred, coverage, probes, history } = data;
+  const { cluster, capturedAt, isTimeInferred, coverage, probes, holds, history } = data;
   const discovery = {
     kinds: data.kinds,
     broken: data.brokenGroups,
     complete: data.allKindsKnown,
     version: data.kubernetes,
   };
-  return { cluster, capturedAt, isTimeInferred, discovery, coverage, probes, history, records: data.objects };
+  return {
+    cluster,
+    capturedAt,
+    isTimeInferred,
+    discovery,
+    coverage,
+    probes,
+    holds,
+    history,
+    records: data.objects,
+  };
 }
 
 /** One JSON document with one entry a line, so that it can be searched and compared. It comes in pieces. */
 export function* writeOwnFormat(dump: Dump): Generator<string> {
-  const { cluster, isTimeInferred, discovery, coverage, probes, history } = dump;
+  const { cluster, isTimeInferred, discovery, coverage, probes, holds = [], history } = dump;
   const capturedAt = new Date(dump.capturedAt).toISOString();
   const head = {
     format: FORMAT,
@@ -88,6 +100,7 @@ export function* writeOwnFormat(dump: Dump): Generator<string> {
     kinds: discovery.kinds,
     coverage,
     probes,
+    ...(holds.length > 0 && { holds }),
     history,
     objects,
   };

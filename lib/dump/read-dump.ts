@@ -28,7 +28,7 @@ function whyEmpty(name: string, { lacking }: Inventory): Problem {
   );
 }
 
-function dumpOf({ records, listings, definedKinds, resourceLists, newestTime }: Inventory): Dump {
+function dumpOf({ records, listings, definedKinds, resourceLists, signals, newestTime }: Inventory): Dump {
   const hasRegistry = [API_SERVICE, CRD].every((kind) =>
     listings.some(({ namespaces }) => namespaces.has(kind)),
   );
@@ -41,6 +41,7 @@ function dumpOf({ records, listings, definedKinds, resourceLists, newestTime }: 
     coverage,
     records,
     probes: [],
+    holds: signals.holdsOf(records, newestTime),
     history: [],
   };
 }

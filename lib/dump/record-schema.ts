@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { linksSchema } from '@/lib/model/links';
 import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/record';
 import { groupKindOf, refSchema } from '@/lib/model/ref';
 
@@ -44,6 +45,7 @@ const facts = z.discriminatedUnion('type', [
     pinnedTo: text.optional(),
     gracePeriodSeconds: z.number().optional(),
     serviceAccount: text,
+    programs: texts.optional(),
     phase: text.optional(),
     ready: z.boolean(),
     trouble: text.optional(),
@@ -81,6 +83,7 @@ const facts = z.discriminatedUnion('type', [
     claim: service.extend({ uid: text.optional() }).optional(),
     reclaimPolicy: text.optional(),
     size: text.optional(),
+    driver: text.optional(),
     deleter: z.enum(['kubernetes', 'provisioner', 'nobody']).optional(),
     attributesClasses: texts,
   }),
@@ -88,6 +91,7 @@ const facts = z.discriminatedUnion('type', [
     type: z.literal('attachment'),
     volumeName: text.optional(),
     nodeName: text,
+    driver: text.optional(),
     detachError: text.optional(),
   }),
   z.object({ type: z.literal('csi-node'), drivers: texts }),
@@ -148,6 +152,7 @@ export const recordSchema: z.ZodType<ObjectRecord> = refSchema
     annotations: labels.default({}),
     managers: z.array(manager).default([]),
     facts: facts.optional(),
+    links: linksSchema.optional(),
   })
   .transform((record) => ({ ...record, groupKind: groupKindOf(record) }));
 

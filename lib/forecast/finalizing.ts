@@ -9,6 +9,7 @@ import {
   type Terminating,
 } from '@/lib/model/record';
 import { removalRefusals } from '@/lib/rules/requests/refusals';
+import { finalizerRefusals } from '@/lib/rules/requests/removal';
 import type { Guard } from '@/lib/rules/rule';
 import { guardOf } from '@/lib/rules/rules';
 import { withoutFinalizer } from './edit';
@@ -61,7 +62,10 @@ export class Finalizing {
     simulation.later(holder, (current) => {
       if (
         isHeldBy(current, finalizer) &&
-        simulation.passes(current, removalRefusals(simulation.context, current, guard))
+        simulation.passes(current, [
+          ...removalRefusals(simulation.context, current, guard),
+          ...finalizerRefusals(simulation.context, current, finalizer),
+        ])
       )
         simulation.write(current, withoutFinalizer(current, finalizer));
     });
@@ -71,7 +75,8 @@ export class Finalizing {
     const { simulation } = this;
     const { context, agenda } = simulation;
     const awaited = byUid(guard.awaited(context, holder));
-    guard.work?.(simulation, holder, awaited);
+    if (!guard.isOutside || this.entrusted.has(`${holder.uid} ${finalizer}`))
+      guard.work?.(simulation, holder, awaited);
     for (const record of awaited) simulation.reach(record);
     const blockers =
       awaited.length > 0 ? awaited : (guard.obstacles?.(context, holder) ?? []).map(({ object }) => object);

@@ -2,7 +2,7 @@ import { resolveReference } from '@/lib/graph/references';
 import type { Forecast } from '@/lib/model/forecast';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
-import { say } from '@/lib/model/sentence';
+import { listed, say } from '@/lib/model/sentence';
 import type { Steps } from '@/lib/model/steps';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
@@ -135,6 +135,9 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
   );
 
   const unseen = blindSpots(world, [...lists.gone, ...lists.stuck, ...lists.uncertain]);
+  const racing = lists.stuck.filter(({ uid }) => settled.racing.has(uid));
+  if (racing.length > 0)
+    unseen.push(say`A race decides what holds ${listed(racing)}. The worst case is shown.`);
   if (total(countsOf(shown)) < total(countsOf(lists))) {
     unseen.push(say`It also reaches objects that you may not see, which are neither listed nor counted.`);
   }

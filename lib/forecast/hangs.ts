@@ -6,6 +6,7 @@ import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, groupKindOf, type Ref, refOf } from '@/lib/model/ref';
 import type { Steps } from '@/lib/model/steps';
 import { compareUrgency, isOrderly, isRefusal } from '@/lib/rules/cause';
+import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { definitionOf } from '@/lib/rules/requests/conversion';
 import type { Simulation } from './simulation';
 
@@ -22,7 +23,10 @@ function hasLostAnOwnersKind({ before, context }: Simulation, { owners }: Object
 /** The ordinary diagnosis of what an ordering has left: the ends of its chains of waits, one of each kind. */
 export function* hangsOf(simulation: Simulation, sees: (object: Ref) => boolean): Steps<Hang[]> {
   const { context, overlay, refused } = simulation;
-  const retried = [...refused].flatMap((uid) => overlay.get(uid) ?? []);
+  // A Namespace tells of its own contents.
+  const retried = [...refused]
+    .flatMap((uid) => overlay.get(uid) ?? [])
+    .filter(({ namespace }) => emptyingSince(context, namespace) === undefined);
   const roots = [
     ...simulation.stuck(),
     ...retried.filter((record) => !hasLostAnOwnersKind(simulation, record)),

@@ -1,6 +1,6 @@
 import { judgeGroup } from '@/lib/controllers/judge';
 import type { Context } from '@/lib/graph/context';
-import { holderGroupFrom } from '@/lib/graph/index-keys';
+import { holderGroupFrom } from '@/lib/graph/holder-groups';
 import { LEASE, POD, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { compareRefs, type Ref } from '@/lib/model/ref';

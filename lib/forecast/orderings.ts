@@ -14,19 +14,28 @@ export class Tally {
   /** By UID, since the graph may hold a newer record by the next ordering. */
   private readonly counts = new Map<string, { record: ObjectRecord } & Record<Fate, number>>();
   private orderings = 0;
+  /** By UID: how many finalizers it was left with. */
+  private readonly held = new Map<string, number>();
+  /** The UIDs of those that hang on more in some orderings than in others. */
+  readonly racing = new Set<string>();
 
-  /** Returns how many objects the ordering deletes, finished or not. */
+  /** Returns how bad the ordering is: how many objects it deletes, finished or not, and among equals how much hangs. */
   add(simulation: Simulation): number {
     this.orderings += 1;
-    let deleted = 0;
+    let [deleted, finalizers] = [0, 0];
     for (const [uid, record] of simulation.reached) {
       let counts = this.counts.get(uid);
       if (!counts) this.counts.set(uid, (counts = { record, stays: 0, stuck: 0, gone: 0 }));
       const fate = simulation.fateOf(uid);
       counts[fate] += 1;
       if (fate !== 'stays') deleted += 1;
+      if (fate !== 'stuck') continue;
+      const held = simulation.overlay.get(uid)?.finalizers.length ?? 0;
+      if ((this.held.get(uid) ?? held) !== held) this.racing.add(uid);
+      this.held.set(uid, held);
+      finalizers += held;
     }
-    return deleted;
+    return deleted + finalizers / (finalizers + 1);
   }
 
   reached(): ObjectRecord[] {
@@ -65,8 +74,8 @@ export function* runOrderings(world: World): Steps<Orderings> {
   for (let seed = 1; seed < FEWEST_ORDERINGS || seed < Math.min(BUDGET / widest, MOST_ORDERINGS); seed += 1) {
     yield;
     const simulation = yield* settle(world, seed);
-    const deleted = settled.add(simulation);
-    if (deleted > most) [worst, most] = [simulation, deleted];
+    const badness = settled.add(simulation);
+    if (badness > most) [worst, most] = [simulation, badness];
     if (seed < FEWEST_ORDERINGS) sample.push(simulation);
     widest = Math.max(widest, simulation.reached.size);
   }

@@ -1,6 +1,7 @@
+import { judge } from '@/lib/controllers/judge';
 import { ORPHAN } from '@/lib/model/finalizers';
 import { CRD, NAMESPACE } from '@/lib/model/kinds';
-import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
 import type { Steps } from '@/lib/model/steps';
 import { afterDelete } from '@/lib/rules/requests/deletion';
 import { guardOf } from '@/lib/rules/rules';
@@ -39,6 +40,16 @@ function clear(simulation: Simulation, holder: ObjectRecord): void {
     );
     for (const record of contents) simulation.later(record, (current) => simulation.delete(current));
     if (contents.length > 0) return;
+  }
+  // A controller that is down, or out of sight, may yet do its own clean-up.
+  for (const finalizer of holder.finalizers) {
+    const guard = guardOf(holder, finalizer);
+    if (
+      guard?.isOutside &&
+      isTerminating(holder) &&
+      judge(simulation.context, holder, finalizer).verdict !== 'dead'
+    )
+      guard.work?.(simulation, holder, guard.awaited(simulation.context, holder));
   }
   if (!holder.finalizers.includes(ORPHAN)) simulation.write(holder, undefined);
 }

@@ -1,7 +1,15 @@
 import type { Change } from '@/lib/model/change';
 import { factsOf } from '@/lib/model/facts';
-import { type FieldManager, finalizersOf, type ObjectRecord } from '@/lib/model/record';
+import {
+  deletionBegan,
+  type FieldManager,
+  finalizersOf,
+  isTerminating,
+  type ObjectRecord,
+} from '@/lib/model/record';
 import { refOf } from '@/lib/model/ref';
+
+const JUST_BEFORE_MS = 5000;
 
 function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
@@ -45,6 +53,14 @@ function statusTakenIn(
   return undefined;
 }
 
+/** Kubernetes does not record who removes a finalizer, but a controller often reports its progress just before. */
+function lastWriterTo(record: ObjectRecord, now: number): string | undefined {
+  if (!isTerminating(record)) return undefined;
+  const since = Math.max(deletionBegan(record), now - JUST_BEFORE_MS);
+  const writers = new Set(record.managers.flatMap(({ name, at = 0 }) => (at > since ? name : [])));
+  return writers.size === 1 ? [...writers][0] : undefined;
+}
+
 /** What an update did, or nothing if it left owners, finalizers, deletion and others' status alone. */
 export function changeBetween(before: ObjectRecord, after: ObjectRecord, at: number): Change | undefined {
   const missingFrom = (record: ObjectRecord, other: ObjectRecord): Change['ownersAdded'] =>
@@ -68,6 +84,7 @@ export function changeBetween(before: ObjectRecord, after: ObjectRecord, at: num
     resourceVersion: after.resourceVersion,
     at,
     manager: writerOf(before, after),
+    lastWriter: effects.finalizersRemoved && lastWriterTo(before, at),
     terminating: before.deletedAt !== undefined || undefined,
     undone: unlessEmpty(undone.map((manager) => manager.name)),
     ...effects,
@@ -84,6 +101,8 @@ export function departureOf(last: ObjectRecord, at: number): Change {
     terminating: last.deletedAt !== undefined || undefined,
     ownersRemoved: unlessEmpty([...last.owners]),
     finalizersRemoved: unlessEmpty([...finalizersOf(last)]),
+    undone: unlessEmpty(last.managers.flatMap(({ name, finalizers }) => (finalizers ? name : []))),
+    lastWriter: last.finalizers.length > 0 ? lastWriterTo(last, at) : undefined,
     serviceAccount: factsOf(last, 'workload')?.serviceAccount,
   };
 }

@@ -9,11 +9,19 @@ const DEPARTED_OBJECTS = 20_000;
 const DEPARTED_WORKLOADS = 2_000;
 const REMOVALS_PER_FINALIZER = 20;
 const FINALIZERS = 2_000;
+const RECURRENCES = 2_000;
 /** Deleted as a matter of course, and never all that there is of an installed controller. */
 const PASSING_WORKLOADS = ['ReplicaSet', 'Job'];
 
 export function isWorkloadDeparture({ serviceAccount, object }: Change): boolean {
   return serviceAccount !== undefined && !PASSING_WORKLOADS.includes(object.kind);
+}
+
+export function recurrenceKey({
+  object: { kind, namespace = '', name },
+  ownersRemoved = [],
+}: Change): string {
+  return `${kind} ${namespace} ${name} ${ownersRemoved[0]?.uid ?? ''}`;
 }
 
 function isSame(a: Change, b: Change): boolean {
@@ -32,6 +40,12 @@ export class History {
   /** Living objects from which an update took something: where losses and fights are looked for. */
   readonly contested = new Set<string>();
   readonly departedWorkloads = this.bounded<Change>(DEPARTED_WORKLOADS, () => topic.departedWorkloads);
+  /** The removals of ownerless objects that had one name and one reference, once there are several. */
+  readonly recurrences = this.bounded<Change[]>(RECURRENCES, () => topic.recurrences);
+  private readonly collections = new LRUCache<string, Change>({
+    maxSize: RECURRENCES,
+    sizeCalculation: () => 1,
+  });
   private readonly living = this.bounded<Change[]>(LIVING_OBJECTS, topic.history);
   private readonly departed = this.bounded<Change[]>(DEPARTED_OBJECTS, topic.history);
   private readonly removals = this.bounded<Change[]>(FINALIZERS, topic.removals);
@@ -81,6 +95,7 @@ export class History {
         this.announce(topic.contested);
       }
     }
+    if (change.ownerless) this.noteCollection(change);
     if (isWorkloadDeparture(change)) {
       this.departedWorkloads.set(uid, change);
       this.announce(topic.departedWorkloads);
@@ -96,6 +111,16 @@ export class History {
   noteOwnWrite(write: OwnWrite): void {
     this.ownWrites.set(write.uid, [...this.ownWritesTo(write.uid), write].slice(-CHANGES_PER_OBJECT));
     this.announce(topic.history(write.uid));
+  }
+
+  private noteCollection(change: Change): void {
+    const key = recurrenceKey(change);
+    const earlier = this.recurrences.peek(key) ?? [this.collections.peek(key) ?? []].flat();
+    if (earlier.length === 0) this.collections.set(key, change);
+    else {
+      this.recurrences.set(key, [...earlier, change].slice(-CHANGES_PER_OBJECT));
+      this.announce(topic.recurrences);
+    }
   }
 
   private forgetContest(uid: string): void {

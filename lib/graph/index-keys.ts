@@ -1,51 +1,20 @@
 import { TOKEN_ACCOUNT } from '@/lib/model/annotations';
 import { factsOf } from '@/lib/model/facts';
-import { LEASE, POD, SECRET } from '@/lib/model/kinds';
-import { tellingWordsOf } from '@/lib/model/names';
+import { SECRET } from '@/lib/model/kinds';
+import { MANAGES_LINK } from '@/lib/model/links';
+import { managerKeyOf, TOOLS } from '@/lib/model/manages';
 import { mayLackOwner } from '@/lib/model/owner-marks';
 import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
-
-/** What the holders of a finalizer have in common when one verdict serves them all. */
-export interface HolderGroup {
-  finalizer: string;
-  groupKind: string;
-  namespace?: string;
-  managers: string[];
-  /** The CSI driver of a volume, which its provisioner's finalizer does not name. */
-  driver?: string;
-}
-
-export function holderGroupOf(record: ObjectRecord, finalizer: string): HolderGroup {
-  const managers = record.managers.filter((manager) => manager.finalizers?.includes(finalizer));
-  return {
-    finalizer,
-    groupKind: record.groupKind,
-    namespace: record.namespace,
-    managers: managers.map((manager) => manager.name).sort(),
-    driver: record.annotations['pv.kubernetes.io/provisioned-by'],
-  };
-}
-
-export function holderGroupFrom(key: string): HolderGroup {
-  return JSON.parse(key) as HolderGroup;
-}
-
-export function holderGroupKey({ finalizer, groupKind, namespace, managers, driver }: HolderGroup): string {
-  return JSON.stringify({ finalizer, groupKind, namespace, managers, driver });
-}
-
-/** What a controller can be installed as: the top of a tree of workloads, or a bare Pod. */
-function isWorkload({ groupKind, owners, facts }: ObjectRecord): boolean {
-  if (groupKind === POD) return owners.length === 0;
-  return (
-    facts?.type === 'workload' && !owners.some(({ kind }) => kind === 'Deployment' || kind === 'CronJob')
-  );
-}
-
-/** A workload's own name, and those of its containers and images. */
-export function namesOf(workload: ObjectRecord): string[] {
-  return [workload.name, ...(factsOf(workload, 'workload')?.programs ?? [])];
-}
+import {
+  allowsUpdates,
+  hostOf,
+  isLeaderLease,
+  isTopWorkload,
+  subjectKey,
+  tellingWordsIn,
+  workloadNamesOf,
+} from './controller-keys';
+import { holderGroupKey, holderGroupOf } from './holder-groups';
 
 const NONE: readonly string[] = [];
 
@@ -58,18 +27,29 @@ export const INDEXES = {
   holders: (record) =>
     finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
   ownerless: (record) => (mayLackOwner(record) ? [''] : NONE),
-  /** By each telling word of their name and programs. */
-  workloadWords: (record) =>
-    isWorkload(record) ? [...new Set(namesOf(record).flatMap(tellingWordsOf))] : NONE,
-  workloadNames: (record) => (isWorkload(record) ? [record.name] : NONE),
+  controllerWords: tellingWordsIn,
+  workloadNames: (record) => (isTopWorkload(record) ? [record.name] : NONE),
   /** By `namespace/ServiceAccount`. */
   workloadAccounts: (record) => {
-    const account = isWorkload(record) && factsOf(record, 'workload')?.serviceAccount;
+    const account = isTopWorkload(record) && factsOf(record, 'workload')?.serviceAccount;
     return account ? [`${record.namespace ?? ''}/${account}`] : NONE;
   },
-  /** Without the Nodes' heartbeats, which are many and change all the time. */
-  leaderLeases: (record) =>
-    record.groupKind === LEASE && record.namespace !== 'kube-node-lease' ? [''] : NONE,
+  leaderLeases: (record) => (isLeaderLease(record) ? ['', record.namespace ?? ''] : NONE),
+  /** By each name that the holder's workload can have. */
+  leaseHolders: (record) => (isLeaderLease(record) ? workloadNamesOf(hostOf(record)) : NONE),
+  /** By `namespace group`, for each API group in which the role allows updates. */
+  roleGroups: (record) => {
+    const groups = factsOf(record, 'role')
+      ?.rules.filter(allowsUpdates)
+      .flatMap(({ apiGroups }) => apiGroups);
+    return groups ? [...new Set(groups)].map((group) => `${record.namespace ?? ''} ${group}`) : NONE;
+  },
+  /** By `namespace Kind name`: the binding's namespace, and its role. */
+  bindingRoles: (record) => {
+    const role = factsOf(record, 'binding')?.role;
+    return role ? [`${record.namespace ?? ''} ${role.kind} ${role.name}`] : NONE;
+  },
+  bindingSubjects: (record) => factsOf(record, 'binding')?.subjects.map(subjectKey) ?? NONE,
   attachments: (record) => {
     const volume = factsOf(record, 'attachment')?.volumeName;
     return volume ? [volume] : NONE;
@@ -78,6 +58,20 @@ export const INDEXES = {
   tokens: ({ groupKind, namespace = '', annotations }) => {
     const account = groupKind === SECRET ? annotations[TOKEN_ACCOUNT] : undefined;
     return account ? [`${namespace}/${account}`] : NONE;
+  },
+  /** By `relation name`, for each object that it names in a `uses` relation. */
+  users: ({ links }) =>
+    links?.named.flatMap(({ relation, name }) => (relation === MANAGES_LINK ? [] : `${relation} ${name}`)) ??
+    NONE,
+  /** By the key of each manager that its marks point to. */
+  managed(record): readonly string[] {
+    let keys = NONE;
+    for (const { read } of TOOLS) {
+      const pointer = read(record);
+      const key = pointer && managerKeyOf(pointer);
+      if (key) keys = [...keys, key];
+    }
+    return keys;
   },
   applySets: (record) => {
     const id = record.labels['applyset.kubernetes.io/id'];

@@ -223,7 +223,7 @@ export function announceRecord(announce: Announce, { uid, groupKind, namespace, 
 export function matchesExactly(
   reference: OwnerReference,
   owner: ObjectRecord | undefined,
-  dependent: ObjectRecord,
+  dependent: Pick<ObjectRecord, 'namespace'>,
 ): boolean {
   return (
     owner?.name === reference.name &&

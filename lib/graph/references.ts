@@ -14,7 +14,7 @@ export interface Resolution {
 /** Resolves as the garbage collector does: by version, kind, namespace and name, and only then by UID. */
 export function resolveReference(
   graph: GraphView,
-  dependent: ObjectRecord,
+  dependent: Pick<ObjectRecord, 'namespace'>,
   reference: OwnerReference,
 ): Resolution {
   const owner = graph.object(reference.uid);

@@ -1,19 +1,22 @@
 import type { Change } from '@/lib/model/change';
 import type { CoverageState, KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
+import type { Hold } from '@/lib/model/hold';
 import { definitionNameOf, type Discovery, isKubernetesGroup, type KindInfo } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupOf } from '@/lib/model/ref';
 import {
   type FactsWant,
+  type HoldWant,
   type ProbeResult,
   type ProbeWant,
   type RecordSink,
   wantKey,
 } from '@/lib/model/source';
+import { Acquaintances } from './acquaintances';
 import { changeBetween, departureOf } from './changes';
 import { History } from './history';
-import { Records } from './records';
+import { matchesExactly, Records } from './records';
 import { Stirrings } from './stirrings';
 import { type Announce, topic } from './topics';
 
@@ -26,6 +29,7 @@ export class GraphStore implements RecordSink {
 
   readonly records = new Records(this.announce);
   readonly history = new History(this.announce);
+  readonly acquaintances = new Acquaintances(this.announce);
   readonly stirrings = new Stirrings(this.records, this.announce, (groupKind) => {
     const info = this.kinds.get(groupKind);
     return info ? definitionNameOf(info) : '';
@@ -37,6 +41,7 @@ export class GraphStore implements RecordSink {
   readonly aliases = new Map<GroupKind, GroupKind>();
   readonly facts = new Map<string, ReadonlyMap<string, Facts>>();
   readonly probes = new Map<string, ProbeResult>();
+  readonly holds = new Map<string, Hold>();
   discovery: Discovery = { kinds: [], broken: [], complete: false };
 
   /** `now` is the cluster's clock, in milliseconds. */
@@ -120,6 +125,10 @@ export class GraphStore implements RecordSink {
     this.setWanted(this.probes, wantKey(want), result);
   }
 
+  setHold(want: HoldWant, hold: Hold | undefined): void {
+    this.setWanted(this.holds, wantKey(want), hold);
+  }
+
   /** Some servers show one object under two groups. Kubernetes' own stands for it, or else the first to arrive. */
   private standsForItself(record: ObjectRecord): boolean {
     const held = this.records.byUid.get(record.uid);
@@ -152,7 +161,11 @@ export class GraphStore implements RecordSink {
 
   private depart(record: ObjectRecord, how: Pick<Partial<Change>, 'resourceVersion' | 'inferred'>): void {
     const at = this.now();
-    this.history.observe({ ...departureOf(record, at), ...how });
+    const hasOwner = record.owners.some((owner) =>
+      matchesExactly(owner, this.records.get(owner.uid), record),
+    );
+    const ownerless = (record.owners.length > 0 && !hasOwner) || undefined;
+    this.history.observe({ ...departureOf(record, at), ownerless, ...how });
     this.records.drop(record);
     this.stirrings.note(record, undefined, at);
     this.stirrings.release(record);

@@ -13,8 +13,10 @@ export const topic = {
   history: (uid: string): string => `history|${uid}`,
   aftermath: (uid: string): string => `aftermath|${uid}`,
   removals: (finalizer: string): string => `removals|${finalizer}`,
+  acquaintance: (key: string): string => `acquaintance|${key}`,
   occupiedNamespaces: 'occupied-namespaces',
   discovery: 'discovery',
+  recurrences: 'recurrences',
   contested: 'contested',
   departedWorkloads: 'departed-workloads',
 };

@@ -1,10 +1,19 @@
+import type { Acquaintance } from '@/lib/model/acquaintance';
 import type { Change, OwnWrite } from '@/lib/model/change';
 import type { KindCoverage } from '@/lib/model/coverage';
 import type { Facts } from '@/lib/model/facts';
+import type { Hold } from '@/lib/model/hold';
 import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
 import type { ObjectRecord } from '@/lib/model/record';
 import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
-import { type FactsWant, type ProbeResult, type ProbeWant, type Want, wantKey } from '@/lib/model/source';
+import {
+  type FactsWant,
+  type HoldWant,
+  type ProbeResult,
+  type ProbeWant,
+  type Want,
+  wantKey,
+} from '@/lib/model/source';
 import { departureOf } from './changes';
 import { isWorkloadDeparture } from './history';
 import type { IndexName } from './index-keys';
@@ -170,6 +179,10 @@ export class GraphView {
     return this.store.probes.get(this.ask(want));
   }
 
+  hold(want: HoldWant): Hold | undefined {
+    return this.store.holds.get(this.ask(want));
+  }
+
   /** Oldest first; it outlives the object. */
   history(uid: string): readonly Change[] {
     this.tracker?.read(topic.history(uid));
@@ -185,6 +198,11 @@ export class GraphView {
   removals(finalizer: string): readonly Change[] {
     this.tracker?.read(topic.removals(finalizer));
     return this.store.history.removalsOf(finalizer);
+  }
+
+  acquaintance(key: string): Acquaintance | undefined {
+    this.tracker?.read(topic.acquaintance(key));
+    return this.store.acquaintances.get(key);
   }
 
   aftermath(uid: string): Aftermath | undefined {
@@ -213,6 +231,12 @@ export class GraphView {
   contested(): string[] {
     this.tracker?.read(topic.contested);
     return [...this.store.history.contested];
+  }
+
+  /** For each name under which objects keep being collected for one reference: their removals, oldest first. */
+  recurrences(): (readonly Change[])[] {
+    this.tracker?.read(topic.recurrences);
+    return [...this.store.history.recurrences.values()];
   }
 
   departedWorkloads(): Change[] {

@@ -1,3 +1,4 @@
+import { recurrenceKey } from '@/lib/graph/history';
 import type { GraphStore } from '@/lib/graph/store';
 import type { Change } from '@/lib/model/change';
 import { finalizersOf } from '@/lib/model/record';
@@ -15,6 +16,7 @@ export function tierOf(change: Change, { history, records }: GraphStore): Tier |
   // An object that only dropped out of a list may come back, as when an aggregated API is registered again.
   if (change.removed && change.inferred) return undefined;
   if (history.contested.has(uid) || history.departedWorkloads.has(uid)) return 'evidence';
+  if (change.ownerless && history.recurrences.has(recurrenceKey(change))) return 'evidence';
 
   // Most of a cluster's churn is Pods that go with nothing to hold them up and nothing to leave behind.
   const record = records.byUid.get(uid);

@@ -1,9 +1,11 @@
 import type { GraphStore } from '@/lib/graph/store';
+import { type Acquaintance, acquaintanceKey } from '@/lib/model/acquaintance';
 import type { AuditLog, ClusterIdentity } from '@/lib/model/audit';
 import type { Change, OwnWrite } from '@/lib/model/change';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { messageOf, Problem } from '@/lib/model/problem';
 import { pause } from '@/lib/model/waiting';
+import type { AcquaintanceStore } from '@/lib/storage/acquaintance-store';
 import type { HistoryStore, Tier } from '@/lib/storage/history-store';
 import type { Storage } from '@/lib/storage/storage';
 import { tierOf } from './change-tier';
@@ -27,8 +29,10 @@ export interface RecordedCluster {
 interface Ledger {
   key: string;
   stored: HistoryStore;
+  acquaintances: AcquaintanceStore;
   sequence: number;
   isRestored: boolean;
+  isAcquainted?: boolean;
 }
 
 function keyOf({ name, uid }: ClusterIdentity): string {
@@ -59,11 +63,12 @@ export class Recorder {
   private answer: { uid: string | undefined } | undefined;
   private ledger: Ledger | undefined;
   private readonly waiting: Record<Tier, Change[]> = { evidence: [], timeline: [] };
+  private readonly learned = new Map<string, Acquaintance>();
   private prunedAt = 0;
   private hasGrown = false;
   private hurry = new AbortController();
   private readonly stopping = new AbortController();
-  private unsubscribe: (() => void) | undefined;
+  private subscriptions: (() => void)[] = [];
   private running: Promise<void> | undefined;
 
   constructor(
@@ -85,13 +90,17 @@ export class Recorder {
   }
 
   start(): void {
-    this.unsubscribe = this.cluster.store.history.subscribe((change) => this.note(change));
+    const { history, acquaintances } = this.cluster.store;
+    this.subscriptions = [
+      history.subscribe((change) => this.note(change)),
+      acquaintances.subscribe((one) => this.learned.set(acquaintanceKey(one), one)),
+    ];
     this.running = this.run();
   }
 
   /** Stores what is still waiting, if it can. */
   async stop(): Promise<void> {
-    this.unsubscribe?.();
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     this.stopping.abort();
     this.hurry.abort();
     // Without a ledger there is nowhere to store, and the round may be waiting for a silent cluster.
@@ -122,14 +131,24 @@ export class Recorder {
   private async round(): Promise<void> {
     const key = keyOf(await this.identify());
     if (this.ledger?.key !== key) {
-      this.ledger = { key, stored: this.storage.history(key), sequence: 0, isRestored: false };
+      this.ledger = {
+        key,
+        stored: this.storage.history(key),
+        acquaintances: this.storage.acquaintances(key),
+        sequence: 0,
+        isRestored: false,
+      };
     }
     const { ledger } = this;
     // Own writes come first, so that no restored change is ever taken for somebody else's.
     await this.learnOwnWrites(ledger);
     if (!ledger.isRestored) {
       for await (const change of ledger.stored.changes()) this.cluster.store.history.restore(change);
-      ledger.isRestored = this.isReady = true;
+      ledger.isRestored = true;
+    }
+    if (!ledger.isAcquainted) {
+      for (const one of await ledger.acquaintances.all()) this.cluster.store.acquaintances.restore(one);
+      ledger.isAcquainted = this.isReady = true;
     }
     await this.flush(ledger);
     await this.prune(ledger);
@@ -146,20 +165,25 @@ export class Recorder {
     }
   }
 
-  private async flush({ stored }: Ledger): Promise<void> {
+  private async flush({ stored, acquaintances }: Ledger): Promise<void> {
     for (const tier of ['evidence', 'timeline'] as const) {
       const changes = [...this.waiting[tier]];
       await stored.add(tier, changes);
       this.waiting[tier].splice(0, changes.length);
       this.hasGrown ||= changes.length > 0;
     }
+    const learned = [...this.learned];
+    await acquaintances.put(learned.map(([, one]) => one));
+    for (const [key, one] of learned) if (this.learned.get(key) === one) this.learned.delete(key);
   }
 
-  private async prune({ stored }: Ledger): Promise<void> {
+  private async prune({ stored, acquaintances }: Ledger): Promise<void> {
     if (Date.now() - this.prunedAt < (this.hasGrown ? PRUNE_MS : IDLE_PRUNE_MS)) return;
     this.prunedAt = Date.now();
     this.hasGrown = false;
     // The earlier of two clocks, so that one that runs ahead cannot expire everything.
-    await stored.prune(Math.min(this.cluster.store.now(), Date.now()));
+    const now = Math.min(this.cluster.store.now(), Date.now());
+    await stored.prune(now);
+    await acquaintances.prune(now);
   }
 }

@@ -11,6 +11,7 @@ const TROUBLES: Record<FindingType, string> = {
   'ownership-lost': 'lost its owners or finalizers',
   'controller-fight': 'is fought over',
   'collector-stalled': 'waits for a stalled garbage collector',
+  'collected-again': 'is collected in a loop',
 };
 
 /** Every reader gets the title as it is, so it names no object but the one that they all may see. */

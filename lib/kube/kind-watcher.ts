@@ -8,6 +8,7 @@ import { NamedNamespace } from './named-namespace';
 import { collectionPath } from './paths';
 import { project } from './project';
 import { isWatchedWhole } from './project-facts';
+import { hasLinks } from './project-links';
 import { Reflector } from './reflector';
 import type { WatchGroup } from './watch-group';
 
@@ -60,7 +61,7 @@ export class KindWatcher {
   private reflect(namespace: string | undefined): Reflector {
     const { group, sink, discovery, aggregated } = this.context;
     const { info } = this;
-    const metadataOnly = !isWatchedWhole(info.groupKind);
+    const metadataOnly = !isWatchedWhole(info.groupKind) && !hasLinks(info.groupKind);
     const collection = {
       path: collectionPath(info, namespace),
       metadataOnly,

@@ -121,6 +121,7 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
     type: 'attachment',
     volumeName: text(fields(spec, 'source').persistentVolumeName),
     nodeName: word(fields(spec).nodeName) ?? '',
+    driver: word(fields(spec).attacher),
     detachError: text(fields(status, 'detachError').message),
   }),
   'CSINode.storage.k8s.io': ({ spec }) => ({
@@ -168,7 +169,7 @@ const PROJECTION_BY_KIND = new Map<GroupKind, (object: Json) => Facts>(Object.en
 /** These have no spec, and may rightly have nothing but metadata: a role without rules. */
 const MAY_BE_BARE = /^(Role|ClusterRole|EndpointSlice|\w+WebhookConfiguration)\./;
 
-/** Whether a kind's facts come with its watch. All other kinds are watched as metadata. */
+/** Whether a kind's facts come with its watch. */
 export function isWatchedWhole(groupKind: GroupKind): boolean {
   return PROJECTION_BY_KIND.has(groupKind) && !isOnDemand(groupKind);
 }

@@ -50,6 +50,7 @@ export function volumeFacts(volume: Json): VolumeFacts {
     claim: claim && { ...claim, uid: text(fields(claimRef).uid) },
     reclaimPolicy: word(persistentVolumeReclaimPolicy),
     size: word(fields(capacity).storage),
+    driver: word(fields(volume.spec, 'csi').driver),
     deleter: deleterOf(volume),
     attributesClasses: distinct(volumeAttributesClassName),
   };

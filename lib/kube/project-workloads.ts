@@ -1,5 +1,5 @@
 import { JOB_OUTCOMES, type PodFacts, type WorkloadFacts } from '@/lib/model/facts';
-import { count, fields, isJson, items, type Json, text, time } from './json';
+import { count, fields, isJson, items, type Json, text, texts, time } from './json';
 import { shared } from './pool';
 import { conditionNamed, selectorOf, word, words } from './project-parts';
 
@@ -32,6 +32,23 @@ function pinnedNodeOf(podSpec: Json): string | undefined {
     )[0];
 }
 
+/** A field manager is by default the name of the binary. Of the arguments only a leading path is read. */
+function programsOf(podSpec: Json): string[] {
+  const names = items(podSpec.containers).flatMap(({ name, image, command, args }) => {
+    const binary =
+      texts(command)[0] ??
+      texts(args)
+        .slice(0, 1)
+        .find((first) => first.startsWith('/'));
+    return [
+      text(name),
+      text(image)?.split('@')[0]?.split('/').at(-1)?.split(':')[0],
+      /^(?:\S*\/)?([\w.-]+)$/.exec(binary ?? '')?.[1],
+    ];
+  });
+  return [...new Set(names)].flatMap((name) => (name ? shared(name) : []));
+}
+
 export function podFacts(pod: Json): PodFacts {
   const spec = fields(pod.spec);
   const volumes = items(spec.volumes);
@@ -45,20 +62,13 @@ export function podFacts(pod: Json): PodFacts {
     pinnedTo: pinnedNodeOf(spec),
     gracePeriodSeconds: count(spec.terminationGracePeriodSeconds),
     serviceAccount: serviceAccountOf(spec),
+    programs: programsOf(spec),
     phase: word(fields(pod.status).phase),
     ready: conditionNamed(pod, 'Ready')?.status === 'True',
     trouble: troubleOf(pod),
     claims: [...claims, ...ephemeralClaims],
     ephemeralClaims,
   };
-}
-
-function programsOf(podSpec: Json): string[] {
-  const names = items(podSpec.containers).flatMap(({ name, image }) => [
-    text(name) ?? '',
-    text(image)?.split('@')[0]?.split('/').at(-1)?.split(':')[0] ?? '',
-  ]);
-  return [...new Set(names)].filter(Boolean).map(shared);
 }
 
 function workload(spec: Json, replicas: number, readyReplicas: unknown): WorkloadFacts {

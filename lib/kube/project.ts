@@ -5,6 +5,7 @@ import { count, fields, items, text, texts, time } from './json';
 import { managersOf } from './managed-fields';
 import { EMPTY, Pool, shared, sharedList } from './pool';
 import { projectFacts } from './project-facts';
+import { projectLinks } from './project-links';
 
 const NO_LABELS: Labels = Object.freeze({});
 /** A kept annotation is a name or a flag. This bounds what a stray one can cost. */
@@ -57,6 +58,7 @@ export function project(raw: unknown, type: { apiVersion: string; kind: string }
   const object = fields(raw);
   const metadata = fields(object.metadata);
   const groupKind = shared(groupKindOf(type));
+  const links = projectLinks(object, groupKind);
   return {
     apiVersion: shared(type.apiVersion),
     kind: shared(type.kind),
@@ -74,5 +76,6 @@ export function project(raw: unknown, type: { apiVersion: string; kind: string }
     annotations: labelsOf(metadata.annotations, keepsAnnotation),
     managers: managersOf(metadata.managedFields),
     facts: projectFacts(object, groupKind),
+    ...(links && { links }),
   };
 }

@@ -36,18 +36,22 @@ async function readConditions(
   const list = await client.read({ path, query, timeout: TIMEOUT, ...asker });
   const whole = items(fields(list).items).find(({ metadata }) => fields(metadata).uid === object.uid);
   if (!whole) throw new Error('The object is gone.');
-  return items(fields(whole, 'status').conditions)
+  return conditionsIn(whole);
+}
+
+export function conditionsIn(object: Json): Signals['conditions'] {
+  return items(fields(object, 'status').conditions)
     .slice(0, MAX_CONDITIONS)
     .map((condition) => ({ ...conditionOf(condition), since: firstTime(condition.lastTransitionTime) }));
 }
 
-function eventOf(event: Json): Signals['events'][number] {
+export function eventOf(event: Json): Signals['events'][number] {
   const series = fields(event.series);
   const created = fields(event.metadata).creationTimestamp;
   return {
     type: text(event.type) ?? 'Normal',
     reason: text(event.reason) ?? '',
-    message: text(event.message) ?? '',
+    message: text(event.message) ?? text(event.note) ?? '',
     count: count(series.count) ?? count(event.count) ?? 1,
     at:
       firstTime(series.lastObservedTime, event.lastTimestamp, event.eventTime, created) ??

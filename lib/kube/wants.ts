@@ -5,14 +5,15 @@ import { type GroupKind, groupKindOf } from '@/lib/model/ref';
 import { type Want, wantKey } from '@/lib/model/source';
 import { FactsWatcher } from './facts-watcher';
 import type { WatchContext } from './kind-watcher';
-import { Prober } from './prober';
+import { Poller } from './poller';
+import { askAboutHold, probe } from './probes';
 
 const CONCURRENT_PROBES = 4;
 /** Facts that were wanted a moment ago are likely to be again, as when a plan is made and then carried out. */
 const FACTS_LINGER = 30_000;
 
 interface Supply {
-  supplier: FactsWatcher | Prober;
+  supplier: Pick<FactsWatcher, 'isAnswered' | 'stop'>;
   /** Set while it is no longer wanted. */
   expiry?: NodeJS.Timeout;
 }
@@ -36,7 +37,7 @@ export class Wants {
       if (this.wanted.has(key)) {
         clearTimeout(supply.expiry);
         supply.expiry = undefined;
-      } else if (supply.supplier instanceof Prober) this.drop(key);
+      } else if (supply.supplier instanceof Poller) this.drop(key);
       else supply.expiry ??= setTimeout(() => this.drop(key), FACTS_LINGER);
     }
     this.supplyMissing();
@@ -63,11 +64,23 @@ export class Wants {
     const { group, sink, namespaces, aggregated } = this.context;
     const kind = this.watchedKind(want.type === 'facts' ? want.groupKind : groupKindOf(want.object));
     if (!kind) return undefined;
+    const { client } = group;
+    const dryRuns =
+      this.probes && honoursDryRun(kind.apiVersion, aggregated.get(apiServiceNameOf(kind.apiVersion)));
+    if (want.type === 'hold')
+      return new Poller(
+        (signal) => askAboutHold({ client, kind, signal }, want, dryRuns),
+        (hold) => sink.setHold(want, hold),
+        this.inTurn,
+      );
     if (want.type === 'probe') {
-      const isAggregated = aggregated.get(apiServiceNameOf(kind.apiVersion));
       // The UPDATE is an empty patch, which changes nothing even if it is really made.
-      const isSafe = want.operation === 'UPDATE' || honoursDryRun(kind.apiVersion, isAggregated);
-      return this.probes && isSafe ? new Prober(group.client, sink, kind, want, this.inTurn) : undefined;
+      if (!(want.operation === 'UPDATE' ? this.probes : dryRuns)) return undefined;
+      return new Poller(
+        (signal) => probe({ client, kind, signal }, want),
+        (result) => sink.setProbe(want, result),
+        this.inTurn,
+      );
     }
     const isWatched = want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true);
     return isWatched ? new FactsWatcher(group, sink, kind, want) : undefined;

@@ -10,6 +10,8 @@ const targetSchema = z.strictObject({
   key: z.enum(['name', 'csi-driver', 'kcp']).default('name'),
   /** A label of the target that holds the text. */
   label: z.string().optional(),
+  /** Its controller removes the finalizer once the target has gone, so it is dead only if that is gone too. */
+  swept: z.boolean().optional(),
   /** The name is cut to this length first. */
   maxLength: z.number().int().positive().optional(),
 });
@@ -23,9 +25,11 @@ export const userEntrySchema = z.strictObject({
   /** It applies only on these kinds, as `Kind.group`, which may hold `*`. */
   kinds: names,
   workloads: names,
-  /** `{target}` stands for the `*` of the name, and `{driver}` for a volume's CSI driver. */
+  /** `{target}` stands for the `*` of the name, and `{driver}` for a CSI driver. May hold `*`. */
   leases: names,
   managers: names,
+  /** Programs that add it, or may update its objects, and never remove it. */
+  notRemovedBy: names,
   /** Its controller may run outside the cluster, so it is never dead by its absence. */
   elsewhere: z.boolean().optional(),
   target: targetSchema.optional(),

@@ -10,10 +10,14 @@ export const changeSchema = z.object({
   at: z.number(),
   /** The field manager that wrote it, where the update shows one. */
   manager: z.string().optional(),
+  /** For a removed finalizer: the field manager that had just written to the object, after its deletion began. */
+  lastWriter: z.string().optional(),
   /** The object was terminating before this change. */
   terminating: z.boolean().optional(),
   deletionBegan: z.boolean().optional(),
   removed: z.boolean().optional(),
+  /** It was removed while it had references, none of which matched an owner. */
+  ownerless: z.boolean().optional(),
   /** Seen only by comparing two lists, so it happened at some time before `at`. */
   inferred: z.boolean().optional(),
   ownersAdded: z.array(ownerReferenceSchema).optional(),

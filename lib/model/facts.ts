@@ -41,6 +41,8 @@ export interface PodFacts {
   pinnedTo?: string;
   gracePeriodSeconds?: number;
   serviceAccount: string;
+  /** As a workload's. */
+  programs?: string[];
   phase?: string;
   ready: boolean;
   /** Why it does not run: `CrashLoopBackOff`, `Unschedulable`. */
@@ -60,7 +62,7 @@ export interface WorkloadFacts {
   replicas: number;
   readyReplicas: number;
   serviceAccount: string;
-  /** Container names, and image names without registry, path or tag. */
+  /** The names of its containers, and those of their commands and images without path or tag. */
   programs: string[];
   /** A Job's `spec.managedBy`. */
   managedBy?: string;
@@ -96,6 +98,7 @@ export interface VolumeFacts {
   claim?: { namespace: string; name: string; uid?: string };
   reclaimPolicy?: string;
   size?: string;
+  driver?: string;
   /** Who can delete its storage: kube-controller-manager, a provisioner outside it, or nobody. */
   deleter?: 'kubernetes' | 'provisioner' | 'nobody';
   attributesClasses: string[];
@@ -105,6 +108,7 @@ export interface AttachmentFacts {
   type: 'attachment';
   volumeName?: string;
   nodeName: string;
+  driver?: string;
   detachError?: string;
 }
 

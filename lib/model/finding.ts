@@ -32,6 +32,7 @@ export const findingTypeSchema = z.enum([
   'ownership-lost',
   'controller-fight',
   'collector-stalled',
+  'collected-again',
 ]);
 export type FindingType = z.infer<typeof findingTypeSchema>;
 

@@ -1,12 +1,12 @@
 // Words that so many programs share that they identify none.
 const GENERIC_WORDS = new Set(
-  `agent app apps bin binary client cmd controller controllers ctrl daemon debug default election entrypoint exe finalizer finalizers go http io java k8s kube
-   kubernetes leader lock main manager operator provider python reconciler run runtime server service system unknown v1 v2 worker x`.split(
+  `agent app apps bin binary client cmd controller controllers ctrl daemon debug default elect election entrypoint exe finalizer finalizers go http io java k8s
+   kube kubernetes leader lock main manager operator provider python reconciler run runtime sa server service system unknown v1 v2 worker x`.split(
     /\s+/,
   ),
 );
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return name
     .replace(/([a-z])([A-Z])/g, '$1-$2')
     .toLowerCase()
@@ -19,23 +19,10 @@ export function tellingWordsOf(name: string): string[] {
   return wordsOf(name).filter((word) => !GENERIC_WORDS.has(word));
 }
 
-function contains(words: string[], run: string[]): boolean {
-  return run.length > 0 && `-${words.join('-')}-`.includes(`-${run.join('-')}-`);
-}
-
 /** `prod-db-operator-leader` bears `db-operator`; `db` does not. */
 export function bears(name: string, borne: string): boolean {
-  return contains(wordsOf(name), wordsOf(borne));
-}
-
-/** A name of one word is surely borne only with no other telling word: `csi-provisioner` is not `provisioner`. */
-export function bearsSurely(name: string, borne: string): boolean {
-  return bears(name, borne) && (wordsOf(borne).length > 1 || tellingWordsOf(name).length === 1);
-}
-
-/** `db-controller-manager` resembles `db-operator`, and so does `db`: too loose to identify anyone alone. */
-export function resembles(name: string, other: string): boolean {
-  return contains(tellingWordsOf(name), tellingWordsOf(other));
+  const run = wordsOf(borne);
+  return run.length > 0 && `-${wordsOf(name).join('-')}-`.includes(`-${run.join('-')}-`);
 }
 
 /** What the first `*` of a pattern stands for in `text` (`''` without one), or nothing if it does not match. */

@@ -23,11 +23,14 @@ const TABLE = {
   'volume-bound': { label: 'volume bound', brief: 'A claim is still bound to the volume' },
   'volume-attached': { label: 'volume attached', brief: 'The volume is still attached' },
   'class-in-use': { label: 'class in use', brief: 'Volumes still use the class' },
+  'in-use': { label: 'in use', brief: 'Something still uses it' },
   'grace-period': { label: 'grace period' },
   'node-unreachable': { label: 'node unreachable', brief: 'A Node that is not Ready cannot confirm it' },
   kubelet: { label: 'waits for the kubelet', brief: 'No kubelet has confirmed it' },
   'admission-webhook': { label: 'webhook down', brief: 'A dead admission webhook refuses the write' },
   'admission-denied': { label: 'refused by admission', brief: 'A webhook or policy denies the write' },
+  'admission-undone': { label: 'undone by admission', brief: 'A mutating webhook puts the finalizer back' },
+  'invalid-object': { label: 'fails validation', brief: 'The API server refuses every update as invalid' },
   'conversion-webhook': { label: 'conversion webhook down', brief: 'A conversion webhook is down' },
   'api-service': { label: 'API unavailable', brief: 'An APIService is unavailable' },
   'namespace-gone': { label: 'namespace gone', brief: 'Its namespace no longer exists' },
@@ -42,6 +45,7 @@ const TABLE = {
   'invalid-reference': { label: 'invalid reference' },
   'missing-owner': { label: 'no owner' },
   stripped: { label: 'stripped by an update' },
+  'collected-again': { label: 'collected in a loop' },
   fight: { label: 'writes undone' },
 };
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Facts } from './facts';
+import type { Links } from './links';
 import type { GroupKind, Ref } from './ref';
 
 export const ownerReferenceSchema = z.object({
@@ -44,6 +45,8 @@ export interface ObjectRecord extends Readonly<Ref> {
   readonly managers: readonly FieldManager[];
   /** From spec and status, for the kinds in `FactsByKind`. */
   readonly facts?: Facts;
+  /** From spec and status, for the kinds that name others in a relation. */
+  readonly links?: Links;
 }
 
 export function finalizersOf(record: ObjectRecord): readonly string[] {

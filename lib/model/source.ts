@@ -1,6 +1,7 @@
 import type { Change } from './change';
 import type { KindCoverage } from './coverage';
 import type { OnDemandKind } from './facts';
+import type { Hold } from './hold';
 import type { Discovery } from './kinds';
 import type { ObjectRecord } from './record';
 import type { GroupKind, Ref } from './ref';
@@ -20,8 +21,19 @@ export interface ProbeWant {
   operation: 'UPDATE' | 'DELETE';
 }
 
+/** For an object that a finalizer has held for a while: what its controller says, and whether the finalizer can be removed. */
+export interface HoldWant {
+  type: 'hold';
+  object: Ref;
+  finalizer: string;
+  /** Its place in `metadata.finalizers`, or -1. */
+  index: number;
+  /** When the deletion began. */
+  since: number;
+}
+
 /** Something that diagnosis needs beyond the watches. Until it arrives, the answer is unknown. */
-export type Want = FactsWant | ProbeWant;
+export type Want = FactsWant | ProbeWant | HoldWant;
 
 export type ProbeResult =
   | { outcome: 'accepted' }
@@ -29,9 +41,8 @@ export type ProbeResult =
   | { outcome: 'unreachable' | 'denied'; by: string; message: string };
 
 export function wantKey(want: Want): string {
-  return want.type === 'facts'
-    ? `facts|${want.groupKind}|${want.namespace}`
-    : `probe|${want.object.uid}|${want.operation}`;
+  if (want.type === 'facts') return `facts|${want.groupKind}|${want.namespace}`;
+  return `${want.type}|${want.object.uid}|${want.type === 'probe' ? want.operation : `${want.finalizer}|${want.index}`}`;
 }
 
 /** Where a cluster or a dump delivers what it sees. No order is promised across kinds. */
@@ -51,6 +62,7 @@ export interface RecordSink {
   /** Whole-object facts by UID; `undefined` while they are not live. The map is not changed afterwards. */
   setFacts(want: FactsWant, facts: ReadonlyMap<string, NonNullable<ObjectRecord['facts']>> | undefined): void;
   setProbe(want: ProbeWant, result: ProbeResult | undefined): void;
+  setHold(want: HoldWant, hold: Hold | undefined): void;
 }
 
 /** A live cluster or a dump. */

@@ -29,6 +29,8 @@ export const judgementSchema = z.object({
     'running',
     'acted',
     'not-running',
+    'no-rights',
+    'not-leading',
     'uninstalled',
     'may-run-elsewhere',
     'incomplete',
@@ -36,6 +38,8 @@ export const judgementSchema = z.object({
   ]),
   evidence: z.array(evidenceSchema),
   controller: controllerSchema.optional(),
+  /** For a controller that runs and cannot act: how to clear its way. */
+  remedy: sentenceSchema.optional(),
   known: z
     .object({
       project: z.string(),

@@ -55,7 +55,7 @@ export function isOrderly({ reason }: Cause): boolean {
 
 /** The API server refuses a write that is needed. */
 export function isRefusal({ reason }: Cause): boolean {
-  return /^(admission-|conversion-|namespace-gone)/.test(reason);
+  return /^(admission-|conversion-|invalid-object|namespace-gone)/.test(reason);
 }
 
 /** What makes every other fix fail comes first, then what will never clear, then what somebody is working on. */

@@ -20,6 +20,10 @@ export interface Guard {
   explain(context: Context, holder: Terminating, awaited: ObjectRecord[], finalizer: string): Wait[];
   /** Why the finalizer must not be removed by hand while these are awaited, if there is more to say than that. */
   ifForced?(awaited: ObjectRecord[]): Sentence;
+  /** Its controller is not Kubernetes' own, so a forecast has it work only once it is known to be there. */
+  isOutside?: boolean;
+  /** It protects nothing, so it may be removed while it waits, to keep the rest. */
+  mayBeForced?: boolean;
   /** The subresource through which its controller removes it. */
   subresource?: string;
 }

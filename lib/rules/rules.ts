@@ -6,6 +6,8 @@ import { instances, registration } from './containers/definition';
 import { namespaceContents } from './containers/namespace';
 import { kubelet } from './nodes/kubelet';
 import { podCollector } from './nodes/pod-collector';
+import { pruners } from './relations/manages';
+import { useGuards } from './relations/uses';
 import type { Guard, Reconciler } from './rule';
 import { releasedSlice, serviceParts } from './service';
 import { attachedVolume, detach } from './storage/attachment';
@@ -24,7 +26,7 @@ import { revisions } from './workloads/revisions';
 import { statefulSet } from './workloads/stateful-set';
 import { timeToLive } from './workloads/time-to-live';
 
-/** What Kubernetes waits for. */
+/** What Kubernetes, and the controllers that are well known, wait for. */
 const GUARDS: readonly Guard[] = [
   foreground,
   orphan,
@@ -34,6 +36,8 @@ const GUARDS: readonly Guard[] = [
   volumeProtection,
   attachedVolume,
   attributesClassProtection,
+  ...useGuards,
+  ...pruners,
 ];
 
 /** What Kubernetes deletes. */

@@ -12,7 +12,7 @@ export type Query<Result> = (db: Kysely<Tables>) => Promise<Result>;
 
 interface Session {
   db: Kysely<Tables>;
-  migrated: Promise<void>;
+  migrated: Promise<boolean>;
   running: Set<Promise<unknown>>;
 }
 
@@ -39,7 +39,8 @@ export class Database {
         return await running;
       } catch (error) {
         if (isProblem(error)) throw error;
-        if (this.backend.needsReopening(error)) void this.retire(session);
+        if (this.backend.needsReopening(error) || !(await session.migrated.catch(() => false)))
+          void this.retire(session);
         if (attempt === 0 && this.backend.isReadOnly(error)) continue;
         if (!this.backend.isBusy(error) || attempt === BUSY_RETRIES) throw this.backend.explain(error);
       } finally {

@@ -72,8 +72,22 @@ async function createFirstSchema({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+async function addAcquaintances({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('acquaintances')
+    .addColumn('cluster_key', 'text', required)
+    .addColumn('subject', 'text', required)
+    .addColumn('at', 'bigint', required)
+    .addColumn('acquaintance', 'text', required)
+    .addPrimaryKeyConstraint('acquaintances_key', ['cluster_key', 'subject'])
+    .execute();
+}
+
 /** A name begins with the schema version that it leads to. Never change one that has been released. */
-const MIGRATIONS: Record<string, Migration> = { '0001-first-schema': { up: createFirstSchema } };
+const MIGRATIONS: Record<string, Migration> = {
+  '0001-first-schema': { up: createFirstSchema },
+  '0002-acquaintances': { up: addAcquaintances },
+};
 
 export class NewerSchema extends Problem {
   constructor(place: string, migration: string) {
@@ -97,12 +111,12 @@ async function applied<Schema>(db: Kysely<Schema>): Promise<string[]> {
   }
 }
 
-/** Migrations run in one transaction under a lock, so replicas may start together. */
-export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promise<void> {
+/** Migrations run in one transaction under a lock, so replicas may start together. False if it is read-only and behind. */
+export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promise<boolean> {
   const names = await applied(db);
   const unknown = names.findLast((name) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown !== undefined) throw new NewerSchema(place, unknown);
-  if (names.length === Object.keys(MIGRATIONS).length) return;
+  if (names.length === Object.keys(MIGRATIONS).length) return true;
 
   const { error } = await new Migrator({
     db,
@@ -110,5 +124,7 @@ export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promis
     migrationLockTableName: `${MIGRATION_TABLE}_lock`,
     provider: { getMigrations: () => Promise.resolve(MIGRATIONS) },
   }).migrateToLatest();
-  if (error instanceof Error) throw error;
+  // Later versions only add tables, so what a database holds opens even where it cannot be migrated.
+  if (error instanceof Error && !(names.length > 0 && /read-?only/i.test(error.message))) throw error;
+  return error === undefined;
 }

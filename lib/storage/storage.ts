@@ -1,3 +1,4 @@
+import { AcquaintanceStore } from './acquaintance-store';
 import envPaths from 'env-paths';
 import { isProblem, type Problem } from '@/lib/model/problem';
 import { AuditStore } from './audit-store';
@@ -45,6 +46,10 @@ export class Storage {
     } catch (error) {
       if (error instanceof NewerSchema || !isProblem(error)) throw error;
     }
+  }
+
+  acquaintances(clusterKey: string): AcquaintanceStore {
+    return new AcquaintanceStore(this.database, clusterKey);
   }
 
   history(clusterKey: string): HistoryStore {

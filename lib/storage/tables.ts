@@ -39,6 +39,7 @@ export interface Tables {
     at: number;
     change: string;
   };
+  acquaintances: { cluster_key: string; subject: string; at: number; acquaintance: string };
   own_writes: { cluster_key: string; sequence: number; at: number; writes: string };
   /** Its row lock makes own writes commit in the order of their sequence, so a reader misses none. */
   own_write_sequences: { cluster_key: string; sequence: number };

@@ -1,5 +1,5 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import { type HolderGroup, holderGroupFrom } from '@/lib/graph/index-keys';
+import { type HolderGroup, holderGroupFrom } from '@/lib/graph/holder-groups';
 import type { GraphView } from '@/lib/graph/view';
 import { MAX_TARGETS } from '@/lib/model/action';
 import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
@@ -30,12 +30,31 @@ export function holderGroups(graph: GraphView, namespace: string | undefined, si
   });
 }
 
-function byVerdict(diagnosis: Diagnosis, groups: Holders[]): [Verdict, Holders[]][] {
-  const judged = Map.groupBy(groups, ({ group }) => diagnosis.judgeGroup(group).verdict);
-  return [...judged].sort(([a], [b]) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b));
+function worstFirst<Item>(items: Item[], verdictOf: (item: Item) => Verdict): [Verdict, Item[]][] {
+  return [...Map.groupBy(items, verdictOf)].sort(
+    ([a], [b]) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b),
+  );
 }
 
-function total(groups: Holders[]): number {
+/** How many holders have each verdict, by each object's own. */
+function countVerdicts(diagnosis: Diagnosis, groups: Holders[], sight: Sight): FinalizerUse['verdicts'] {
+  const counts = groups.flatMap(({ key, group, count }) => {
+    const exceptions = Object.entries(diagnosis.exceptionsIn(key)).flatMap(([uid, verdict]) => {
+      const record = diagnosis.graph.object(uid);
+      return record && sight.sees(record) ? { verdict, count: 1 } : [];
+    });
+    return [
+      ...exceptions,
+      { verdict: diagnosis.judgeGroup(group).verdict, count: count - exceptions.length },
+    ];
+  });
+  return worstFirst(
+    counts.filter(({ count }) => count > 0),
+    ({ verdict }) => verdict,
+  ).map(([verdict, alike]) => ({ verdict, holders: total(alike) }));
+}
+
+function total(groups: { count: number }[]): number {
   return groups.reduce((sum, { count }) => sum + count, 0);
 }
 
@@ -55,7 +74,7 @@ export function finalizerUses(
         .filter((record) => (namespace === undefined || record.namespace === namespace) && sight.sees(record))
         .length,
       kinds: countKinds(groups.map(({ group, count }) => ({ groupKind: group.groupKind, count }))),
-      verdicts: byVerdict(diagnosis, groups).map(([verdict, alike]) => ({ verdict, holders: total(alike) })),
+      verdicts: countVerdicts(diagnosis, groups, sight),
     }))
     .sort(
       (a, b) =>
@@ -72,10 +91,13 @@ export function holdersOf(
 ): HolderList[] {
   const { graph } = diagnosis;
   const groups = holderGroups(graph, namespace, sight).filter(({ group }) => group.finalizer === finalizer);
-  return byVerdict(diagnosis, groups).flatMap(([, alike]) => {
-    const records = alike
-      .flatMap(({ key }) => graph.indexed('holders', key))
-      .filter((record) => sight.sees(record));
+  const judged = groups.flatMap(({ key, group }) => {
+    const [{ verdict }, exceptions] = [diagnosis.judgeGroup(group), diagnosis.exceptionsIn(key)];
+    const holders = graph.indexed('holders', key).filter((record) => sight.sees(record));
+    return holders.map((record) => ({ record, verdict: exceptions[record.uid] ?? verdict }));
+  });
+  return worstFirst(judged, ({ verdict }) => verdict).flatMap(([, alike]) => {
+    const records = alike.map(({ record }) => record);
     const targets = best(records, MAX_TARGETS, terminatingFirst);
     const [first] = targets;
     if (!first) return [];

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../cluster/objects';
 import { Engine } from '../../support/engine';
 import { until } from '../../support/until';
 import { Operator } from '../operator';
-import { describe, fateErrors, fateOf, hangErrors, isRefused, type Trial } from './errors';
+import { describe, fateErrors, fateOf, hangErrors, isCertain, isRefused, type Trial } from './errors';
 import { atRest, type Snapshot, snapshot } from './observe';
 import { throwAction } from './random-action';
 import { causesBackOff, NAMESPACES, RandomWorld, worldOf } from './random-world';
@@ -122,6 +122,6 @@ export function totalsOf(trials: Trial[]) {
     gone: sum(({ forecast }) => forecast.counts.gone),
     stuck: sum(({ forecast }) => forecast.counts.stuck),
     uncertain: sum(({ forecast }) => forecast.counts.uncertain),
-    hangs: sum(({ forecast }) => (forecast.counts.uncertain > 0 ? 0 : forecast.hangs.length)),
+    hangs: sum(({ forecast }) => (isCertain(forecast) ? forecast.hangs.length : 0)),
   };
 }

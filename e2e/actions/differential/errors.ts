@@ -73,8 +73,18 @@ function diagnosed({ graph, diagnosis }: Engine, uids: string[]) {
 }
 
 /** The forecast's hangs against the diagnosis of what really hangs: the same causes, on as many objects. */
-export function hangErrors({ objects, hung, forecast }: Trial, engine: Engine): string[] {
-  if (forecast.counts.uncertain > 0) return [];
+export function hangErrors(trial: Trial, engine: Engine): string[] {
+  if (!isCertain(trial.forecast)) return [];
+  // What was refused all along counts only if the action reaches it too.
+  const errors = hangErrorsWithout(trial.hung, trial, engine);
+  return errors.length > 0 && hangErrorsWithout([], trial, engine).length === 0 ? [] : errors;
+}
+
+export function isCertain({ counts, unseen }: Forecast): boolean {
+  return counts.uncertain === 0 && !unseen.some(({ summary }) => summary.startsWith('A race decides'));
+}
+
+function hangErrorsWithout(hung: KubeObject[], { objects, forecast }: Trial, engine: Engine): string[] {
   const named = [...forecast.stuck, ...forecast.hangs.map(({ object }) => object)].map(({ uid }) => uid);
   const refused = objects.filter((object) => !hung.includes(object) && isRefused(engine, object));
   const real = diagnosed(engine, [...named, ...uidsOf(...refused)]);

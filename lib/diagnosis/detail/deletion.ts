@@ -16,7 +16,7 @@ import { say } from '@/lib/model/sentence';
 
 /** The objects that must go later, and whose own troubles have not begun. */
 function queuedBehind(context: Context, steps: Step[], causes: Cause[]): ObjectRecord[] {
-  const users = causes.filter(({ reason }) => reason === 'claim-in-use' || reason === 'volume-bound');
+  const users = causes.filter(({ reason }) => ['claim-in-use', 'volume-bound', 'in-use'].includes(reason));
   return [
     ...users.flatMap(({ object }) => context.graph.object(object.uid) ?? []),
     ...steps.flatMap(({ record }) => {

@@ -1,7 +1,8 @@
 import { memoized } from '@/lib/graph/context';
 import { judgeGroup } from '@/lib/controllers/judge';
+import { exceptionsIn } from '@/lib/diagnosis/holders';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
-import { holderGroupFrom } from '@/lib/graph/index-keys';
+import { holderGroupFrom } from '@/lib/graph/holder-groups';
 import type { Cause } from '@/lib/model/finding';
 import { isTerminating } from '@/lib/model/record';
 import { code, say } from '@/lib/model/sentence';
@@ -10,9 +11,10 @@ import { type Draft, draftsByKey } from './draft';
 const atRiskIn = memoized((context, key): Cause[] => {
   const judgement = judgeGroup(context, holderGroupFrom(key));
   if (judgement.verdict !== 'dead') return [];
+  const exceptions = exceptionsIn(context, key);
   return context.graph
     .indexed('holders', key)
-    .filter((record) => !isTerminating(record))
+    .filter((record) => !isTerminating(record) && !exceptions[record.uid])
     .map((record) => finalizerCause(context, record, judgement));
 });
 

@@ -1,7 +1,8 @@
 import { causeOf } from '@/lib/rules/cause';
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
-import { type Context, memoized, RECENTLY_MS } from '@/lib/graph/context';
+import { type Context, memoized } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
+import { latestRun } from './loops';
 import type { Change } from '@/lib/model/change';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
@@ -17,6 +18,8 @@ const KUBERNETES_ITSELF = /^(kubelet|kube-(apiserver|controller-manager|schedule
 interface Fight {
   over: Sentence;
   managers: string[];
+  /** It may be between two parts of one program. */
+  isInternal?: boolean;
   advice: Sentence;
 }
 
@@ -77,20 +80,41 @@ function entryFight(context: Context, record: ObjectRecord, changes: Change[]): 
   };
 }
 
+/** Two reconcilers of one program write under one name, so only the owners tell them apart. */
+function ownerFight(record: ObjectRecord, changes: Change[]): Fight | undefined {
+  const swaps = changes.filter(({ ownersAdded, ownersRemoved }) => ownersAdded && ownersRemoved);
+  const returns = swaps.flatMap(({ ownersAdded = [] }, index) =>
+    ownersAdded.filter(({ uid }) =>
+      swaps.slice(0, index).some(({ ownersRemoved }) => ownersRemoved?.some((owner) => owner.uid === uid)),
+    ),
+  );
+  if (returns.length < UNDOINGS - 1) return undefined;
+  const owners = [...new Set(returns.map(({ kind, name }) => `${kind} ${name}`))].sort();
+  return {
+    over: say`its owner, which flips between ${listed(owners.map((owner) => code(owner, record)))}`,
+    managers: swaps.flatMap(({ manager }) => manager ?? []),
+    isInternal: true,
+    advice: say`Two reconcilers each take it for their own. Give each its own object, or let both add a reference that is not a controller's.`,
+  };
+}
+
 export const fightOver = memoized((context, uid): Cause | undefined => {
   const record = context.graph.object(uid);
-  const changes = context.graph.history(uid).filter(({ at }) => !context.passed(at + RECENTLY_MS));
-  const fight = record && (statusFight(record, changes) ?? entryFight(context, record, changes));
+  const changes = latestRun(context, context.graph.history(uid));
+  const fight =
+    record &&
+    (statusFight(record, changes) ?? entryFight(context, record, changes) ?? ownerFight(record, changes));
   if (!fight) return undefined;
   const managers = [...new Set(fight.managers)].sort();
   const sides = [
     ...managers.map((name) => code(name, record)),
     ...(managers.length < 2 ? ['another client'] : []),
   ];
+  const who = fight.isInternal && managers.length === 1 ? say`two parts of ${sides[0] ?? ''}` : listed(sides);
   return causeOf(
     'fight',
     record,
-    say`${record} is fought over: ${listed(sides)} keep undoing each other on ${fight.over}.`,
+    say`${record} is fought over: ${who} keep undoing each other on ${fight.over}.`,
     {
       shared: `${record.groupKind} ${managers.join(' ')}`,
       advice: fight.advice,

@@ -10,6 +10,7 @@ import { type Draft, draftsByKey, titleOf } from './draft';
 import { fightOver } from './fights';
 import { withoutIgnored } from './ignore';
 import { allReferenceCauses } from './invalid-references';
+import { collectedAgain } from './loops';
 import { lossCause, lossOf } from './losses';
 import { orphans } from './orphans';
 import { strandedObjects } from './stranded';
@@ -137,14 +138,21 @@ function isOutOfScope({ graph }: Context, object: Ref): boolean {
   );
 }
 
-const DETECTORS = [deletions, deadFinalizers, invalidOwners, strandedObjects, contests, orphans].map(
-  (detect) =>
-    memoized((context) =>
-      detect(context)
-        .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
-        .flatMap((draft) => withoutIgnored(draft, context.config.ignore ?? []))
-        .flatMap(finish),
-    ),
+const DETECTORS = [
+  deletions,
+  deadFinalizers,
+  invalidOwners,
+  strandedObjects,
+  contests,
+  collectedAgain,
+  orphans,
+].map((detect) =>
+  memoized((context) =>
+    detect(context)
+      .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
+      .flatMap((draft) => withoutIgnored(draft, context.config.ignore ?? []))
+      .flatMap(finish),
+  ),
 );
 
 export function allFindings(context: Context): Diagnosed[] {

@@ -1,11 +1,12 @@
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { type Context } from '@/lib/graph/context';
-import { domainOf, isCourier } from '@/lib/controllers/managers';
+import { domainOf } from '@/lib/controllers/domains';
+import { isCourier } from '@/lib/controllers/managers';
 import { resolveReference } from '@/lib/graph/references';
 import type { Change } from '@/lib/model/change';
 import { factsOf } from '@/lib/model/facts';
 import { CLAIM, POD, REPLICA_SET, STATEFUL_SET } from '@/lib/model/kinds';
-import { resembles, tellingWordsOf } from '@/lib/model/names';
+import { tellingWordsOf } from '@/lib/model/names';
 import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
 import { selects } from '@/lib/model/selector';
 
@@ -59,7 +60,7 @@ export function strippedBy(
   const isByStranger = (finalizer: string): boolean =>
     manager !== undefined &&
     !undone.includes(manager) &&
-    !resembles(manager, tellingWordsOf(domainOf(finalizer))[0] ?? '');
+    !tellingWordsOf(manager).includes(tellingWordsOf(domainOf(finalizer))[0] ?? '');
   const isStripped = (finalizer: string): boolean =>
     tookAll('finalizers')
       ? owners.length > 0 || undone.length > 1 || isByStranger(finalizer)

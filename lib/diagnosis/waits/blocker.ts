@@ -4,6 +4,7 @@ import { compareRefs } from '@/lib/model/ref';
 import { listed, say, type Sentence } from '@/lib/model/sentence';
 import { isOrderly } from '@/lib/rules/cause';
 import { guardOf } from '@/lib/rules/rules';
+import { trace } from './trace';
 import { guardWaits } from './waits';
 
 function waitingFor(awaited: ObjectRecord[]): Sentence {
@@ -13,13 +14,15 @@ function waitingFor(awaited: ObjectRecord[]): Sentence {
 /** What a guarding finalizer still protects or waits for, and so what to fix instead of removing it. */
 export function blockerOf(context: Context, record: ObjectRecord, finalizer: string): Sentence | undefined {
   const guard = guardOf(record, finalizer);
-  if (!guard) return undefined;
+  if (!guard || guard.mayBeForced) return undefined;
   const waits = guardWaits(
     context,
     { ...record, deletedAt: record.deletedAt ?? record.createdAt },
     finalizer,
   );
   const leaving = waits.flatMap((wait) => (wait.on === 'object' ? [wait.object] : []));
+  // In a deadlock its user will never go first.
+  if (guard.isOutside && leaving.some((user) => trace(context, [user]).has(record.uid))) return undefined;
   if (leaving.length > 0) return waitingFor(leaving);
 
   const real = waits

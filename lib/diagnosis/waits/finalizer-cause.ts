@@ -6,6 +6,8 @@ import type { Cause } from '@/lib/model/finding';
 import { NAMESPACE } from '@/lib/model/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/record';
 import { code, quote, say, type Sentence } from '@/lib/model/sentence';
+import { eventsBeside } from '@/lib/model/signals';
+import { holdOf } from '@/lib/rules/requests/removal';
 import type { Judgement } from '@/lib/model/verdict';
 
 const WHOSE: Record<Judgement['basis'], string> = {
@@ -14,6 +16,8 @@ const WHOSE: Record<Judgement['basis'], string> = {
   running: 'whose controller is running',
   acted: 'whose controller was active lately',
   'not-running': 'whose controller is installed but not running',
+  'no-rights': 'whose controller runs but has no right to update it',
+  'not-leading': 'whose controller runs but is not the leader',
   uninstalled: 'whose controller was uninstalled',
   'may-run-elsewhere': 'whose controller may run outside this cluster',
   incomplete: 'whose controller could not be fully searched for',
@@ -38,8 +42,10 @@ const isNamespaceTerminating = memoized(
 function adviceFor(
   context: Context,
   record: ObjectRecord,
-  { verdict, basis, controller }: Judgement,
+  { verdict, basis, controller, remedy }: Judgement,
+  hasRemark: boolean,
 ): Sentence {
+  if (remedy) return remedy;
   if (basis === 'built-in' && verdict !== 'alive')
     return say`Check that kube-controller-manager is running, and read its log. If it has missed this object, remove the finalizer.`;
   const pause = pauseOf(record);
@@ -56,19 +62,37 @@ function adviceFor(
   ) {
     return say`Its controller goes with the namespace ${code(home, controller?.object)}, which is being deleted and accepts nothing new. Run it from another namespace, or do its clean-up by hand and remove this one finalizer.`;
   }
+  if (hasRemark && verdict === 'alive')
+    return say`Put right what it reports, and its controller finishes by itself. Removing the finalizer would skip the clean-up.`;
   return ADVICE[verdict];
+}
+
+/** The controller's own words. Only who may see Events gets an Event's. */
+function remarkOn(
+  context: Context,
+  record: ObjectRecord,
+  { name, verdict, basis }: Judgement,
+): Sentence | undefined {
+  const remark =
+    verdict === 'dead' || basis === 'built-in' ? undefined : holdOf(context, record, name)?.remark;
+  if (!remark) return undefined;
+  const [what, source] =
+    remark.from === 'event' ? ['An Event', eventsBeside(record)] : ['Its status', record];
+  return say`${what} says ${quote(remark.message, source)} (${code(remark.reason, source)}).`;
 }
 
 /** An object held by a finalizer, or one that will be when it is deleted. */
 export function finalizerCause(context: Context, record: ObjectRecord, judgement: Judgement): Cause {
   const { name: finalizer, verdict, basis } = judgement;
   const held = isTerminating(record) ? 'is held by' : 'will be held by';
-  return causeOf('finalizer', record, say`${record} ${held} ${code(finalizer, record)}, ${WHOSE[basis]}.`, {
+  const remark = remarkOn(context, record, judgement);
+  const summary = say`${record} ${held} ${code(finalizer, record)}, ${WHOSE[basis]}.${remark ? say` ${remark}` : ''}`;
+  return causeOf('finalizer', record, summary, {
     shared: finalizer,
     finalizer,
     judgement,
     permanent: verdict === 'dead',
-    advice: adviceFor(context, record, judgement),
+    advice: adviceFor(context, record, judgement, remark !== undefined),
     fixes: [removeFinalizerFix(record, finalizer)],
   });
 }

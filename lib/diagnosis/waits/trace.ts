@@ -1,10 +1,11 @@
-import { causeOf, isOrderly, isSameCause } from '@/lib/rules/cause';
+import { causeOf, isOrderly, isSameCause, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
 import { FOREGROUND } from '@/lib/model/finalizers';
 import type { Cause } from '@/lib/model/finding';
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs } from '@/lib/model/ref';
-import { listed, say } from '@/lib/model/sentence';
+import { code, listed, say } from '@/lib/model/sentence';
+import { guardOf } from '@/lib/rules/rules';
 import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits';
 
@@ -25,22 +26,38 @@ export interface Step {
 function deadlockOf(loop: Step[]): Cause | undefined {
   const members = loop.map((step) => step.record).sort(compareRefs);
   const uids = new Set(members.map(({ uid }) => uid));
-  const [edge] = loop
+  const edges = loop
     .toSorted((a, b) => compareRefs(a.record, b.record))
     .flatMap(({ record, waits }) =>
       waits.flatMap((wait) =>
-        wait.on === 'object' && wait.finalizer === FOREGROUND && uids.has(wait.object.uid)
-          ? [{ owner: record, dependent: wait.object }]
+        wait.on === 'object' && uids.has(wait.object.uid)
+          ? [{ owner: record, dependent: wait.object, finalizer: wait.finalizer ?? '' }]
           : [],
       ),
     );
+  // A blocking reference is the cheapest edge to break. Failing that, it is the finalizer that protects least.
+  const edge =
+    edges.find(({ finalizer }) => finalizer === FOREGROUND) ??
+    edges.find(
+      ({ owner, finalizer }) =>
+        finalizer !== '' && (guardOf(owner, finalizer)?.mayBeForced ?? !guardOf(owner, finalizer)),
+    ) ??
+    edges.find(({ owner, finalizer }) => guardOf(owner, finalizer)?.isOutside);
   if (!edge) return undefined;
-  const { owner, dependent } = edge;
+  const { owner, dependent, finalizer } = edge;
   const others = members.filter(({ uid }) => uid !== owner.uid);
   const summary =
     others.length === 0
       ? say`${owner} is its own blocking dependent, so it waits for itself: a deadlock.`
       : say`${owner} is in a deadlock with ${listed(others)}: each waits for the next to go first.`;
+  if (finalizer !== FOREGROUND) {
+    const advice = say`Break one edge: ${owner} holds ${code(finalizer, owner)} until ${dependent} has gone. Do what is left of its clean-up by hand, and remove it.`;
+    return causeOf('deadlock', owner, summary, {
+      permanent: true,
+      advice,
+      fixes: [removeFinalizerFix(owner, finalizer)],
+    });
+  }
   return causeOf('deadlock', owner, summary, {
     permanent: true,
     advice: say`Break one edge: stop the reference of ${dependent} from blocking. The rest then clears by itself.`,

@@ -2,6 +2,7 @@ import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { judge } from '@/lib/controllers/judge';
 import { type Context, memoized, patience } from '@/lib/graph/context';
 import { JOB_TRACKING } from '@/lib/model/finalizers';
+import type { Cause } from '@/lib/model/finding';
 import { finalizersOf, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
 import { compareRefs } from '@/lib/model/ref';
 import { say } from '@/lib/model/sentence';
@@ -12,6 +13,8 @@ import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from '@/lib/rules/nodes/kubelet';
 import { admissionOf } from '@/lib/rules/requests/admission';
 import { removalRefusals } from '@/lib/rules/requests/refusals';
+import { cascadeWaits } from '@/lib/rules/relations/cascade';
+import { finalizerRefusals } from '@/lib/rules/requests/removal';
 import { guardOf } from '@/lib/rules/rules';
 import { inProgress, onCause, type Wait } from '@/lib/rules/wait';
 import { finalizerCause } from './finalizer-cause';
@@ -47,12 +50,26 @@ function finalizerWaits(context: Context, record: Terminating, finalizer: string
   const judgement = judge(context, record, finalizer);
   // The Job controller lets go of a Pod once the kubelet has reported its end.
   if (finalizer === JOB_TRACKING && judgement.basis === 'built-in' && awaitsKubelet(record)) return [];
-  const guards = guardWaits(context, record, finalizer);
-  const isExplained = guards.length > 0 && judgement.verdict !== 'dead' && judgement.verdict !== 'down';
-  const waits = isExplained
-    ? guards
-    : [...guards, onCause(finalizerCause(context, record, unlessOverdue(context, record, judgement)))];
-  return waits.map((wait) => ({ ...wait, finalizer }));
+  const { verdict, basis } = judgement;
+  const guard = guardOf(record, finalizer);
+  const isCascading = !guard && verdict === 'alive' && basis !== 'built-in';
+  // A tool that has gone waits for nothing, while a guard's user is still a reason not to force it.
+  const awaited =
+    guard?.mayBeForced && verdict === 'dead'
+      ? []
+      : isCascading
+        ? cascadeWaits(context, record)
+        : guardWaits(context, record, finalizer);
+  if (awaited.length > 0 && verdict !== 'dead' && verdict !== 'down')
+    return awaited.map((wait) => ({ ...wait, finalizer }));
+  const refusals = guard && !guard.isOutside ? [] : finalizerRefusals(context, record, finalizer);
+  const isRefusedAlready = (cause: Cause): boolean =>
+    removalRefusals(context, record).some(({ key }) => key === cause.key);
+  const causes = [
+    finalizerCause(context, record, unlessOverdue(context, record, judgement)),
+    ...refusals.filter((cause) => !isRefusedAlready(cause)),
+  ];
+  return [...awaited, ...causes.map(onCause)].map((wait) => ({ ...wait, finalizer }));
 }
 
 function terminatingWaits(context: Context, record: Terminating): Wait[] {

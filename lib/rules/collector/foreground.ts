@@ -96,6 +96,7 @@ export function uncollectedWaits(context: Context, dependent: ObjectRecord): Wai
   if (unknown.length > 0)
     return [
       unseen(
+        context,
         dependent,
         unknown.map(({ reference }) => reference.kind),
       ),

@@ -106,7 +106,7 @@ export function awaitCollector(
 /** The owner's own UPDATE, or nothing in sight, is all that is left. */
 export function lastStep(context: Context, owner: Terminating, finalizer: string): Wait[] {
   const gaps = unseenKinds(context.graph, owner.namespace).filter((kind) => !kind.includes('/'));
-  if (gaps.length > 0) return [unseen(owner, gaps)];
+  if (gaps.length > 0) return [unseen(context, owner, gaps)];
   const { refusals, doubts } = admissionOf(context, owner, 'UPDATE', owner.deletedAt);
   if (refusals.length > 0) return refusals.map(onCause);
   const symptom = say`${owner} has no dependent left to wait for`;

@@ -55,7 +55,7 @@ export const instances: Guard = {
     ];
     if (waits.length > 0) return waits;
     if (!isQuiet(context, crd.uid)) return [inProgress(crd, say`${crd} is having its instances deleted.`)];
-    return context.graph.isLive(definedKindOf(crd)) ? [] : [unseen(crd, [definedKindOf(crd)])];
+    return context.graph.isLive(definedKindOf(crd)) ? [] : [unseen(context, crd, [definedKindOf(crd)])];
   },
 };
 

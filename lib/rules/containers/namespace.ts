@@ -107,7 +107,7 @@ function idleWaits(context: Context, namespace: ObjectRecord, untouched: ObjectR
     },
   );
   if (gaps.length === 0 || untouched.length > 0) return [onCause(reported)];
-  return [unseen(namespace, gaps), ...(report ? [onCause(reported)] : [])];
+  return [unseen(context, namespace, gaps), ...(report ? [onCause(reported)] : [])];
 }
 
 /** Conditions are believed only when they report a failure. */

@@ -47,10 +47,10 @@ export function graceWait(pod: ObjectRecord): Wait {
 
 export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
   const nodeName = podFactsOf(context, pod.uid)?.nodeName;
-  if (nodeName === undefined) return unseen(pod, [NODE]);
+  if (nodeName === undefined) return unseen(context, pod, [NODE]);
   const node = context.graph.named(NODE, undefined, nodeName);
   if (!node) {
-    if (!context.graph.isLive(NODE)) return unseen(pod, [NODE]);
+    if (!context.graph.isLive(NODE)) return unseen(context, pod, [NODE]);
     return onCause(
       causeOf('kubelet', pod, say`${pod} ran on Node ${code(nodeName, pod)}, which is gone.`, {
         shared: nodeName,

@@ -7,7 +7,7 @@ import { type KindInfo, NAMESPACE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/ki
 import type { ObjectRecord } from '@/lib/model/record';
 import { compareRefs, groupOf, type Ref, refOf } from '@/lib/model/ref';
 import { selects } from '@/lib/model/selector';
-import { code, quote, say } from '@/lib/model/sentence';
+import { code, quote, say, type Sentence } from '@/lib/model/sentence';
 import type { ProbeResult, ProbeWant } from '@/lib/model/source';
 import { backendOf, describeBackend, isDead } from './backends';
 import { converterOf, deadConversion } from './conversion';
@@ -72,7 +72,7 @@ const conversionOf = memoized((context, groupKind) => deadConversion(context, gr
 const hasPolicies = memoized(({ graph }) => graph.ofKind(POLICY_BINDING).length > 0);
 
 /** The webhooks that an operation on this object goes through. `certain` is false if only the API server can tell. */
-function hooksOn(
+export function hooksOn(
   context: Context,
   record: ObjectRecord,
   operation: Operation,
@@ -154,6 +154,26 @@ function stillDenies(
   return exists(POLICY, by) && exists(POLICY_BINDING, /with binding '([^']+)'/.exec(message)?.[1]);
 }
 
+/** `what` completes "… denies … <record>". */
+export function denialOf(
+  context: Context,
+  record: ObjectRecord,
+  what: Sentence,
+  denial: { by: string; message: string },
+  operation: Operation = 'UPDATE',
+): Cause[] {
+  const hooks = hooksOn(context, record, operation);
+  if (!stillDenies(context, hooks, denial)) return [];
+  const { by, message } = denial;
+  const denier =
+    hooks.find(({ webhook }) => webhook.name === by)?.configuration ??
+    context.graph.named(POLICY, undefined, by) ??
+    record;
+  const summary = say`${code(by, denier)} denies ${what} ${record}: ${quote(message, record)}`;
+  const advice = say`Satisfy that webhook or policy, or exempt objects that are being deleted from it.`;
+  return [causeOf('admission-denied', denier, summary, { shared: by, permanent: true, advice })];
+}
+
 /** An ordinary deletion is over long before this, and costs no dry run. */
 function probe(
   context: Context,
@@ -194,21 +214,7 @@ export function admissionOf(
     if (failed || (hook.certain && seemsDead)) refusals.push(deadWebhook(context, hook));
     else if (!result && backend !== 'ready') doubts.push(hook.configuration);
   }
-  if (result?.outcome === 'denied' && stillDenies(context, hooks, result)) {
-    const denier = hooks.find(({ webhook }) => webhook.name === result.by)?.configuration ?? record;
-    const what = operation === 'UPDATE' ? 'any update to' : 'the deletion of';
-    refusals.push(
-      causeOf(
-        'admission-denied',
-        denier,
-        say`${code(result.by, denier)} denies ${what} ${record}: ${quote(result.message, record)}`,
-        {
-          shared: result.by,
-          permanent: true,
-          advice: say`Satisfy that webhook or policy, or exempt objects that are being deleted from it.`,
-        },
-      ),
-    );
-  }
+  const what = operation === 'UPDATE' ? say`any update to` : say`the deletion of`;
+  if (result?.outcome === 'denied') refusals.push(...denialOf(context, record, what, result, operation));
   return { refusals, doubts };
 }

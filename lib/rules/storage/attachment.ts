@@ -19,8 +19,8 @@ export const attachedVolume: Guard = {
 
   awaited: ({ graph }, volume) => graph.indexed('attachments', volume.name),
 
-  explain({ graph }, volume, attachments) {
-    if (!graph.isLive(ATTACHMENT)) return [unseen(volume, [ATTACHMENT])];
+  explain(context, volume, attachments) {
+    if (!context.graph.isLive(ATTACHMENT)) return [unseen(context, volume, [ATTACHMENT])];
     return attachments.map((attachment) => {
       if (isTerminating(attachment)) return onObject(attachment);
       const node = code(factsOf(attachment, 'attachment')?.nodeName ?? '', attachment);

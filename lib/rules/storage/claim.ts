@@ -37,7 +37,7 @@ export const claimProtection: Guard = {
   awaited: (context, claim) => podsMounting(context, claim).filter((pod) => holds(context, pod, claim)),
 
   explain(context, claim, pods) {
-    if (!mountsIn(context, claim.namespace)) return [unseen(claim, [POD])];
+    if (!mountsIn(context, claim.namespace)) return [unseen(context, claim, [POD])];
     return pods.map((pod) => {
       const facts = podFactsOf(context, pod.uid);
       // This claim waits only for the Pod to shut down, so a Pod that also waits for the claim is in no deadlock.

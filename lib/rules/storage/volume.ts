@@ -43,7 +43,7 @@ export const volumeProtection: Guard = {
     if (!claim) {
       const { phase, claim: bound } = factsOf(volume, 'volume') ?? {};
       return phase === 'Bound' && bound && !context.graph.isLive(CLAIM, bound.namespace)
-        ? [unseen(volume, [CLAIM])]
+        ? [unseen(context, volume, [CLAIM])]
         : [];
     }
     const summary = say`${volume} is bound to ${claim}, and is protected until that claim is deleted.`;

@@ -12,6 +12,8 @@ export const VERSION_1 = {
   database: join(import.meta.dirname, 'database-v1.sql'),
 };
 
+export const VERSION_2 = { database: join(import.meta.dirname, 'database-v2.sql') };
+
 export const CLUSTER = { name: 'prod-eu', uid: 'uid-of-kube-system' };
 const FINALIZER = 'db.example.com/cleanup';
 

@@ -1,0 +1,52 @@
+import { isoTime } from '@/lib/graph/context';
+import type { Ref } from '@/lib/model/ref';
+import type { Sentence } from '@/lib/model/sentence';
+import type { Evidence } from '@/lib/model/verdict';
+
+/** A leader election, without what changes on every renewal. */
+export interface Election {
+  lease: Ref;
+  /** The field managers that write the Lease. */
+  managers: string[];
+  /** Empty once released. */
+  host: string;
+  durationMs: number;
+  /** Absent while it is held. */
+  lapsedAt?: number;
+  /** The latest moment at which its leader is known to have been there. Absent while it is held. */
+  touchedAt?: number;
+  /** What was created before this was there well before its leader went. Absent while it is held. */
+  settledAt?: number;
+}
+
+/** A program that may remove finalizers: an installed workload, or what is left of one. Plain data, so that it can be compared. */
+export interface Controller {
+  /** Its workload or, failing that, its Lease, ServiceAccount or binding. */
+  object: Ref;
+  /** `external`: a User or Group. `unseen`: its Pods have not been read. */
+  state: 'running' | 'down' | 'gone' | 'external' | 'unseen';
+  /** The names of its containers, commands and images. */
+  programs: string[];
+  /** The subject that it acts as. */
+  account?: string;
+  elections: Election[];
+  evidence: Evidence[];
+  createdAt?: number;
+  ownerUid?: string;
+  /** It was not running after this moment. */
+  stoppedAt?: number;
+  /** For one that is gone: what shows that it was here. `fresh` may be the middle of a reinstall. */
+  trace?: 'firm' | 'fresh';
+}
+
+export function keyOf({ object }: Pick<Controller, 'object'>): string {
+  return `${object.kind}/${object.namespace ?? ''}/${object.name}`;
+}
+
+export function isInstalled({ state }: Controller): boolean {
+  return state === 'running' || state === 'down';
+}
+
+export function at(moment: number | undefined, sentence: Sentence): Evidence {
+  return moment === undefined ? sentence : { ...sentence, at: isoTime(moment) };
+}

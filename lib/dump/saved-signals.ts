@@ -1,0 +1,35 @@
+import { fields, type Json, text } from '@/lib/kube/json';
+import { conditionsIn, eventOf } from '@/lib/kube/signals';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { compareText } from '@/lib/model/ref';
+import { remarkIn } from '@/lib/model/remark';
+import type { Signals } from '@/lib/model/signals';
+import type { Dump } from './dump';
+
+/** The conditions of terminating objects and the Warning Events among saved objects, by the UID that they are about. */
+export class SavedSignals {
+  private readonly conditions = new Map<string, Signals['conditions']>();
+  private readonly warnings = new Map<string, Signals['events']>();
+
+  add(record: ObjectRecord, object: Json): void {
+    if (isTerminating(record)) this.conditions.set(record.uid, conditionsIn(object));
+    const uid =
+      record.kind === 'Event' &&
+      object.type === 'Warning' &&
+      text(fields(object.involvedObject ?? object.regarding).uid);
+    if (uid) this.warnings.set(uid, [...(this.warnings.get(uid) ?? []), eventOf(object)]);
+  }
+
+  holdsOf(records: readonly ObjectRecord[], now: number): Dump['holds'] {
+    return records.filter(isTerminating).flatMap((record) => {
+      const { uid } = record;
+      const events = (this.warnings.get(uid) ?? []).sort((a, b) => compareText(b.at, a.at));
+      const remark = remarkIn(
+        { conditions: this.conditions.get(uid) ?? [], events },
+        deletionBegan(record),
+        now,
+      );
+      return remark ? { uid, remark } : [];
+    });
+  }
+}

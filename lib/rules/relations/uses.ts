@@ -1,0 +1,73 @@
+// A guard finalizer waits while the object is in use. `USES` says by what.
+import type { Context } from '@/lib/graph/context';
+import type { Link } from '@/lib/model/links';
+import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { apiGroupOf } from '@/lib/model/ref';
+import { say } from '@/lib/model/sentence';
+import { type Use, USES } from '@/lib/model/uses';
+import { causeOf, deleteFix } from '@/lib/rules/cause';
+import type { Guard } from '@/lib/rules/rule';
+import { onUser } from '@/lib/rules/storage/users';
+import { unseen } from '@/lib/rules/wait';
+
+function linksOf(record: ObjectRecord, { id }: Use): Link[] {
+  return record.links?.named.filter(({ relation }) => relation === id) ?? [];
+}
+
+function namedBy({ graph }: Context, holder: ObjectRecord, use: Use): ObjectRecord[] {
+  return linksOf(holder, use).flatMap(
+    ({ groupKind = '', namespace = holder.namespace, name }) =>
+      graph.named(groupKind, graph.kind(groupKind)?.namespaced ? namespace : undefined, name) ?? [],
+  );
+}
+
+function naming({ graph }: Context, holder: ObjectRecord, use: Use): ObjectRecord[] {
+  const isHolder = (user: ObjectRecord, { name, namespace = user.namespace }: Link): boolean =>
+    name === holder.name && (use.crossesNamespaces === true || (holder.namespace ?? namespace) === namespace);
+  return graph
+    .indexed('users', `${use.id} ${holder.name}`)
+    .filter((user) => use.to !== undefined || apiGroupOf(user.groupKind) === apiGroupOf(holder.groupKind))
+    .filter((user) => linksOf(user, use).some((link) => isHolder(user, link)));
+}
+
+function guardFor(use: Use): Guard {
+  const { isDeletedAlong, needsOwner } = use;
+  return {
+    handles: (holder, finalizer) =>
+      use.finalizers.includes(finalizer) &&
+      (use.waitsForNamed === true || (use.to ?? holder.groupKind) === holder.groupKind),
+    isOutside: true,
+    mayBeForced: isDeletedAlong,
+    awaited: (context, holder) =>
+      needsOwner && holder.owners.length === 0
+        ? []
+        : (use.waitsForNamed ? namedBy : naming)(context, holder, use),
+    work(client, _, awaited) {
+      for (const record of isDeletedAlong ? awaited : [])
+        client.later(record, (current) => client.delete(current));
+    },
+    explain(context, holder, users) {
+      const { graph } = context;
+      if (
+        users.length === 0 &&
+        !use.waitsForNamed &&
+        graph.kind(use.from) &&
+        !graph.isLive(use.from, holder.namespace)
+      )
+        return [unseen(context, holder, [use.from])];
+      return users
+        .filter((user) => !isDeletedAlong || isTerminating(user))
+        .map((user) => {
+          const summary = say`${user} ${use.words} ${holder}, which is protected for as long as that lasts.`;
+          const advice = say`Delete ${user} or let it finish, if ${holder} really is to go.`;
+          return onUser(
+            context,
+            user,
+            causeOf('in-use', user, summary, { permanent: !use.unless, advice, fixes: [deleteFix(user)] }),
+          );
+        });
+    },
+  };
+}
+
+export const useGuards: Guard[] = USES.map(guardFor);

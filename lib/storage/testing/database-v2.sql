@@ -1,0 +1,4 @@
+-- What schema version 2 adds to the file of version 1. SQLite and PostgreSQL both load it.
+CREATE TABLE "acquaintances" ("cluster_key" text not null, "subject" text not null, "at" bigint not null, "acquaintance" text not null, constraint "acquaintances_key" primary key ("cluster_key", "subject"));
+INSERT INTO "schema_migrations" VALUES ('0002-acquaintances', '2026-12-27T06:30:00.000Z');
+INSERT INTO "acquaintances" VALUES ('15e12a53-348b-4856-b128-eebe8ffabcdf', 'db.example.com/cleanup Database.db.example.com  ', 1798173082000, '{"finalizer":"db.example.com/cleanup","groupKind":"Database.db.example.com","tie":"manager","removers":["db-operator"],"workload":{"apiVersion":"apps/v1","kind":"Deployment","namespace":"operators","name":"db-operator","uid":"7c0e5d1a-52f4-4b0c-9a51-3f6f0c1d2e47"},"createdAt":1798172891000,"account":"operators/db-operator","programs":["manager","db-operator"],"at":1798173082000}');
