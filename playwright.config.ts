@@ -11,8 +11,8 @@ export default defineConfig({
   // A project gets fresh workers, so what one area's specs leave in a shared cluster never meets another's.
   projects: [...areas].sort().map((name) => ({ name, testDir: `e2e/${name}` })),
   globalSetup: './e2e/support/global-setup.ts',
-  // Each worker runs a control plane of its own.
-  workers: 2,
+  // Each worker runs a control plane of its own, and spends much of its time waiting for it.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   timeout: 240_000,
   expect: { timeout: 60_000 },

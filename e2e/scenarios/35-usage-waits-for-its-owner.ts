@@ -21,8 +21,8 @@ export const usageWaitsForItsOwner: Scenario = {
       [`usages.${crossplane.group}`, `xshops.${s.group}`],
       'crossplane-leader-election-core',
     );
-    const books = await s.cr('XShop', 'books');
-    const by = { apiVersion: books.apiVersion, kind: 'XShop', resourceRef: { name: 'books' } };
+    const books = await s.cr('XShop', 's35-books');
+    const by = { apiVersion: books.apiVersion, kind: 'XShop', resourceRef: { name: 's35-books' } };
     const usage = await s.make(
       `${crossplane.group}/v1`,
       'Usage',
@@ -38,7 +38,7 @@ export const usageWaitsForItsOwner: Scenario = {
   },
   expected: [
     {
-      objects: 'xshops.s35.example.com/books',
+      objects: 'xshops.s35.example.com/s35-books',
       expect: 'stuck',
       says: /deadlock with Usage books-uses-network.*from blocking/,
       together: 2,

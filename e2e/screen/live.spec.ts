@@ -105,6 +105,7 @@ test('a verdict follows its controller', async ({ demo, ui }) => {
     .cause(finalizer)
     .getByRole('list', { name: 'Evidence' })
     .getByRole('link', { name: 'Deployment cert-operator' })
+    .first()
     .click();
   await ui.expectSelected('cert-operator');
 });

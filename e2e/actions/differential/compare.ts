@@ -70,12 +70,30 @@ async function wrongOnceSettled(cluster: ControlPlane, trials: Trial[], engine?:
   return wrongIn(await atRest(cluster));
 }
 
+/** A StatefulSet makes its revision again while it is deleted in the foreground, and the collector takes each in its own time. */
+function isRecreated(
+  { kind, metadata: { ownerReferences = [], deletionTimestamp } }: KubeObject,
+  all: Snapshot,
+): boolean {
+  const isWaiting = ({ uid }: { uid: string }) => {
+    const owner = all.get(uid);
+    return (
+      owner?.kind === 'StatefulSet' &&
+      owner.metadata.deletionTimestamp &&
+      owner.metadata.finalizers?.includes('foregroundDeletion')
+    );
+  };
+  return kind === 'ControllerRevision' && !deletionTimestamp && ownerReferences.some(isWaiting);
+}
+
 async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorld[]) {
   const before = await stageWorlds(cluster, worlds);
   await caughtUp(engine, before);
   const byName = (object: KubeObject) => `${object.kind} ${object.metadata.name}`;
   const objects = Map.groupBy(
-    [...before.values()].sort((a, b) => byName(a).localeCompare(byName(b))),
+    [...before.values()]
+      .filter((object) => !isRecreated(object, before))
+      .sort((a, b) => byName(a).localeCompare(byName(b))),
     worldOf,
   );
   const operator = new Operator(engine);
