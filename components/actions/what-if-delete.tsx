@@ -10,6 +10,7 @@ import type { Ref } from '@/lib/model/ref';
 import { formatCount } from '@/lib/model/sentence';
 import { confirmAction } from './desk';
 import { buttonLabel } from './labels';
+import { paintingOf } from './painting';
 import { CopyKubectl, PlanView } from './plan-view';
 import { policyWords } from './policy-words';
 import { shownPlan, useLivePlan } from './use-plan';
@@ -23,7 +24,7 @@ const COLUMNS: [keyof Forecast['counts'], string][] = [
   ['survivors', 'Stay'],
 ];
 
-function CountsByKind({ forecast: { kinds, counts } }: { forecast: Forecast }): ReactNode {
+function CountsByKind({ forecast: { kinds, counts, afterwards } }: { forecast: Forecast }): ReactNode {
   const columns = COLUMNS.filter(([column]) => counts[column] > 0);
   if (kinds.length === 0) return null;
   return (
@@ -33,7 +34,7 @@ function CountsByKind({ forecast: { kinds, counts } }: { forecast: Forecast }): 
           <th className="text-left font-medium">Kind</th>
           {columns.map(([column, label]) => (
             <th key={column} className="pl-3 text-right font-medium">
-              {label}
+              {column === 'stuck' && afterwards?.stuckCount === 0 ? 'Wait' : label}
             </th>
           ))}
         </tr>
@@ -65,10 +66,7 @@ function Outlook({ object, onClose }: { object: Ref; onClose: () => void }): Rea
   const forecast = plan?.forecast;
   const title = `If you delete ${object.kind} ${object.name}`;
   useEffect(() => {
-    const cut = (['gone', 'stuck', 'uncertain'] as const).some(
-      (list) => forecast?.[list].length !== forecast?.counts[list],
-    );
-    paint(forecast && { ...forecast, title, cut });
+    paint(forecast && paintingOf(title, forecast));
     return () => paint(undefined);
   }, [paint, forecast, title]);
 

@@ -11,6 +11,10 @@ export interface Painting {
   gone: Painted;
   stuck: Painted;
   uncertain: Painted;
+  /** They go once the controllers that are alive have finished. */
+  afterwards: Painted;
+  /** They go once every hang has been cleared. */
+  onceCleared: Painted;
   /** The lists are not whole, so nothing can be said of an object that is in none. */
   cut: boolean;
 }

@@ -2,7 +2,7 @@ import type { Painting } from '@/components/data/workspace-context';
 import type { GraphNode } from '@/lib/model/neighbourhood';
 
 /** Worst last, so that it wins in a stack whose members differ. */
-const OUTCOMES = ['gone', 'uncertain', 'stuck'] as const;
+const OUTCOMES = ['onceCleared', 'afterwards', 'gone', 'uncertain', 'stuck'] as const;
 
 export interface Fate {
   outcome: (typeof OUTCOMES)[number] | 'stays';

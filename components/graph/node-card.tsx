@@ -14,9 +14,12 @@ import { type PillNode, titleOf } from './node-words';
 type CardNode = Exclude<GraphNode, PillNode>;
 
 const AMBER = 'border border-warn-solid ring-[0.6px] ring-warn-solid';
+const RED = 'border border-bad-solid ring-[0.6px] ring-bad-solid';
 
 const FATES: Record<Fate['outcome'], { tone: Tone; words: string; border?: string }> = {
-  gone: { tone: 'bad', words: 'would go', border: 'border border-bad-solid ring-[0.6px] ring-bad-solid' },
+  gone: { tone: 'bad', words: 'would go', border: RED },
+  afterwards: { tone: 'bad', words: 'would go later', border: RED },
+  onceCleared: { tone: 'warn', words: 'would go after the hang', border: AMBER },
   stuck: { tone: 'warn', words: 'would hang', border: AMBER },
   uncertain: { tone: 'warn', words: 'may go', border: 'border-2 border-dashed border-warn-solid' },
   stays: { tone: 'neutral', words: 'would stay' },

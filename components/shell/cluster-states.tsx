@@ -1,8 +1,9 @@
-import { CircleCheck, EyeOff, Radar, SearchX, Unplug } from 'lucide-react';
+import { CircleCheck, EyeOff, Radar, Repeat, SearchX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupOfFinding, subjectOf, worstOf } from '@/components/findings/groups';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
+import { SentenceText } from '@/components/ui/sentence-text';
 import { ViewLink } from '@/components/ui/view-link';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Finding } from '@/lib/model/finding';
@@ -82,10 +83,15 @@ interface DepartedProps {
   object: Ref | undefined;
   status: ClusterItem;
   findings: Finding[];
+  current: Finding | undefined;
 }
 
-export function Departed({ object, status, findings }: DepartedProps): ReactNode {
-  const next = worstOf(findings.filter((finding) => ![undefined, object?.uid].includes(subjectOf(finding))));
+export function Departed({ object, status, findings, current }: DepartedProps): ReactNode {
+  const next = worstOf(
+    findings.filter(
+      (finding) => finding !== current && ![undefined, object?.uid].includes(subjectOf(finding)),
+    ),
+  );
   const actions = (
     <>
       {next && (
@@ -106,6 +112,19 @@ export function Departed({ object, status, findings }: DepartedProps): ReactNode
       <EmptyState icon={EyeOff} title={`The ${object.kind} is no longer in sight`} actions={actions}>
         Ownerscope’s account may no longer list its kind, so it may well still exist. Grant that right again
         to see it.
+      </EmptyState>
+    );
+  }
+  const loop = current?.type === 'collected-again' && current.causes[0];
+  if (loop) {
+    return (
+      <EmptyState icon={Repeat} title={`The last ${loop.object.kind} has been collected`} actions={actions}>
+        <p>
+          <SentenceText sentence={loop} plain />
+        </p>
+        <p className="font-medium text-ink">
+          <SentenceText sentence={loop.advice} />
+        </p>
       </EmptyState>
     );
   }

@@ -54,7 +54,9 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
 
   function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'subject'> {
     if (uid !== undefined && selection.isGone) {
-      const centre = <Departed object={selection.object} status={status} findings={findings.all} />;
+      const centre = (
+        <Departed object={selection.object} status={status} findings={findings.all} current={current} />
+      );
       return { centreName: 'Graph', lead: 'centre', centre };
     }
     if (uid !== undefined && (ready || selection.graph.data)) {

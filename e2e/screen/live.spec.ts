@@ -1,4 +1,6 @@
 import { CONTROLLER, ownedBy } from '../cluster/objects';
+import { seenBy } from '../demo/stage-demo';
+import { copyCollectedInALoop } from '../scenarios/41-copy-collected-in-a-loop';
 import { until } from '../support/until';
 import { expect, test } from './fixtures';
 
@@ -155,4 +157,17 @@ test('a hidden tab holds no stream, and catches up when it is shown', async ({ d
   await setHidden(false);
   await expect(ui.card('Secret', 'meanwhile')).toBeVisible();
   expect(streams.size).toBe(1);
+});
+
+test('an object that is collected in a loop is explained, though no copy of it is left', async ({
+  demo,
+  ui,
+  page,
+}) => {
+  const s = await demo.cluster.namespace(copyCollectedInALoop.namespace);
+  await copyCollectedInALoop.stage(s, seenBy(demo.server, demo.cluster));
+  await page.goto(`${ui.url}/?tab=orphans&page=overview`);
+  await ui.finding('Collected and made again').click();
+  await expect(page.getByRole('main')).toContainText('ConfigMap sealed, which is in another namespace');
+  await expect(page.getByRole('main')).toContainText('leave out that reference');
 });

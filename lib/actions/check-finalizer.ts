@@ -22,7 +22,7 @@ function riskOf(
     case 'dead':
       return undefined;
     case 'down':
-      if (remedy) return say`${who} runs but cannot act. ${remedy}`;
+      if (remedy) return say`${who} runs but cannot act. Once it can, it finishes the clean-up itself.`;
       return say`${who} is installed but not running. Bring it back, and it finishes the clean-up itself.`;
     case 'unknown':
       if (basis === 'built-in')

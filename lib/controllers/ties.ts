@@ -119,7 +119,9 @@ function byManager(search: Search): Suspect[][] {
   const as =
     (role: string) =>
     (name: string, { object }: Candidate) =>
-      say`${object} goes by the name of ${code(name)}, which ${role}.`;
+      name === object.name
+        ? say`${object} has the name of the field manager that ${role}.`
+        : say`${object} goes by the name of ${code(name)}, which ${role}.`;
   const sides = [
     closest(search, named(search, 'manager', reporters, as('writes the status'))),
     closest(search, named(search, 'manager', adders, as('added it'))),

@@ -22,6 +22,7 @@ const CLUSTER_SCOPED = {
   v1: 'Namespace Node',
   [RBAC]: 'ClusterRole ClusterRoleBinding',
   'admissionregistration.k8s.io/v1': 'ValidatingWebhookConfiguration',
+  'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
   'workload.kcp.io/v1': 'SyncTarget',
   'storage.k8s.io/v1': 'CSIDriver VolumeAttachment',
   'project.openshift.io/v1': 'Project',
