@@ -5,6 +5,7 @@ import typescript from 'typescript-eslint';
 
 // Data flows one way: cluster or dump → records → graph → diagnosis → API → screen.
 const MAY_IMPORT = {
+  'lib/async': [],
   'lib/model': [],
   'lib/kube': ['model'],
   'lib/dump': ['model', 'kube'],
@@ -37,7 +38,9 @@ const PURE = [
 const TESTS = ['**/*.test.ts', '**/testing/**', 'e2e/**', 'playwright.config.ts', 'vitest.config.ts'];
 
 function importRule(folder, allowed) {
-  const barred = LAYERS.filter((layer) => !allowed.includes(layer) && folder !== `lib/${layer}`);
+  const barred = LAYERS.filter(
+    (layer) => ![...allowed, 'async'].includes(layer) && folder !== `lib/${layer}`,
+  );
   const patterns = [
     {
       regex: `^(@/|(\\.\\./)+)lib/(${barred.join('|')})(/|$)`,

@@ -4,7 +4,7 @@ import type { Metadata } from 'next';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { QueryProvider } from '@/components/data/query-provider';
-import { THEME_COOKIE } from '@/components/shell/theme';
+import { THEME_COOKIE } from '@/components/ui/theme';
 import { Toasts } from '@/components/ui/toast';
 
 export const metadata: Metadata = {

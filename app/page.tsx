@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Dashboard } from '@/components/shell/dashboard';
+import { Dashboard } from '@/components/workspace/dashboard';
 
 export default function DashboardPage(): ReactNode {
   return <Dashboard />;

@@ -6,11 +6,11 @@ import { Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/input';
 import { qualifiedName } from '@/components/ui/object-link';
 import { SentenceText } from '@/components/ui/sentence-text';
-import type { Action } from '@/lib/model/action';
-import type { Plan } from '@/lib/model/plan';
-import { counted } from '@/lib/model/sentence';
+import type { Action } from '@/lib/model/actions/action';
+import type { Plan } from '@/lib/model/actions/plan';
+import { counted } from '@/lib/model/text/sentence';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { clearDesk } from './desk';
+import { closeDialog } from './open-dialog';
 import { buttonLabel, LABELS } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { BulkProgress, RunProblem } from './run-view';
@@ -71,13 +71,13 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
   const isConfirmed = plan?.allowed && !query.isFetching && (plan.phrase ?? phrase.trim()) === phrase.trim();
 
   const footer = showsProgress ? (
-    <Button onClick={isRunning ? run.cancel : clearDesk}>{isRunning ? 'Cancel the rest' : 'Done'}</Button>
+    <Button onClick={isRunning ? run.cancel : closeDialog}>{isRunning ? 'Cancel the rest' : 'Done'}</Button>
   ) : (
     <>
       <span className="mr-auto">
         <CopyKubectl plan={plan} />
       </span>
-      <Button disabled={isRunning} onClick={clearDesk}>
+      <Button disabled={isRunning} onClick={closeDialog}>
         Cancel
       </Button>
       <Button
@@ -93,7 +93,7 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
   return (
     <Dialog
       open
-      onOpenChange={() => !isRunning && clearDesk()}
+      onOpenChange={() => !isRunning && closeDialog()}
       title={title ?? (plan ? <SentenceText sentence={plan.explanation.title} plain /> : verb)}
       footer={footer}
     >

@@ -7,10 +7,10 @@ import { call, useEndpoint } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
 import { rehearsalEndpoint, resetRehearsalEndpoint } from '@/lib/model/api/actions';
-import { counted } from '@/lib/model/sentence';
+import { counted } from '@/lib/model/text/sentence';
 import { ActionDialog } from './action-dialog';
 import { AdoptDialog } from './adopt-dialog';
-import { clearDesk, confirmAction, useDesk } from './desk';
+import { closeDialog, confirmAction, useOpenDialog } from './open-dialog';
 
 function Bar({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -51,8 +51,8 @@ function RehearsalBar(): ReactNode {
 /** The dialogs and bars of all actions. Mount it once, inside a live workspace. */
 export function ActionHost(): ReactNode {
   const { cluster, mode } = useWorkspace();
-  const opened = useDesk();
-  useEffect(() => clearDesk, [cluster]);
+  const opened = useOpenDialog();
+  useEffect(() => closeDialog, [cluster]);
   return (
     <>
       {opened?.type === 'confirm' && <ActionDialog type={opened.action.type} action={opened.action} />}
@@ -64,7 +64,7 @@ export function ActionHost(): ReactNode {
             <Button size="small" onClick={() => confirmAction(opened.undo)}>
               Undo
             </Button>
-            <Button size="small" variant="quiet" aria-label="Dismiss" onClick={clearDesk}>
+            <Button size="small" variant="quiet" aria-label="Dismiss" onClick={closeDialog}>
               <X />
             </Button>
           </Bar>

@@ -1,8 +1,8 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import type { Action } from '@/lib/model/action';
-import type { Detail } from '@/lib/model/detail';
+import type { Action } from '@/lib/model/actions/action';
+import type { Detail } from '@/lib/model/diagnosis/detail';
 import { ActionDialog } from './action-dialog';
 import { OwnerPicker } from './owner-picker';
 

@@ -2,12 +2,12 @@
 
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import type { Fix } from '@/lib/model/action';
-import type { Detail } from '@/lib/model/detail';
-import type { Ref } from '@/lib/model/ref';
-import { counted } from '@/lib/model/sentence';
-import type { Judgement } from '@/lib/model/verdict';
-import { confirmAction, putOnDesk } from './desk';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Ref } from '@/lib/model/objects/ref';
+import { counted } from '@/lib/model/text/sentence';
+import type { Judgement } from '@/lib/model/controllers/verdict';
+import { confirmAction, openDialog } from './open-dialog';
 
 // These have no room for the consequences, so each opens a dialog, even for what could be done in one click.
 
@@ -44,7 +44,7 @@ export function ClearFinalizerButton({ finalizer, uids }: { finalizer: string; u
 
 export function AdoptButton({ detail }: { detail: Detail }): ReactNode {
   return (
-    <Button size="small" onClick={() => putOnDesk({ type: 'adopt', detail })}>
+    <Button size="small" onClick={() => openDialog({ type: 'adopt', detail })}>
       Adopt…
     </Button>
   );

@@ -2,9 +2,9 @@
 
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import type { Fix } from '@/lib/model/action';
-import type { Cause } from '@/lib/model/finding';
-import { confirmAction } from './desk';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { confirmAction } from './open-dialog';
 import { buttonLabel, LABELS } from './labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { RunProblem } from './run-view';

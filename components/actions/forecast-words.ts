@@ -1,6 +1,6 @@
-import type { Forecast } from '@/lib/model/forecast';
-import type { Ref } from '@/lib/model/ref';
-import { counted, listed, say, type Sentence } from '@/lib/model/sentence';
+import type { Forecast } from '@/lib/model/actions/forecast';
+import type { Ref } from '@/lib/model/objects/ref';
+import { counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
 
 type Column = keyof Forecast['counts'];
 
@@ -20,7 +20,7 @@ function whichOf({ counts, kinds }: Forecast, column: Column, objects: readonly 
   return listed(rest > 0 ? [...shown, counted(rest, 'other')] : shown, KINDS + 1);
 }
 
-function fateOf(
+function linesOf(
   forecast: Forecast,
   column: Exclude<Column, 'survivors'>,
   one: string,
@@ -98,11 +98,11 @@ export function forecastLines(forecast: Forecast): Sentence[] {
     !onceCleared;
   return [
     ...(isHarmless ? [say`Nothing is deleted.`] : []),
-    ...fateOf(forecast, 'gone', 'goes', 'go'),
+    ...linesOf(forecast, 'gone', 'goes', 'go'),
     ...survivalOf(forecast),
-    ...(isToldByItsHang ? [] : fateOf(forecast, 'stuck', 'is left terminating', 'are left terminating')),
+    ...(isToldByItsHang ? [] : linesOf(forecast, 'stuck', 'is left terminating', 'are left terminating')),
     ...hangsOf(forecast),
-    ...fateOf(forecast, 'uncertain', 'may go or stay', 'may go or stay'),
+    ...linesOf(forecast, 'uncertain', 'may go or stay', 'may go or stay'),
     ...laterOf(forecast),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Action } from '@/lib/model/action';
+import type { Action } from '@/lib/model/actions/action';
 
 interface Labels {
   verb: string;

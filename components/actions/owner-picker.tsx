@@ -8,9 +8,9 @@ import { Badge } from '@/components/ui/badge';
 import { Input } from '@/components/ui/input';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { searchEndpoint } from '@/lib/model/api/views';
-import type { Detail } from '@/lib/model/detail';
-import type { Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 
 const SEARCHED = 100;
 const SHOWN = 20;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Forecast } from '@/lib/model/forecast';
+import type { Forecast } from '@/lib/model/actions/forecast';
 import { paintingOf } from './painting';
 
 const [application, claim, volume] = ['application', 'claim', 'volume'].map((uid) => ({ uid }));

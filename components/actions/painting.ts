@@ -1,5 +1,5 @@
 import type { Painting } from '@/components/data/workspace-context';
-import type { Forecast } from '@/lib/model/forecast';
+import type { Forecast } from '@/lib/model/actions/forecast';
 
 /** An object that only waits for a live controller is painted as going later, and not as hanging. */
 export function paintingOf(title: string, forecast: Forecast): Painting {

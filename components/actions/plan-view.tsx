@@ -6,8 +6,8 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { Spinner } from '@/components/ui/spinner';
-import type { Plan } from '@/lib/model/plan';
-import { counted, type Sentence } from '@/lib/model/sentence';
+import type { Plan } from '@/lib/model/actions/plan';
+import { counted, type Sentence } from '@/lib/model/text/sentence';
 import { forecastLines } from './forecast-words';
 
 function Marked({

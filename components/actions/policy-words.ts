@@ -1,7 +1,7 @@
-import type { Propagation } from '@/lib/model/action';
-import type { Forecast } from '@/lib/model/forecast';
-import { CRD, NAMESPACE } from '@/lib/model/kinds';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
+import type { Propagation } from '@/lib/model/actions/action';
+import type { Forecast } from '@/lib/model/actions/forecast';
+import { CRD, NAMESPACE } from '@/lib/model/objects/kinds';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
 
 /** Each says only what the policy decides, since a finalizer or a controller may decide the rest. */
 const POLICIES: Record<Propagation, string> = {

@@ -3,9 +3,9 @@ import { OutcomeBadge, OUTCOMES } from '@/components/audit/outcome-badge';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import type { Outcome } from '@/lib/model/audit';
-import type { Result } from '@/lib/model/plan';
-import { formatCount } from '@/lib/model/sentence';
+import type { Outcome } from '@/lib/model/actions/audit';
+import type { Result } from '@/lib/model/actions/plan';
+import { formatCount } from '@/lib/model/text/sentence';
 import type { Run } from './use-run';
 
 const PAGE = 100;

@@ -3,9 +3,9 @@
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { call, useEndpoint } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
-import type { Action } from '@/lib/model/action';
+import type { Action } from '@/lib/model/actions/action';
 import { planEndpoint } from '@/lib/model/api/actions';
-import type { Plan } from '@/lib/model/plan';
+import type { Plan } from '@/lib/model/actions/plan';
 
 /** What lifts a refusal, such as a watch that recovers or a right that is granted, need not touch the object. */
 const REFUSAL_POLL_MS = 15_000;

@@ -6,9 +6,9 @@ import { hasStatus, NO_ANSWER, request } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { toast } from '@/components/ui/toast';
 import { actionEndpoint, rehearsalEndpoint, RESULT_LINES } from '@/lib/model/api/actions';
-import type { ActionRequest, Result } from '@/lib/model/plan';
-import { isProblem } from '@/lib/model/problem';
-import { markDesk, putOnDesk } from './desk';
+import type { ActionRequest, Result } from '@/lib/model/actions/plan';
+import { isProblem } from '@/lib/model/errors/problem';
+import { watchDialog, openDialog } from './open-dialog';
 
 const LOST = 'The answer was lost, so a write may or may not have been made. The audit log has the outcome.';
 
@@ -32,7 +32,7 @@ async function* batchesOf(response: Response): AsyncGenerator<Result[]> {
 /** One write that worked needs no more than a line, which outlasts the button if that goes with its object. */
 function announce(result: Result, hasDesk: boolean): void {
   const { undo, message } = result;
-  if (hasDesk) putOnDesk(undo && { type: 'undo', result, undo });
+  if (hasDesk) openDialog(undo && { type: 'undo', result, undo });
   if (!undo || !hasDesk) toast(message);
 }
 
@@ -48,7 +48,7 @@ export function useRun(
   const perform = async (body: ActionRequest): Promise<void> => {
     const { signal } = (cancellation.current = new AbortController());
     const total = new Set(body.action.uids).size;
-    const hasDesk = markDesk();
+    const hasDesk = watchDialog();
     let results: Result[] = [];
     setRun({ state: 'running', results });
     try {

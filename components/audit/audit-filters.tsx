@@ -4,7 +4,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Input, inputClass } from '@/components/ui/input';
-import type { AuditEntry } from '@/lib/model/audit';
+import type { AuditEntry } from '@/lib/model/actions/audit';
 import { OUTCOMES } from './outcome-badge';
 import { SearchField } from '@/components/ui/search-field';
 import { useUrlFilter } from '@/components/data/use-url-filter';

@@ -7,7 +7,7 @@ import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { formatMoment } from '@/components/ui/time';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
-import type { AuditEntry, Ownership } from '@/lib/model/audit';
+import type { AuditEntry, Ownership } from '@/lib/model/actions/audit';
 import { OutcomeBadge, OUTCOMES } from './outcome-badge';
 import { useUrlFilter } from '@/components/data/use-url-filter';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
-import type { Outcome } from '@/lib/model/audit';
+import type { Outcome } from '@/lib/model/actions/audit';
 
 export const OUTCOMES: Record<Outcome | 'pending', { tone: Tone; label: string; meaning: string }> = {
   done: { tone: 'good', label: 'done', meaning: 'The change was read back from the cluster' },

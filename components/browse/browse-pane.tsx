@@ -10,7 +10,7 @@ import { Pending } from '@/components/ui/pending';
 import { SearchField } from '@/components/ui/search-field';
 import { ViewLink } from '@/components/ui/view-link';
 import { objectsEndpoint } from '@/lib/model/api/views';
-import { formatCount, plural } from '@/lib/model/sentence';
+import { formatCount, plural } from '@/lib/model/text/sentence';
 import { ObjectRow } from './object-row';
 import { useOverview } from './use-overview';
 

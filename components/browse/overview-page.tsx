@@ -8,7 +8,7 @@ import { Pending } from '@/components/ui/pending';
 import { Section } from '@/components/ui/section';
 import { ViewLink } from '@/components/ui/view-link';
 import type { KindCount, Overview } from '@/lib/model/api/views';
-import { counted, formatCount } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/text/sentence';
 import { ObjectRow } from './object-row';
 import { useOverview } from './use-overview';
 

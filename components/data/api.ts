@@ -11,13 +11,13 @@ import {
 } from '@/lib/model/api/endpoint';
 import type { ProblemDetails } from '@/lib/model/api/problem-details';
 import type { StreamEvents } from '@/lib/model/api/stream';
-import { isProblem, Problem } from '@/lib/model/problem';
+import { isProblem, Problem } from '@/lib/model/errors/problem';
 
 /** The status of a `Problem` when no answer came, so that a write may or may not have happened. */
 export const NO_ANSWER = 0;
 
-export type Change = Exclude<keyof StreamEvents, 'status'>;
-export const CHANGES: readonly Change[] = ['findings', 'focus', 'objects'];
+export type Invalidation = Exclude<keyof StreamEvents, 'status'>;
+export const INVALIDATIONS: readonly Invalidation[] = ['findings', 'focus', 'objects'];
 
 type Input<E extends Endpoint> = (keyof ParamsOf<E> extends never
   ? { params?: undefined }
@@ -73,7 +73,7 @@ export function hasStatus(error: unknown, status: number): boolean {
 
 type Options<Data> = Omit<UseQueryOptions<Data>, 'queryKey' | 'queryFn'> & {
   /** The stream's events after which to ask again. */
-  refreshOn?: Change[];
+  refreshOn?: Invalidation[];
 };
 
 /** Its query key starts with the endpoint's path, for whoever needs to invalidate it. */

@@ -1,12 +1,12 @@
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
-import { type Change, CHANGES } from './api';
+import { type Invalidation, INVALIDATIONS } from './api';
 
 const RETRY = { firstMs: 250, longestMs: 4000 };
 
 interface StreamListener {
   onStatus: (status: ClusterItem) => void;
-  onChange: (change: Change) => void;
+  onInvalidation: (change: Invalidation) => void;
   onBreak: () => void;
 }
 
@@ -56,10 +56,10 @@ export function followStream(
       expectMore(event);
       listener.onStatus(JSON.parse(event.data) as ClusterItem);
     });
-    for (const change of CHANGES) {
+    for (const change of INVALIDATIONS) {
       source.addEventListener(change, (event) => {
         expectMore(event);
-        listener.onChange(change);
+        listener.onInvalidation(change);
       });
     }
   }

@@ -3,8 +3,8 @@ import { useEffect, useState } from 'react';
 import { clusterEndpoint, type ClusterItem } from '@/lib/model/api/clusters';
 import { urlOf } from '@/lib/model/api/endpoint';
 import { streamEndpoint } from '@/lib/model/api/stream';
-import type { GraphQuery } from '@/lib/model/neighbourhood';
-import { call, CHANGES } from './api';
+import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
+import { call, INVALIDATIONS } from './api';
 import { followStream } from './event-stream';
 import { refresher } from './refresher';
 
@@ -37,12 +37,12 @@ export function useCluster(
 
   // Answers that were given, or refused, before the cluster had been read are worth nothing now.
   const phase = `${status.connection.state} ${String(status.ready)}`;
-  useEffect(() => CHANGES.forEach(refresher(client)), [client, phase]);
+  useEffect(() => INVALIDATIONS.forEach(refresher(client)), [client, phase]);
 
   useEffect(
     () =>
       followStream((lastEventId) => urlOf(streamEndpoint, { name }, { uid, view, expand, lastEventId }), {
-        onChange: refresher(client),
+        onInvalidation: refresher(client),
         onStatus: (latest) => {
           clock.set(latest);
           setStatus(latest);

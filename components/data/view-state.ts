@@ -2,7 +2,7 @@
 
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
-import { type GraphQuery, graphQuerySchema } from '@/lib/model/neighbourhood';
+import { type GraphQuery, graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 
 const KEYS = [
   'cluster',
@@ -23,10 +23,10 @@ const KEYS = [
 export type ViewState = Partial<Record<(typeof KEYS)[number], string>>;
 
 /** A key that is present and undefined is cleared. */
-export type ViewChange = ViewState;
+export type ViewPatch = ViewState;
 
 /** What belongs to one selection, and so ends with it. */
-const OF_SELECTION: ViewChange = {
+const OF_SELECTION: ViewPatch = {
   page: undefined,
   filter: undefined,
   finding: undefined,
@@ -49,7 +49,7 @@ export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQue
   };
 }
 
-function searchAfter(state: ViewState, change: ViewChange): string {
+function searchAfter(state: ViewState, change: ViewPatch): string {
   const next: ViewState = {
     ...state,
     ...('uid' in change && OF_SELECTION),
@@ -60,12 +60,12 @@ function searchAfter(state: ViewState, change: ViewChange): string {
 }
 
 /** Next.js hears the History API, so this changes the screen without asking the server for a page. */
-function go(change: ViewChange, options?: { replace: boolean }): void {
+function go(change: ViewPatch, options?: { replace: boolean }): void {
   const search = searchAfter(read(new URLSearchParams(location.search)), change);
   if (search !== location.search) history[options?.replace ? 'replaceState' : 'pushState'](null, '', search);
 }
 
-export function useViewState(): { state: ViewState; hrefOf: (change: ViewChange) => string; go: typeof go } {
+export function useViewState(): { state: ViewState; hrefOf: (change: ViewPatch) => string; go: typeof go } {
   const params = useSearchParams();
   return useMemo(() => {
     const state = read(params);

@@ -1,7 +1,7 @@
 'use client';
 
 import { createContext, use } from 'react';
-import type { Signals } from '@/lib/model/signals';
+import type { Signals } from '@/lib/model/diagnosis/signals';
 
 type Painted = readonly { uid: string }[];
 

@@ -9,7 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { Spinner } from '@/components/ui/spinner';
 import { MAX_UPLOAD_BYTES, uploadDumpEndpoint } from '@/lib/model/api/dumps';
-import { messageOf } from '@/lib/model/problem';
+import { messageOf } from '@/lib/model/errors/problem';
 import { useFileDrop } from './use-file-drop';
 
 const INPUT_ID = 'dump-file';

@@ -9,7 +9,7 @@ import { SearchField } from '@/components/ui/search-field';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import { finalizersEndpoint, type FinalizerUse } from '@/lib/model/api/views';
-import { counted, formatCount } from '@/lib/model/sentence';
+import { counted, formatCount } from '@/lib/model/text/sentence';
 
 const MAX_ROWS = 500;
 

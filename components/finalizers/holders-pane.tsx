@@ -14,7 +14,7 @@ import { Section } from '@/components/ui/section';
 import { VerdictBadge, VERDICTS } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import { type HolderList, holdersEndpoint } from '@/lib/model/api/views';
-import { counted } from '@/lib/model/sentence';
+import { counted } from '@/lib/model/text/sentence';
 
 function Holders({ judgement, items, total, uids }: HolderList): ReactNode {
   const { name, verdict, basis, known } = judgement;

@@ -7,10 +7,10 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { SkipToDetails } from '@/components/ui/skip-to-details';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
-import type { Finding, Severity } from '@/lib/model/finding';
-import { counted } from '@/lib/model/sentence';
-import { groupOfFinding, subjectOf } from './groups';
-import { REASONS } from '@/lib/model/reasons';
+import type { Finding, Severity } from '@/lib/model/diagnosis/finding';
+import { counted } from '@/lib/model/text/sentence';
+import { groupOfFinding, uidToOpen } from './groups';
+import { REASONS } from '@/lib/model/diagnosis/reasons';
 import { FINDING_TYPES, SEVERITY_TONES } from './words';
 
 const BARS: Record<Severity, string> = {
@@ -43,7 +43,7 @@ function bringIntoView(row: HTMLLIElement | null): void {
 export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
   const { canOpen, mode } = useWorkspace();
   const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount } = finding;
-  const uid = subjectOf(finding);
+  const uid = uidToOpen(finding);
   const namespace = objects.find((object) => object.namespace)?.namespace;
   const content = (
     <>

@@ -5,8 +5,8 @@ import { useViewState } from '@/components/data/view-state';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ViewLink } from '@/components/ui/view-link';
-import type { Finding } from '@/lib/model/finding';
-import { formatCount } from '@/lib/model/sentence';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+import { formatCount } from '@/lib/model/text/sentence';
 import { FindingRow } from './finding-row';
 import { type FindingLists, GROUP_NAMES, groupOfFinding, GROUPS } from './groups';
 

@@ -1,4 +1,4 @@
-import { type Finding, type FindingType, severitySchema } from '@/lib/model/finding';
+import { type Finding, type FindingType, severitySchema } from '@/lib/model/diagnosis/finding';
 
 export const GROUP_NAMES = ['stuck', 'orphans', 'risk'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
@@ -53,6 +53,6 @@ export function currentOf(
 }
 
 /** The object to open for a finding. */
-export function subjectOf({ objects }: Finding): string | undefined {
+export function uidToOpen({ objects }: Finding): string | undefined {
   return objects.find((object) => !object.hidden)?.uid;
 }

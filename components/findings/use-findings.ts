@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { findingsEndpoint } from '@/lib/model/api/findings';
-import type { Finding } from '@/lib/model/finding';
+import type { Finding } from '@/lib/model/diagnosis/finding';
 import { type FindingList, type FindingLists, type GroupName, GROUPS } from './groups';
 
 const PAGE = 100;

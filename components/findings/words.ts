@@ -1,6 +1,6 @@
 import type { Tone } from '@/components/ui/badge';
-import type { ReferenceState } from '@/lib/model/detail';
-import type { FindingType, Severity } from '@/lib/model/finding';
+import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import type { FindingType, Severity } from '@/lib/model/diagnosis/finding';
 
 export const FINDING_TYPES: Record<FindingType, string> = {
   'stuck-deletion': 'Stuck deletion',

@@ -1,4 +1,4 @@
-import type { GraphEdge, Neighbourhood } from '@/lib/model/neighbourhood';
+import type { GraphEdge, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { bottom, centre, overlaps, type Point, right, sharesRows } from './geometry';
 import type { Layout } from './layout';
 import { type Box, INDENT, ROW_GAP, SIBLING_GAP } from './tidy-tree';

@@ -18,19 +18,19 @@ import { useViewState } from '@/components/data/view-state';
 import { type Painting, useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
-import type { Neighbourhood } from '@/lib/model/neighbourhood';
+import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { routeEdges } from './edge-routes';
-import { fatesOf } from './fates';
+import { marksOf } from './forecast-marks';
 import { Legend } from './legend';
 import { NodeLayer } from './node-layer';
 import { OutOfView } from './out-of-view';
-import { Stage } from './stage';
+import { Canvas } from './canvas';
 import { useArrangement } from './use-arrangement';
 
 const ZOOM_STEP = 1.25;
 const ZOOM_KEYS: Partial<Record<string, number>> = { '+': ZOOM_STEP, '=': ZOOM_STEP, '-': 1 / ZOOM_STEP };
 
-export type Picture = Pick<Stage, 'png'>;
+export type Picture = Pick<Canvas, 'png'>;
 
 interface GraphCanvasProps {
   graph: Neighbourhood;
@@ -51,13 +51,13 @@ export function GraphCanvas({
 }: GraphCanvasProps): ReactNode {
   const { uid, mode, canOpen } = useWorkspace();
   const { state, go } = useViewState();
-  const [stage, setStage] = useState<Stage>();
-  const [{ graph, layout, framing }, tidy] = useArrangement(latest, request, stage);
-  const fates = useMemo(() => painting && fatesOf(graph.nodes, painting), [graph, painting]);
+  const [canvas, setCanvas] = useState<Canvas>();
+  const [{ graph, layout, framing }, tidy] = useArrangement(latest, request, canvas);
+  const marks = useMemo(() => painting && marksOf(graph.nodes, painting), [graph, painting]);
 
   const mount = useCallback((container: HTMLDivElement) => {
-    const mounted = new Stage(container);
-    setStage(mounted);
+    const mounted = new Canvas(container);
+    setCanvas(mounted);
     return () => mounted.destroy();
   }, []);
 
@@ -77,14 +77,14 @@ export function GraphCanvas({
 
   const zoomByKey = ({ key, ctrlKey, metaKey, target }: KeyboardEvent): void => {
     const factor = ZOOM_KEYS[key];
-    if (factor && !ctrlKey && !metaKey && stage?.layer.contains(target as Node)) stage.zoomBy(factor);
+    if (factor && !ctrlKey && !metaKey && canvas?.layer.contains(target as Node)) canvas.zoomBy(factor);
   };
 
-  useImperativeHandle(pictureRef, () => stage, [stage]);
-  useEffect(() => stage?.onTap((id) => onTap(id)), [stage]);
-  useLayoutEffect(() => stage?.show(layout, routeEdges(graph, layout)), [stage, graph, layout]);
-  useLayoutEffect(() => stage?.frame(framing.focus), [stage, framing]);
-  useLayoutEffect(() => stage?.reveal(graph.focus), [stage, graph.focus]);
+  useImperativeHandle(pictureRef, () => canvas, [canvas]);
+  useEffect(() => canvas?.onTap((id) => onTap(id)), [canvas]);
+  useLayoutEffect(() => canvas?.show(layout, routeEdges(graph, layout)), [canvas, graph, layout]);
+  useLayoutEffect(() => canvas?.frame(framing.focus), [canvas, framing]);
+  useLayoutEffect(() => canvas?.reveal(graph.focus), [canvas, graph.focus]);
 
   return (
     <div className="dotted relative h-full overflow-clip bg-canvas" onKeyDown={zoomByKey}>
@@ -92,10 +92,10 @@ export function GraphCanvas({
         <div className="flex items-start gap-2 *:pointer-events-auto">
           {tools}
           <div className="ml-auto flex items-end gap-2 @max-xl:flex-col-reverse">
-            <Button size="icon" aria-label="Zoom out" onClick={() => stage?.zoomBy(1 / ZOOM_STEP)}>
+            <Button size="icon" aria-label="Zoom out" onClick={() => canvas?.zoomBy(1 / ZOOM_STEP)}>
               <Minus />
             </Button>
-            <Button size="icon" aria-label="Zoom in" onClick={() => stage?.zoomBy(ZOOM_STEP)}>
+            <Button size="icon" aria-label="Zoom in" onClick={() => canvas?.zoomBy(ZOOM_STEP)}>
               <Plus />
             </Button>
             <Button title="Tidy the cards and show them all" onClick={tidy}>
@@ -116,21 +116,21 @@ export function GraphCanvas({
         aria-description="Arrow keys move between the nodes, and Enter opens one. Plus and minus zoom."
         className="relative h-full cursor-grab touch-none"
       />
-      {stage &&
+      {canvas &&
         createPortal(
           <NodeLayer
             graph={graph}
             layout={layout}
             selected={uid}
-            fates={fates}
+            marks={marks}
             canExpand={mode !== 'frozen'}
             onActivate={activate}
-            onFocus={(id) => stage.reveal(id)}
+            onFocus={(id) => canvas.reveal(id)}
           />,
-          stage.layer,
+          canvas.layer,
         )}
       <div className="pointer-events-none absolute inset-x-3 bottom-2.5 z-2 space-y-1.5">
-        {stage && <OutOfView stage={stage} />}
+        {canvas && <OutOfView canvas={canvas} />}
         <Legend edges={graph.edges} />
       </div>
     </div>

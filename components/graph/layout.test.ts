@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import type { Neighbourhood } from '@/lib/model/neighbourhood';
-import { FULL_SIGHT } from '@/lib/model/viewer';
+import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { UNRESTRICTED } from '@/lib/model/access/viewer';
 import { neighbourhood } from '@/lib/views/neighbourhood';
 import { routeEdges } from './edge-routes';
 import { centre, overlaps } from './geometry';
@@ -35,7 +35,7 @@ function graphOf(specs: Objects) {
     const deletionTimestamp = deleted ? iso(EPOCH) : undefined;
     store.upsert(recordOf(kindOf(index), `o${index}`, { ownerReferences, finalizers, deletionTimestamp }));
   });
-  return neighbourhood(diagnosis, { uid: 'Widget/o0' }, FULL_SIGHT)!;
+  return neighbourhood(diagnosis, { uid: 'Widget/o0' }, UNRESTRICTED)!;
 }
 
 function expectSound(graph: Neighbourhood, layout: Layout) {

@@ -1,4 +1,4 @@
-import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
+import type { GraphNode, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { bottom, boundsOf, centre, moved, overlaps, type Rect, right } from './geometry';
 import { isPill } from './node-words';
 import {

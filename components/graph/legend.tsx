@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GraphEdge } from '@/lib/model/neighbourhood';
+import type { GraphEdge } from '@/lib/model/diagnosis/neighbourhood';
 import { isFlawed } from './node-words';
 
 const LINE = 'M0 6H18';

@@ -6,9 +6,9 @@ import { Age } from '@/components/ui/age';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { KindMark } from '@/components/ui/kind-mark';
 import { MiddleCut } from '@/components/ui/middle-cut';
-import type { GraphNode } from '@/lib/model/neighbourhood';
-import { counted, formatCount } from '@/lib/model/sentence';
-import type { Fate } from './fates';
+import type { GraphNode } from '@/lib/model/diagnosis/neighbourhood';
+import { counted, formatCount } from '@/lib/model/text/sentence';
+import type { ForecastMark } from './forecast-marks';
 import { type PillNode, titleOf } from './node-words';
 
 type CardNode = Exclude<GraphNode, PillNode>;
@@ -16,7 +16,7 @@ type CardNode = Exclude<GraphNode, PillNode>;
 const AMBER = 'border border-warn-solid ring-[0.6px] ring-warn-solid';
 const RED = 'border border-bad-solid ring-[0.6px] ring-bad-solid';
 
-const FATES: Record<Fate['outcome'], { tone: Tone; words: string; border?: string }> = {
+const MARKS: Record<ForecastMark['outcome'], { tone: Tone; words: string; border?: string }> = {
   gone: { tone: 'bad', words: 'would go', border: RED },
   afterwards: { tone: 'bad', words: 'would go later', border: RED },
   onceCleared: { tone: 'warn', words: 'would go after the hang', border: AMBER },
@@ -64,16 +64,16 @@ interface NodeCardProps {
   node: CardNode;
   selected: boolean;
   expandable: boolean;
-  fate?: Fate;
+  mark?: ForecastMark;
 }
 
-export function NodeCard({ node, selected, expandable, fate }: NodeCardProps): ReactNode {
+export function NodeCard({ node, selected, expandable, mark }: NodeCardProps): ReactNode {
   const object = node.type === 'object' || node.type === 'ghost' ? node.object : undefined;
   const isHidden = node.type === 'hidden' || object?.hidden;
   const kind = node.type === 'stack' ? node.kind : object?.kind;
   const sheet = clsx(
     'absolute inset-0 rounded-[10px] bg-surface',
-    (fate && FATES[fate.outcome].border) ?? borderOf(node),
+    (mark && MARKS[mark.outcome].border) ?? borderOf(node),
   );
   return (
     <>
@@ -103,10 +103,10 @@ export function NodeCard({ node, selected, expandable, fate }: NodeCardProps): R
           />
         </span>
       </span>
-      {fate && (
-        <Badge tone={FATES[fate.outcome].tone} className="absolute -top-2.5 right-2 ring-2 ring-canvas">
-          {fate.some && 'some '}
-          {FATES[fate.outcome].words}
+      {mark && (
+        <Badge tone={MARKS[mark.outcome].tone} className="absolute -top-2.5 right-2 ring-2 ring-canvas">
+          {mark.some && 'some '}
+          {MARKS[mark.outcome].words}
         </Badge>
       )}
     </>

@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { qualifiedName } from '@/components/ui/object-link';
-import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
-import type { Fate } from './fates';
+import type { GraphNode, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import type { ForecastMark } from './forecast-marks';
 import { centre, type Point } from './geometry';
 import type { Layout } from './layout';
 import { NodeCard } from './node-card';
@@ -39,7 +39,7 @@ interface NodeLayerProps {
   graph: Neighbourhood;
   layout: Layout;
   selected: string | undefined;
-  fates: ReadonlyMap<string, Fate> | undefined;
+  marks: ReadonlyMap<string, ForecastMark> | undefined;
   canExpand: boolean;
   onActivate: (id: string) => void;
   onFocus: (id: string) => void;
@@ -50,7 +50,7 @@ export function NodeLayer({
   graph,
   layout,
   selected,
-  fates,
+  marks,
   canExpand,
   onActivate,
   onFocus,
@@ -102,7 +102,7 @@ export function NodeLayer({
             node={node}
             selected={node.id === selected}
             expandable={canExpand && node.type === 'stack'}
-            fate={fates?.get(node.id)}
+            mark={marks?.get(node.id)}
           />
         )}
       </button>

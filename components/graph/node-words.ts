@@ -1,7 +1,7 @@
 import { REFERENCE_STATES } from '@/components/findings/words';
-import { REASONS } from '@/lib/model/reasons';
-import type { GraphEdge, GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
-import { counted, formatCount, plural } from '@/lib/model/sentence';
+import { REASONS } from '@/lib/model/diagnosis/reasons';
+import type { GraphEdge, GraphNode, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { counted, formatCount, plural } from '@/lib/model/text/sentence';
 
 const PILL_CHARACTERS = 40;
 const HIDDEN = 'An object that you may not see';

@@ -1,11 +1,11 @@
 import { type ReactNode, useCallback, useSyncExternalStore } from 'react';
-import type { Stage } from './stage';
+import type { Canvas } from './canvas';
 
 /** Live changes never move the viewport, so what they add may land where nobody is looking. */
-export function OutOfView({ stage }: { stage: Stage }): ReactNode {
+export function OutOfView({ canvas }: { canvas: Canvas }): ReactNode {
   const count = useSyncExternalStore(
-    useCallback((listener: () => void) => stage.onViewChange(listener), [stage]),
-    () => stage.countOutOfView(),
+    useCallback((listener: () => void) => canvas.onViewChange(listener), [canvas]),
+    () => canvas.countOutOfView(),
   );
   if (count === 0) return null;
   return (

@@ -1,4 +1,4 @@
-import type { GraphNode, Neighbourhood } from '@/lib/model/neighbourhood';
+import type { GraphNode, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { bottom, boundsOf, centre, moved, type Rect, right, sharesRows } from './geometry';
 import { isPill, isRoutine, pillText } from './node-words';
 

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import type { Neighbourhood } from '@/lib/model/neighbourhood';
+import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { type Layout, layOut, layOutWithin } from './layout';
-import type { Stage } from './stage';
+import type { Canvas } from './canvas';
 import type { Shape } from './tidy-tree';
 
 export interface Arrangement {
@@ -11,7 +11,7 @@ export interface Arrangement {
   /** What the operator had asked to see. */
   request: string;
   /** The one whose room it was made for. */
-  stage: Stage | undefined;
+  canvas: Canvas | undefined;
   /** A new object whenever the cards were placed afresh, which only the operator brings about. */
   framing: { focus?: string };
 }
@@ -20,19 +20,20 @@ export interface Arrangement {
 export function useArrangement(
   graph: Neighbourhood,
   request: string,
-  stage: Stage | undefined,
+  canvas: Canvas | undefined,
 ): [Arrangement, tidy: () => void] {
   const afresh = (focus?: string): Arrangement => ({
-    ...layOutWithin(graph, stage?.room()),
+    ...layOutWithin(graph, canvas?.room()),
     graph,
     request,
-    stage,
+    canvas,
     framing: { focus },
   });
   const [current, setCurrent] = useState(() => afresh(graph.focus));
   const isOtherTree =
     current.graph.focus !== graph.focus && current.graph.nodes[0]?.id !== graph.nodes[0]?.id;
-  if (isOtherTree || current.request !== request || current.stage !== stage) setCurrent(afresh(graph.focus));
+  if (isOtherTree || current.request !== request || current.canvas !== canvas)
+    setCurrent(afresh(graph.focus));
   else if (current.graph !== graph)
     setCurrent({ ...current, graph, layout: layOut(graph, current.shape, current.layout) });
   return [current, () => setCurrent(afresh())];

@@ -11,7 +11,7 @@ import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { Spinner } from '@/components/ui/spinner';
 import { formatMoment } from '@/components/ui/time';
-import { type Aftermath, AFTERMATH_LABELS, type Fate, type Scene } from '@/lib/model/incident';
+import { type Aftermath, AFTERMATH_LABELS, type ObjectState, type Scene } from '@/lib/model/history/incident';
 
 const SHOWN_AT_FIRST = 4;
 const TONES: Partial<Record<Aftermath['state'], Tone>> = {
@@ -38,7 +38,7 @@ function FoldedList({ items }: { items: ReactNode[] }): ReactNode {
 }
 
 /** The shared object is left out, since the headline is about it. */
-function changedSince({ neighbourhood, uid }: Scene, fates: Fate[]): Fate[] {
+function changedSince({ neighbourhood, uid }: Scene, fates: ObjectState[]): ObjectState[] {
   const then = new Map(
     neighbourhood.nodes.flatMap((node) =>
       node.type === 'object' ? [[node.id, node.deletion?.state ?? 'present']] : [],

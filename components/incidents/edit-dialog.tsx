@@ -9,7 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Input, inputClass } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { editIncidentEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
-import { type Incident, MAX_NOTES_LENGTH, MAX_TITLE_LENGTH } from '@/lib/model/incident';
+import { type Incident, MAX_NOTES_LENGTH, MAX_TITLE_LENGTH } from '@/lib/model/history/incident';
 
 export function EditDialog({ incident, onClose }: { incident: Incident; onClose: () => void }): ReactNode {
   const form = useId();

@@ -7,7 +7,7 @@ import { useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Popover } from '@/components/ui/popover';
-import type { Incident } from '@/lib/model/incident';
+import type { Incident } from '@/lib/model/history/incident';
 import { download, saveAs } from './download';
 
 const FORMATS = [

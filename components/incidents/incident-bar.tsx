@@ -6,7 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { formatMoment } from '@/components/ui/time';
-import type { Aftermath, Incident } from '@/lib/model/incident';
+import type { Aftermath, Incident } from '@/lib/model/history/incident';
 import { ExportMenu } from './export-menu';
 
 export function IncidentBar({ incident, live }: { incident: Incident; live: Aftermath['live'] }): ReactNode {

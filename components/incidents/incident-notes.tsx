@@ -4,7 +4,7 @@ import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { formatMoment } from '@/components/ui/time';
-import type { Incident } from '@/lib/model/incident';
+import type { Incident } from '@/lib/model/history/incident';
 import { EditDialog } from './edit-dialog';
 
 export function IncidentNotes({ incident }: { incident: Incident }): ReactNode {

@@ -12,7 +12,7 @@ import { qualifiedName } from '@/components/ui/object-link';
 import { formatMoment } from '@/components/ui/time';
 import { toast } from '@/components/ui/toast';
 import { deleteIncidentEndpoint, incidentsEndpoint } from '@/lib/model/api/incidents';
-import type { IncidentSummary } from '@/lib/model/incident';
+import type { IncidentSummary } from '@/lib/model/history/incident';
 
 const SEVERITY_TONES = { critical: 'bad', warning: 'warn', info: 'neutral' } as const;
 

@@ -1,6 +1,6 @@
 import { call } from '@/components/data/api';
 import { importIncidentEndpoint } from '@/lib/model/api/incidents';
-import { INCIDENT_FORMAT, MAX_INCIDENT_FILE_BYTES } from '@/lib/model/incident';
+import { INCIDENT_FORMAT, MAX_INCIDENT_FILE_BYTES } from '@/lib/model/history/incident';
 
 const MARK = new RegExp(`"format"\\s*:\\s*"${INCIDENT_FORMAT}"`);
 

@@ -10,7 +10,7 @@ import { copyText } from '@/components/ui/copy-button';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { shareIncidentEndpoint } from '@/lib/model/api/incidents';
-import { graphQuerySchema } from '@/lib/model/neighbourhood';
+import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 import { ShareDialog } from './share-dialog';
 
 /** Freezes what is on the screen, and copies its link. */

@@ -2,14 +2,14 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { FixPanel } from '@/components/actions/fix-panel';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { REASONS } from '@/lib/model/reasons';
+import { REASONS } from '@/lib/model/diagnosis/reasons';
 import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/code';
 import { ObjectLink } from '@/components/ui/object-link';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
-import type { Cause } from '@/lib/model/finding';
-import { counted } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { counted } from '@/lib/model/text/sentence';
 import { EvidenceList } from './evidence-list';
 
 /** One of each trouble: a list of causes holds several for a finalizer that is on several objects. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Age } from '@/components/ui/age';
 import { SentenceText } from '@/components/ui/sentence-text';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 
 /** What a verdict rests on, and what the catalogue knows of the finalizer. */
 export function EvidenceList({ judgement: { evidence, known } }: { judgement: Judgement }): ReactNode {

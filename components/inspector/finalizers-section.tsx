@@ -7,7 +7,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
-import type { Detail } from '@/lib/model/detail';
+import type { Detail } from '@/lib/model/diagnosis/detail';
 import { EvidenceList } from './evidence-list';
 
 export function FinalizersSection({ detail: { object, finalizers } }: { detail: Detail }): ReactNode {

@@ -7,9 +7,9 @@ import { ObjectLink } from '@/components/ui/object-link';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
-import type { Detail } from '@/lib/model/detail';
-import type { Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 
 /** A reference in one of these states names no object that could be opened. */
 const ABSENT = new Set(['gone', 'replaced', 'unresolvable', 'unknown']);

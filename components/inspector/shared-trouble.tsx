@@ -6,9 +6,9 @@ import { ObjectLink } from '@/components/ui/object-link';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { holdersEndpoint } from '@/lib/model/api/views';
-import type { Detail } from '@/lib/model/detail';
-import type { Cause, Finding } from '@/lib/model/finding';
-import { counted } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Cause, Finding } from '@/lib/model/diagnosis/finding';
+import { counted } from '@/lib/model/text/sentence';
 
 /** Clears a cause's finalizer from all the holders that are like its own: stuck on it, or not yet. */
 function ClearAll({ finding, cause }: { finding: Finding; cause: Cause }): ReactNode {

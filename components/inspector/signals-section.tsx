@@ -8,7 +8,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { Spinner } from '@/components/ui/spinner';
 import { signalsEndpoint } from '@/lib/model/api/objects';
-import type { Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/objects/ref';
 
 /** Events are not watched, so they are asked for again while they are on the screen. */
 const POLL_MS = 15_000;

@@ -3,7 +3,7 @@ import { useWorkspace } from '@/components/data/workspace-context';
 import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { formatClock, formatDay, formatMoment } from '@/components/ui/time';
-import type { Detail } from '@/lib/model/detail';
+import type { Detail } from '@/lib/model/diagnosis/detail';
 
 const LATEST = 6;
 

@@ -6,9 +6,9 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
-import type { Deletion, Detail } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import { counted } from '@/lib/model/sentence';
+import type { Deletion, Detail } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { counted } from '@/lib/model/text/sentence';
 import { CauseCard, distinctCauses } from './cause-card';
 
 /** Each card asks the server for a plan and a dry run, so only the first few causes get one. */

@@ -4,14 +4,14 @@ import { Lock, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ObjectRow } from '@/components/browse/object-row';
 import { call, useEndpoint } from '@/components/data/api';
-import { useViewState, type ViewChange } from '@/components/data/view-state';
+import { useViewState, type ViewPatch } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { KindMark } from '@/components/ui/kind-mark';
 import { optionClass } from '@/components/ui/picker';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
 import { searchEndpoint } from '@/lib/model/api/views';
-import { messageOf } from '@/lib/model/problem';
-import { formatCount } from '@/lib/model/sentence';
+import { messageOf } from '@/lib/model/errors/problem';
+import { formatCount } from '@/lib/model/text/sentence';
 
 type Matches = ResponseOf<typeof searchEndpoint>;
 
@@ -19,7 +19,7 @@ type Matches = ResponseOf<typeof searchEndpoint>;
 function choicesOf(
   { items, finalizers }: Matches,
   typed: string,
-): { key: string; to: ViewChange; row: ReactNode }[] {
+): { key: string; to: ViewPatch; row: ReactNode }[] {
   const objects = items.map((item) => ({
     key: item.object.uid,
     to: { uid: item.object.uid },
@@ -55,7 +55,7 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
   const choices = matches ? choicesOf(matches, q) : [];
   const isBehind = q !== '' && (search.isPlaceholderData || search.isPending);
 
-  const open = (to: ViewChange | undefined): void => {
+  const open = (to: ViewPatch | undefined): void => {
     if (!to) return;
     onDone();
     go(to);

@@ -8,7 +8,7 @@ import { chooseDump } from '@/components/dump/dump-drop';
 import { Button } from '@/components/ui/button';
 import { Popover } from '@/components/ui/popover';
 import { sessionEndpoint, SIGN_OUT_PATH } from '@/lib/model/api/session';
-import { toggleTheme } from './theme';
+import { toggleTheme } from '@/components/ui/theme';
 
 const ITEM =
   'flex w-full items-center gap-2.5 rounded-md px-2.5 py-1.5 hover:bg-hover [&>svg]:size-4 [&>svg]:text-muted';

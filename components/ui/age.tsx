@@ -2,7 +2,7 @@
 
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { formatDuration } from '@/lib/model/time';
+import { formatDuration } from '@/lib/model/text/duration';
 import { formatMoment } from './time';
 
 const listeners = new Set<() => void>();

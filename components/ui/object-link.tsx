@@ -3,7 +3,7 @@
 import { clsx } from 'clsx';
 import { type ReactNode, use } from 'react';
 import { WorkspaceContext } from '@/components/data/workspace-context';
-import type { Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/objects/ref';
 import { ViewLink } from './view-link';
 
 interface ObjectLinkProps {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { formatCount } from '@/lib/model/sentence';
+import { formatCount } from '@/lib/model/text/sentence';
 
 const FIRST_ROWS = 5;
 

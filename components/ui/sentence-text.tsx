@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Part, Sentence } from '@/lib/model/sentence';
+import type { Part, Sentence } from '@/lib/model/text/sentence';
 import { Code } from './code';
 import { ObjectLink } from './object-link';
 

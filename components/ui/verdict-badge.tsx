@@ -1,6 +1,6 @@
 import { Check, CircleHelp, type LucideIcon, Power, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Verdict } from '@/lib/model/verdict';
+import type { Verdict } from '@/lib/model/controllers/verdict';
 import { Badge, type Tone } from './badge';
 
 export const VERDICTS: Record<Verdict, { tone: Tone; Icon: LucideIcon; meaning: string }> = {

@@ -1,10 +1,10 @@
 'use client';
 
 import type { ComponentProps, ReactNode } from 'react';
-import { useViewState, type ViewChange } from '@/components/data/view-state';
+import { useViewState, type ViewPatch } from '@/components/data/view-state';
 
 /** A real link to another state of this screen, so that it also opens in a new tab. */
-export function ViewLink({ to, ...props }: { to: ViewChange } & ComponentProps<'a'>): ReactNode {
+export function ViewLink({ to, ...props }: { to: ViewPatch } & ComponentProps<'a'>): ReactNode {
   const { hrefOf, go } = useViewState();
   return (
     <a

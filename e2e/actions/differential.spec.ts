@@ -7,12 +7,12 @@ test('forecasts of random actions in random worlds match what happens, and their
   test.setTimeout(480_000);
   // A few more than 100, since now and then a whole world is collected before its action.
   const indexes = Array.from({ length: 106 }, (_, index) => index);
-  const { trials, wrong } = await compareWithKubernetes(await startCluster(CLUSTER_OPTIONS), 'spec', indexes);
+  const { runs, wrong } = await compareWithKubernetes(await startCluster(CLUSTER_OPTIONS), 'spec', indexes);
 
   expect(wrong.join('\n\n')).toBe('');
-  expect(trials.length).toBeGreaterThanOrEqual(100);
-  expect(new Set(trials.map(({ action }) => action.type)).size).toBe(5);
-  const { objects, gone, stuck, uncertain, hangs } = totalsOf(trials);
+  expect(runs.length).toBeGreaterThanOrEqual(100);
+  expect(new Set(runs.map(({ action }) => action.type)).size).toBe(5);
+  const { objects, gone, stuck, uncertain, hangs } = totalsOf(runs);
   expect(Math.min(gone, stuck)).toBeGreaterThan(30);
   expect(hangs).toBeGreaterThan(15);
   expect(uncertain / objects).toBeLessThanOrEqual(MOST_UNCERTAIN);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Action } from '@/lib/model/action';
-import type { Ref } from '@/lib/model/ref';
+import type { Action } from '@/lib/model/actions/action';
+import type { Ref } from '@/lib/model/objects/ref';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { Stage } from '../cluster/stage';
 import { expect } from '../fixtures';

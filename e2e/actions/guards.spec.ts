@@ -1,4 +1,4 @@
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import { ownedBy, ref } from '../cluster/objects';
 import { expect } from '../fixtures';
 import { Engine } from '../support/engine';

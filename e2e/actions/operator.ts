@@ -1,7 +1,7 @@
 import { Actions } from '@/lib/actions/actions';
-import type { Action } from '@/lib/model/action';
-import type { AuditDraft, AuditResult } from '@/lib/model/audit';
-import type { Identity } from '@/lib/model/viewer';
+import type { Action } from '@/lib/model/actions/action';
+import type { AuditIntent, AuditResult } from '@/lib/model/actions/audit';
+import type { Identity } from '@/lib/model/access/viewer';
 import { fullViewer } from '@/lib/server/viewers';
 import type { KubeObject } from '../cluster/objects';
 import type { Engine } from '../support/engine';
@@ -39,7 +39,7 @@ export function release(
 
 /** The actions of an engine in this process, with an audit log that a spec can read and hook into. */
 export class Operator {
-  readonly entries: (AuditDraft & Partial<AuditResult>)[] = [];
+  readonly entries: (AuditIntent & Partial<AuditResult>)[] = [];
   /** Runs after the last check and before the write: the worst moment for somebody else's. */
   beforeWrite: () => Promise<unknown> = async () => {};
   private readonly actions: Actions;
@@ -50,7 +50,7 @@ export class Operator {
     identity?: Identity,
   ) {
     const audit = {
-      begin: async (draft: AuditDraft) => {
+      begin: async (draft: AuditIntent) => {
         await this.beforeWrite();
         return String(this.entries.push(draft) - 1);
       },

@@ -1,4 +1,4 @@
-import type { Action } from '@/lib/model/action';
+import type { Action } from '@/lib/model/actions/action';
 import { NO_SUCH_UID } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { adoption, deletion, release, removal, uidsOf } from './operator';

@@ -1,4 +1,4 @@
-import { formatCount } from '@/lib/model/sentence';
+import { formatCount } from '@/lib/model/text/sentence';
 
 /** One row of the results. Without a target, it is there to be compared with. */
 export interface Figure {

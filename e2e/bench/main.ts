@@ -1,14 +1,14 @@
 // Measures the built product on real control planes, and prints the table of docs/performance.md.
 import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
-import { messageOf } from '@/lib/model/problem';
+import { messageOf } from '@/lib/model/errors/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
 import { startLarge } from './kept-clusters';
 import { manyKinds } from './many-kinds';
 import { replay } from './replay';
 import { memory, startUp } from './start-up';
-import { Subject } from './subject';
+import { MeasuredServer } from './measured-server';
 import { queries, streams, writeToPage } from './under-churn';
 import { verdicts } from './verdicts';
 import { wide } from './wide';
@@ -20,20 +20,20 @@ const { values, positionals } = parseArgs({
 });
 
 let cluster: ControlPlane | undefined;
-let subject: Subject | undefined;
+let measured: MeasuredServer | undefined;
 
 async function large(): Promise<ControlPlane> {
   return (cluster ??= await startLarge(Number(values.objects)));
 }
 
-function served(row: (cluster: ControlPlane, subject: Subject) => Promise<Figure[]>) {
-  return async () => row(await large(), (subject ??= await Subject.start(await large())));
+function served(row: (cluster: ControlPlane, measured: MeasuredServer) => Promise<Figure[]>) {
+  return async () => row(await large(), (measured ??= await MeasuredServer.start(await large())));
 }
 
 async function stopLarge(): Promise<void> {
-  await subject?.stop();
+  await measured?.stop();
   await cluster?.stop();
-  subject = cluster = undefined;
+  measured = cluster = undefined;
 }
 
 const ROWS: Record<string, () => Promise<Figure[]>> = {

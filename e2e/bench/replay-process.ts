@@ -2,8 +2,8 @@
 import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { Cluster } from '@/lib/cluster/cluster';
-import { project } from '@/lib/kube/project';
-import { groupKindOf } from '@/lib/model/ref';
+import { project } from '@/lib/kube/project/project';
+import { groupKindOf } from '@/lib/model/objects/ref';
 import { median } from './figures';
 import { GROUP, TREE_SIZE } from './trees';
 

@@ -19,7 +19,7 @@ import {
   timed,
   whole,
 } from './figures';
-import { Subject } from './subject';
+import { MeasuredServer } from './measured-server';
 
 const RUNS = 3;
 
@@ -65,9 +65,9 @@ export async function startUp(cluster: ControlPlane, withKubectl: boolean): Prom
   const runs = [];
   for (let run = 0; run < RUNS; run++) {
     const floor = await timed(() => fetchAndDiscard(cluster, [...paths.values()]));
-    const subject = await Subject.start(cluster);
-    runs.push({ floor, ours: subject.startUp, cpu: await subject.read('cpu'), stall: subject.syncStall });
-    await subject.stop();
+    const measured = await MeasuredServer.start(cluster);
+    runs.push({ floor, ours: measured.startUp, cpu: await measured.read('cpu'), stall: measured.syncStall });
+    await measured.stop();
   }
   const [floor, ours, cpu] = (['floor', 'ours', 'cpu'] as const).map((key) =>
     median(runs.map((run) => run[key])),
@@ -100,14 +100,14 @@ export async function startUp(cluster: ControlPlane, withKubectl: boolean): Prom
   });
 }
 
-export async function memory(cluster: ControlPlane, subject: Subject): Promise<Figure[]> {
-  const weigh = async (one: Subject) => ({
+export async function memory(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
+  const weigh = async (one: MeasuredServer) => ({
     ...(await one.ask<{ objectCount: number }>('')),
     ...(await one.read('memory')),
   });
-  const bare = await Subject.start(cluster, ['--namespace', 'default']);
+  const bare = await MeasuredServer.start(cluster, ['--namespace', 'default']);
   const empty = await weigh(bare).finally(() => bare.stop());
-  const full = await weigh(subject);
+  const full = await weigh(measured);
   const perObject = (full.heap - empty.heap) / (full.objectCount - empty.objectCount);
   return [
     atMost(
@@ -118,6 +118,6 @@ export async function memory(cluster: ControlPlane, subject: Subject): Promise<F
       `${megabytes(full.heap)} in all for ${whole(full.objectCount)}`,
     ),
     atMost('Peak RSS through the sync', full.peakRss, 450e6, megabytes),
-    { what: 'CPU when idle', measured: `${(await subject.idleCpu()).toFixed(1)}% of a core` },
+    { what: 'CPU when idle', measured: `${(await measured.idleCpu()).toFixed(1)}% of a core` },
   ];
 }

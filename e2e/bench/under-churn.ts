@@ -6,7 +6,7 @@ import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { churn } from '../watch/churn';
 import { atMost, type Figure, median, megabytes, milliseconds, percentile, timed, whole } from './figures';
-import { drawnAt, type Subject, withPage } from './subject';
+import { drawnAt, type MeasuredServer, withPage } from './measured-server';
 import { GROUP } from './trees';
 
 const CHANGES_PER_SECOND = 200;
@@ -66,11 +66,11 @@ function p95(what: string, samples: number[], limit: number): Figure {
   );
 }
 
-export function writeToPage(cluster: ControlPlane, subject: Subject): Promise<Figure[]> {
+export function writeToPage(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
   return withPage((page) =>
     underChurn(cluster, async (_, marker) => {
       const { uid } = marker.app.metadata;
-      await page.goto(`${subject.server.url}/?uid=${uid}`);
+      await page.goto(`${measured.server.url}/?uid=${uid}`);
       await page.locator(`[data-node="${uid}"]`).waitFor();
       const samples = [];
       for (let sample = 0; sample < SAMPLES; sample++) {
@@ -86,7 +86,7 @@ export function writeToPage(cluster: ControlPlane, subject: Subject): Promise<Fi
   );
 }
 
-export function queries(cluster: ControlPlane, subject: Subject): Promise<Figure[]> {
+export function queries(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
   return underChurn(cluster, async (apps) => {
     const pathsOf = ({ metadata }: KubeObject, sample: number) => ({
       Findings: '/findings',
@@ -94,14 +94,14 @@ export function queries(cluster: ControlPlane, subject: Subject): Promise<Figure
       'A neighbourhood': `/graph?uid=${metadata.uid}`,
     });
     const samples = new Map<string, number[]>();
-    await subject.read('stall');
+    await measured.read('stall');
     for (let sample = 0; sample < 3 * SAMPLES; sample++) {
       for (const [what, path] of Object.entries(pathsOf(apps[sample % apps.length]!, sample))) {
-        samples.set(what, [...(samples.get(what) ?? []), await timed(() => subject.ask(path))]);
+        samples.set(what, [...(samples.get(what) ?? []), await timed(() => measured.ask(path))]);
       }
       await sleep(20);
     }
-    const stall = await subject.read('stall');
+    const stall = await measured.read('stall');
     return [
       ...[...samples].map(([what, times]) => p95(what, times, 50)),
       atMost(
@@ -115,10 +115,10 @@ export function queries(cluster: ControlPlane, subject: Subject): Promise<Figure
   });
 }
 
-export function streams(cluster: ControlPlane, subject: Subject): Promise<Figure[]> {
+export function streams(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
   return underChurn(cluster, async (_, marker) => {
     const open = async () => {
-      const request = get(`${subject.api}/events?uid=${marker.app.metadata.uid}`, { agent: false });
+      const request = get(`${measured.api}/events?uid=${marker.app.metadata.uid}`, { agent: false });
       return ((await once(request, 'response')) as [IncomingMessage])[0].on('error', () => undefined);
     };
     /** For each write, the time until the last of the readers has heard of it. */
@@ -148,9 +148,9 @@ export function streams(cluster: ControlPlane, subject: Subject): Promise<Figure
     const alone = await lags(readers, SAMPLES / 3);
     const deaf = await open();
     readers.push(...(await Promise.all(Array.from({ length: STREAMS - 2 }, openReader))));
-    const before = await subject.read('memory');
+    const before = await measured.read('memory');
     const crowded = await lags(readers, SAMPLES);
-    const after = await subject.read('memory');
+    const after = await measured.read('memory');
     for (const stream of [deaf, ...readers]) stream.destroy();
     return [
       {

@@ -1,14 +1,14 @@
-import type { Finding } from '@/lib/model/finding';
-import type { Plan } from '@/lib/model/plan';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Plan } from '@/lib/model/actions/plan';
 import { atMost, type Figure, milliseconds, timed, whole } from './figures';
 import { startWide, WIDTH } from './kept-clusters';
-import { drawnAt, Subject, withPage } from './subject';
+import { drawnAt, MeasuredServer, withPage } from './measured-server';
 import { GROUP } from './trees';
 
 /** Each is selected, and forecast, for the first time. */
 export async function wide(): Promise<Figure[]> {
   const cluster = await startWide();
-  const subject = await Subject.start(cluster, ['--stuck-after', '1s']);
+  const measured = await MeasuredServer.start(cluster, ['--stuck-after', '1s']);
   const stage = cluster.in('fanned');
   const cases = [
     { what: `A namespace stuck on ${whole(WIDTH)} objects`, object: await stage.get('namespace/crowded') },
@@ -16,10 +16,10 @@ export async function wide(): Promise<Figure[]> {
   ];
   const figures: Figure[] = [];
   await withPage(async (page) => {
-    await page.goto(`${subject.server.url}/?page=overview`);
+    await page.goto(`${measured.server.url}/?page=overview`);
     await page.getByRole('list', { name: 'Findings' }).waitFor();
-    await subject.read('stall');
-    const { items } = await subject.ask<{ items: Finding[] }>('/findings');
+    await measured.read('stall');
+    const { items } = await measured.ask<{ items: Finding[] }>('/findings');
     for (const { what, object } of cases) {
       const { uid, name, namespace = name } = object.metadata;
       const findings = items.filter(({ objects }) =>
@@ -28,7 +28,7 @@ export async function wide(): Promise<Figure[]> {
       // First, since a selection has the page ask for a forecast of its own, and the two would share the time.
       let plan!: Plan;
       const action = { type: 'delete', uids: [uid], propagation: 'Background' };
-      const forecast = await timed(async () => (plan = await subject.ask<Plan>('/plans', { action })));
+      const forecast = await timed(async () => (plan = await measured.ask<Plan>('/plans', { action })));
       if (plan.forecast.counts.stuck < WIDTH)
         throw new Error(`The forecast misses objects: ${JSON.stringify(plan.forecast.counts)}`);
       const drawn = await timed(async () => {
@@ -48,7 +48,7 @@ export async function wide(): Promise<Figure[]> {
       );
     }
   });
-  const [stall, { syncStall }] = [await subject.read('stall'), subject];
+  const [stall, { syncStall }] = [await measured.read('stall'), measured];
   const longest = (key: 'wall' | 'cpu') => Math.max(stall[key], syncStall[key]);
   figures.push(
     atMost(
@@ -59,7 +59,7 @@ export async function wide(): Promise<Figure[]> {
       `${milliseconds(longest('cpu'))} of CPU`,
     ),
   );
-  await subject.stop();
+  await measured.stop();
   await cluster.stop();
   return figures;
 }

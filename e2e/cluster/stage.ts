@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { until } from '../support/until';
-import type { ControlPlane } from './control-plane';
+import type { Api } from './api';
 import { type Fields, hasCondition, type KubeObject, type Metadata, NO_SUCH_UID } from './objects';
 import { Scope } from './scope';
 
@@ -11,10 +11,21 @@ export const ANY_SCHEMA = {
   openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
 };
 
+/** What staging needs of a control plane. */
+interface StagedOn {
+  api: Api;
+  dir: string;
+  writeKubeconfig(options: { credentials: object }): string;
+  in(namespace: string, group?: string): Stage;
+  namespace(name: string, group?: string): Promise<Stage>;
+  collectorGraph(uid?: string): Promise<string>;
+  restartControllerManager(): Promise<void>;
+}
+
 /** Makes objects in one namespace. Each maker returns what it made. */
 export class Stage extends Scope {
   constructor(
-    readonly cluster: ControlPlane,
+    readonly cluster: StagedOn,
     namespace: string,
     group: string,
   ) {

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { messageOf } from '@/lib/model/problem';
+import { messageOf } from '@/lib/model/errors/problem';
 import { ControlPlane } from '../cluster/control-plane';
 import { isFree } from '../support/ports';
 import { Server } from '../support/product';

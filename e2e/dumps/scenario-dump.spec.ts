@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Finding } from '@/lib/model/finding';
+import type { Finding } from '@/lib/model/diagnosis/finding';
 import { CONTAINERS } from '../cluster/stage';
 import { expect, test } from '../fixtures';
 import { SCENARIOS } from '../scenarios';

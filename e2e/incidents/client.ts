@@ -1,4 +1,4 @@
-import type { Action } from '@/lib/model/action';
+import type { Action } from '@/lib/model/actions/action';
 import { actionEndpoint, planEndpoint } from '@/lib/model/api/actions';
 import {
   type BodyInput,
@@ -10,7 +10,7 @@ import {
 import { findingsEndpoint } from '@/lib/model/api/findings';
 import { aftermathEndpoint, shareIncidentEndpoint } from '@/lib/model/api/incidents';
 import { objectEndpoint } from '@/lib/model/api/objects';
-import type { Detail } from '@/lib/model/detail';
+import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import type { Server } from '../support/product';

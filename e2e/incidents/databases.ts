@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import type { Problem } from '@/lib/model/problem';
+import type { Problem } from '@/lib/model/errors/problem';
 import { Storage, type StorageOptions } from '@/lib/storage/storage';
 import { test as base } from '../fixtures';
 import { Postgres, query } from '../support/postgres';

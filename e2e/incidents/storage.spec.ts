@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { changeSchema } from '@/lib/model/change';
+import { changeSchema } from '@/lib/model/history/change';
 import { RETENTION } from '@/lib/storage/history-store';
 import {
   CLUSTER,
@@ -95,7 +95,7 @@ for (const databaseEngine of ENGINES) {
       expect(await audit.complete(id, DONE)).toBe(true);
       const [done] = await audit.list({ outcome: 'done' }, 10);
       expect(done!.item).toEqual({
-        ...first.draft,
+        ...first.intent,
         ...DONE,
         id,
         cluster: CLUSTER,

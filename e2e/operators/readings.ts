@@ -1,4 +1,4 @@
-import type { Judgement } from '@/lib/model/verdict';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 import type { ControlPlane } from '../cluster/control-plane';
 import { Engine, type EngineOptions } from '../support/engine';
 import { until } from '../support/until';

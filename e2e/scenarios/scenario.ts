@@ -1,5 +1,5 @@
-import type { Finding } from '@/lib/model/finding';
-import type { Verdict } from '@/lib/model/verdict';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Verdict } from '@/lib/model/controllers/verdict';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';

@@ -1,7 +1,7 @@
 import { clustersEndpoint } from '@/lib/model/api/clusters';
 import { findingsEndpoint } from '@/lib/model/api/findings';
-import { detailSchema } from '@/lib/model/detail';
-import type { Finding } from '@/lib/model/finding';
+import { detailSchema } from '@/lib/model/diagnosis/detail';
+import type { Finding } from '@/lib/model/diagnosis/finding';
 import { type KubeObject, NO_SUCH_UID } from '../cluster/objects';
 import { expect, test } from '../fixtures';
 import { Server } from '../support/product';

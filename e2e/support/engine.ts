@@ -1,8 +1,8 @@
 import { Cluster } from '@/lib/cluster/cluster';
-import type { DiagnosisSettings } from '@/lib/model/config';
-import { KubeClient } from '@/lib/kube/client';
-import { loadKubeconfig } from '@/lib/kube/kubeconfig';
-import { LiveSource, type LiveSourceOptions } from '@/lib/kube/live-source';
+import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
+import { KubeClient } from '@/lib/kube/connect/client';
+import { loadKubeconfig } from '@/lib/kube/connect/kubeconfig';
+import { LiveSource, type LiveSourceOptions } from '@/lib/kube/watch/live-source';
 import type { KubeObject } from '../cluster/objects';
 import { until } from './until';
 

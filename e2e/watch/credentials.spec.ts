@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
-import type { KubeClient } from '@/lib/kube/client';
+import type { KubeClient } from '@/lib/kube/connect/client';
 import { ControlPlane } from '../cluster/control-plane';
 import { expect } from '../fixtures';
 import { temporaryFolder } from '../support/child';

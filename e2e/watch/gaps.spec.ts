@@ -1,4 +1,4 @@
-import { NAMESPACE } from '@/lib/model/kinds';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { ANY_SCHEMA, type Stage } from '../cluster/stage';
 import { expect } from '../fixtures';
 import { deadApiservice } from '../scenarios/27-dead-apiservice';

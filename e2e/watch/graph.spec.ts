@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
-import { readSignals } from '@/lib/kube/signals';
-import { createEvent } from '@/lib/kube/events';
-import { POD } from '@/lib/model/kinds';
-import type { Want } from '@/lib/model/source';
+import { readSignals } from '@/lib/kube/watch/signals';
+import { createEvent } from '@/lib/kube/connect/events';
+import { POD } from '@/lib/model/objects/kinds';
+import type { Want } from '@/lib/model/source/source';
 import { BLOCKING, NO_SUCH_UID, ownedBy, ref } from '../cluster/objects';
 import { expect } from '../fixtures';
 import { test } from './watcher';

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Plan } from '@/lib/model/plan';
+import type { Plan } from '@/lib/model/actions/plan';
 import { type KubeObject, ownedBy } from '../cluster/objects';
 import { expect } from '../fixtures';
 import type { Seen } from './relay';

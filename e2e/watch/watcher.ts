@@ -1,11 +1,11 @@
 import { Cluster } from '@/lib/cluster/cluster';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import type { GraphView } from '@/lib/graph/view';
-import { KubeClient } from '@/lib/kube/client';
-import { loadKubeconfig } from '@/lib/kube/kubeconfig';
-import { LiveSource, type LiveSourceOptions } from '@/lib/kube/live-source';
-import type { Want } from '@/lib/model/source';
-import type { Connection } from '@/lib/model/status';
+import { KubeClient } from '@/lib/kube/connect/client';
+import { loadKubeconfig } from '@/lib/kube/connect/kubeconfig';
+import { LiveSource, type LiveSourceOptions } from '@/lib/kube/watch/live-source';
+import type { Want } from '@/lib/model/source/source';
+import type { Connection } from '@/lib/model/source/connection';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { expect, test as base } from '../fixtures';

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import type { ObjectRecord } from '@/lib/model/record';
-import { Gate, type Inventory } from './gate';
-import type { Question } from './reviews';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { Gate, type Census } from './gate';
+import type { ResourceAttributes } from './reviews';
 
 const KINDS = ['Pod', 'Secret', 'Deployment.apps'];
 const NAMESPACES = Array.from({ length: 200 }, (_, index) => `ns-${index}`);
 const BINDING = { facts: { type: 'binding', subjects: [{ kind: 'Group', name: 'team' }] } } as ObjectRecord;
 const USER = { user: 'tenant', groups: ['team'] };
 
-function gateWith(allows: (question: Question) => boolean, bindingsAreLive = true) {
-  const asked: Question[] = [];
-  const inventory: Inventory = {
+function gateWith(allows: (question: ResourceAttributes) => boolean, bindingsAreLive = true) {
+  const asked: ResourceAttributes[] = [];
+  const inventory: Census = {
     census: () => NAMESPACES.flatMap((namespace) => KINDS.map((groupKind) => ({ groupKind, namespace }))),
     kind: () => undefined,
     ofKind: (_, namespace) => (bindingsAreLive && namespace === 'ns-1' ? [BINDING] : []),

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { factsOf, type Subject } from '@/lib/model/facts';
-import { type KindInfo, NAMESPACE, POD, ROLE_BINDING } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { GroupKind } from '@/lib/model/ref';
-import type { Identity } from '@/lib/model/viewer';
-import type { Question, Review } from './reviews';
+import { factsOf, type Subject } from '@/lib/model/objects/facts';
+import { type KindInfo, NAMESPACE, POD, ROLE_BINDING } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
+import type { Identity } from '@/lib/model/access/viewer';
+import type { ResourceAttributes, Review } from './reviews';
 import { Rights, type Scope, scopeOf } from './rights';
 
 /** With a stream's heartbeat on top, a revoked right still ends well within a minute. */
@@ -12,10 +12,10 @@ const RIGHTS_TTL = 20_000;
 /** A probe only decides whether to ask, so an old one can delay a grant but never prolong it. */
 const PROBE_TTL = 5 * 60_000;
 const MAX_USERS = 1000;
-const EVERYTHING: Question = { verb: 'list', group: '*', resource: '*' };
+const EVERYTHING: ResourceAttributes = { verb: 'list', group: '*', resource: '*' };
 
 /** What the gate needs of the graph. */
-export interface Inventory {
+export interface Census {
   census(): Iterable<Scope>;
   kind(groupKind: GroupKind): KindInfo | undefined;
   ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[];
@@ -37,7 +37,7 @@ export class Gate {
 
   constructor(
     private readonly review: Review,
-    private readonly inventory: Inventory,
+    private readonly inventory: Census,
   ) {}
 
   /** Their rights to all that is in the graph now, or nothing if they may list everything. */

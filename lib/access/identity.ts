@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { Problem } from '@/lib/model/problem';
-import type { Caller } from '@/lib/model/viewer';
+import { Problem } from '@/lib/model/errors/problem';
+import type { Caller } from '@/lib/model/access/viewer';
 
 /** A user as a proxy or a provider names them. */
 export interface Claimed {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import * as openid from 'openid-client';
-import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
 import type { Claimed } from './identity';
 import { SealedCookie } from './sealed-cookie';
 
@@ -24,7 +24,7 @@ export interface OidcSettings {
 }
 
 /** A sign-in that has been sent to the provider. Each tab has its own. */
-interface Attempt {
+interface PendingSignIn {
   state: string;
   nonce: string;
   verifier: string;
@@ -46,7 +46,7 @@ function reasonOf(error: unknown): string {
 /** The authorization code flow with PKCE. All state is in cookies, and the provider's tokens are not kept. */
 export class Oidc {
   private readonly session: SealedCookie<Claimed>;
-  private readonly attempts: SealedCookie<Attempt[]>;
+  private readonly attempts: SealedCookie<PendingSignIn[]>;
   private discovered?: Promise<openid.Configuration>;
 
   constructor(private readonly settings: OidcSettings) {
@@ -63,7 +63,7 @@ export class Oidc {
   async begin(request: IncomingMessage, next: string): Promise<Redirect> {
     const { publicUrl, scopes } = this.settings;
     const target = URL.parse(next, publicUrl);
-    const attempt: Attempt = {
+    const attempt: PendingSignIn = {
       state: openid.randomState(),
       nonce: openid.randomNonce(),
       verifier: openid.randomPKCECodeVerifier(),
@@ -111,7 +111,7 @@ export class Oidc {
   }
 
   /** Some providers keep all but the subject out of the ID token, and give the rest as user info. */
-  private async claimsFor(url: URL, attempt: Attempt): Promise<Record<string, unknown>> {
+  private async claimsFor(url: URL, attempt: PendingSignIn): Promise<Record<string, unknown>> {
     const provider = await this.provider();
     const tokens = await openid.authorizationCodeGrant(provider, url, {
       pkceCodeVerifier: attempt.verifier,

@@ -1,5 +1,5 @@
-import { inRanges } from '@/lib/kube/addresses';
-import { Problem } from '@/lib/model/problem';
+import { inRanges } from '@/lib/kube/connect/addresses';
+import { Problem } from '@/lib/model/errors/problem';
 import type { Authenticate } from './identity';
 
 /** Node reads a header's bytes as Latin-1, and proxies send UTF-8. */

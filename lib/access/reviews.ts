@@ -1,15 +1,15 @@
 import pLimit from 'p-limit';
-import type { KubeClient } from '@/lib/kube/client';
-import { statusMessage } from '@/lib/kube/errors';
-import { fields } from '@/lib/kube/json';
-import { messageOf, Problem } from '@/lib/model/problem';
-import type { Identity } from '@/lib/model/viewer';
+import type { KubeClient } from '@/lib/kube/connect/client';
+import { statusMessage } from '@/lib/kube/connect/errors';
+import { fields } from '@/lib/kube/connect/json';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
+import type { Identity } from '@/lib/model/access/viewer';
 
 const CONCURRENCY = 16;
 const TIMEOUT = 10_000;
 
 /** The `resourceAttributes` of an access review. */
-export interface Question {
+export interface ResourceAttributes {
   verb: 'get' | 'list';
   group: string;
   resource: string;
@@ -18,14 +18,14 @@ export interface Question {
 }
 
 /** Rejects with a `Problem` when the cluster gives no verdict. */
-export type Review = (identity: Identity, question: Question) => Promise<boolean>;
+export type Review = (identity: Identity, question: ResourceAttributes) => Promise<boolean>;
 
 /** Asks as the server itself, so that a read-only installation needs no right to impersonate. */
 export function subjectAccessReviews(client: Pick<KubeClient, 'request'>): Review {
   const limit = pLimit(CONCURRENCY);
   let failure: { at: number; problem: Problem } | undefined;
 
-  async function ask({ user, groups }: Identity, resourceAttributes: Question): Promise<boolean> {
+  async function ask({ user, groups }: Identity, resourceAttributes: ResourceAttributes): Promise<boolean> {
     const response = await client.request({
       method: 'POST',
       path: '/apis/authorization.k8s.io/v1/subjectaccessreviews',

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { type KindInfo, NAMESPACE } from '@/lib/model/kinds';
-import { apiGroupOf, type GroupKind, groupKindOf, kindNameOf, type Ref } from '@/lib/model/ref';
-import { plural } from '@/lib/model/sentence';
-import type { Sight } from '@/lib/model/viewer';
-import type { Question } from './reviews';
+import { type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
+import { apiGroupOf, type GroupKind, groupKindOf, kindNameOf, type Ref } from '@/lib/model/objects/ref';
+import { plural } from '@/lib/model/text/sentence';
+import type { Viewer } from '@/lib/model/access/viewer';
+import type { ResourceAttributes } from './reviews';
 
 /** One kind in one namespace or, without one, across the cluster. For a Namespace, `namespace` is its own name. */
 export interface Scope {
@@ -16,8 +16,8 @@ export function scopeOf(object: Ref): Scope {
   return { groupKind, namespace: groupKind === NAMESPACE ? object.name : object.namespace };
 }
 
-export interface Authority {
-  ask(question: Question): Promise<boolean>;
+export interface Authorizer {
+  ask(question: ResourceAttributes): Promise<boolean>;
   kind(groupKind: GroupKind): KindInfo | undefined;
   /** False where the user can be taken to have no right of that namespace's own, which saves asking kind by kind. */
   mayHaveRightsIn(namespace: string): Promise<boolean>;
@@ -29,13 +29,13 @@ const keyOf = (groupKind: GroupKind, namespace = ''): string => `${groupKind}|${
  * What one user may see, learnt scope by scope and never revised: so keep it for seconds only.
  * To see an object is to be allowed to list its kind where it is. What has not been learnt is not seen.
  */
-export class Rights implements Sight {
+export class Rights implements Pick<Viewer, 'sees' | 'seesKind'> {
   readonly restricted = true;
   private readonly known = new Map<string, boolean>();
   private readonly asking = new Map<string, Promise<boolean>>();
   private digest?: string;
 
-  constructor(private readonly authority: Authority) {}
+  constructor(private readonly authorizer: Authorizer) {}
 
   readonly seesKind = (groupKind: GroupKind, namespace?: string): boolean =>
     this.known.get(keyOf(groupKind)) === true || this.known.get(keyOf(groupKind, namespace)) === true;
@@ -85,12 +85,12 @@ export class Rights implements Sight {
 
   private async decide({ groupKind, namespace }: Scope): Promise<boolean> {
     // A kind that is no longer served still has its rules, under the name that it most likely had.
-    const resource = this.authority.kind(groupKind)?.plural ?? plural(kindNameOf(groupKind).toLowerCase());
-    const question: Question = { verb: 'list', group: apiGroupOf(groupKind), resource, namespace };
-    if (namespace === undefined) return this.authority.ask(question);
+    const resource = this.authorizer.kind(groupKind)?.plural ?? plural(kindNameOf(groupKind).toLowerCase());
+    const question: ResourceAttributes = { verb: 'list', group: apiGroupOf(groupKind), resource, namespace };
+    if (namespace === undefined) return this.authorizer.ask(question);
     if (await this.allows({ groupKind })) return true;
-    if (!(await this.authority.mayHaveRightsIn(namespace))) return false;
-    return this.authority.ask(
+    if (!(await this.authorizer.mayHaveRightsIn(namespace))) return false;
+    return this.authorizer.ask(
       groupKind === NAMESPACE ? { ...question, verb: 'get', name: namespace } : question,
     );
   }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
-import { isLoopback, withoutBrackets } from '@/lib/kube/addresses';
-import { Problem } from '@/lib/model/problem';
+import { isLoopback, withoutBrackets } from '@/lib/kube/connect/addresses';
+import { Problem } from '@/lib/model/errors/problem';
 
 type Request = Pick<IncomingMessage, 'headers' | 'method'>;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Ref } from '@/lib/model/ref';
-import { code, quote, say } from '@/lib/model/sentence';
+import type { Ref } from '@/lib/model/objects/ref';
+import { code, quote, say } from '@/lib/model/text/sentence';
 import { withhold } from './withhold';
 
 const uid = (digit: number) => `${String(digit).repeat(8)}-0000-4000-8000-000000000000`;

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import type { Fix } from '@/lib/model/action';
-import type { Ref } from '@/lib/model/ref';
-import { type Part, say, sentenceOf } from '@/lib/model/sentence';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Ref } from '@/lib/model/objects/ref';
+import { type Part, say, sentenceOf } from '@/lib/model/text/sentence';
 
 type Fields = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { diagnosisConfigSchema } from '@/lib/model/config';
+import { diagnosisConfigSchema } from '@/lib/model/diagnosis/config';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import type { Action } from '@/lib/model/action';
-import type { ObjectRecord } from '@/lib/model/record';
+import type { Action } from '@/lib/model/actions/action';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { fullViewer } from '@/lib/server/viewers';
 import { Actions } from './actions';
 

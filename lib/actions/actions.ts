@@ -2,26 +2,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
-import type { KubeClient } from '@/lib/kube/client';
-import type { Action } from '@/lib/model/action';
-import type { AuditLog, Outcome } from '@/lib/model/audit';
-import type { ActionRequest, Plan, Result } from '@/lib/model/plan';
-import { Problem } from '@/lib/model/problem';
-import { refOf } from '@/lib/model/ref';
-import { say, type Sentence } from '@/lib/model/sentence';
-import type { Viewer } from '@/lib/model/viewer';
-import { ApiServer } from './api-server';
+import type { KubeClient } from '@/lib/kube/connect/client';
+import type { Action } from '@/lib/model/actions/action';
+import type { AuditLog, Outcome } from '@/lib/model/actions/audit';
+import type { ActionRequest, Plan, Result } from '@/lib/model/actions/plan';
+import { Problem } from '@/lib/model/errors/problem';
+import { refOf } from '@/lib/model/objects/ref';
+import { say, type Sentence } from '@/lib/model/text/sentence';
+import type { Viewer } from '@/lib/model/access/viewer';
+import { ApiServer } from '@/lib/kube/write/api-server';
 import type { Assessed } from './assess';
-import type { Scene } from './assessment';
+import type { CheckContext } from './assessment';
 import { composePlan, type Inquiry, READ_ONLY } from './compose-plan';
 import { inquire } from './inquire';
-import { type Live, performAll, type Report, type Teller } from './perform';
+import { type Live, performAll, type WriteReport, type OnResult } from './perform';
 import { Rehearsal } from './rehearsal';
 import { resultLines, type Run } from './result-lines';
 
 /** Past this, a plan says what it could not see rather than wait for it. */
 const SETTLE_MS = 5_000;
-const REHEARSED: Report = { outcome: 'done', words: say`Rehearsed on the dump. No cluster was changed.` };
+const REHEARSED: WriteReport = {
+  outcome: 'done',
+  words: say`Rehearsed on the dump. No cluster was changed.`,
+};
 
 interface ActionsOptions {
   engine: { store: GraphStore; rehearsed: Overlay; diagnosis: Diagnosis; settled(): Promise<void> };
@@ -40,7 +43,7 @@ function undoOf(action: Action, { uid, edit }: Assessed): Action | undefined {
 }
 
 /** Throws unless the request confirms this very plan. */
-function holdTo(plan: Plan, { trials }: Inquiry, { digest, phrase }: ActionRequest): void {
+function holdTo(plan: Plan, { dryRuns }: Inquiry, { digest, phrase }: ActionRequest): void {
   if (digest !== plan.digest) {
     throw new Problem(
       409,
@@ -48,7 +51,7 @@ function holdTo(plan: Plan, { trials }: Inquiry, { digest, phrase }: ActionReque
     );
   }
   if (plan.refusal !== undefined) {
-    const isForbidden = [...trials.values()].some(({ forbidden }) => forbidden);
+    const isForbidden = [...dryRuns.values()].some(({ forbidden }) => forbidden);
     throw new Problem(isForbidden ? 403 : 422, plan.refusal);
   }
   if (plan.phrase !== undefined && phrase !== plan.phrase) {
@@ -99,7 +102,7 @@ export class Actions {
   private async prepare(action: Action, viewer: Viewer): Promise<{ plan: Plan; inquiry: Inquiry }> {
     const { engine, readOnly, context } = this.options;
     const { diagnosis } = engine;
-    const scene: Scene = {
+    const checks: CheckContext = {
       diagnosis,
       find(uid) {
         const record = diagnosis.graph.object(uid);
@@ -109,7 +112,7 @@ export class Actions {
     };
     const settled = (): Promise<void> =>
       Promise.race([engine.settled(), sleep(SETTLE_MS, undefined, { ref: false })]);
-    const means = { scene, settled, api: this.live?.api, readOnly };
+    const means = { checks, settled, api: this.live?.api, readOnly };
     const inquiry = await inquire(means, action, viewer);
     return {
       inquiry,
@@ -123,7 +126,7 @@ export class Actions {
     const { plan, inquiry } = await this.prepare(request.action, viewer);
     holdTo(plan, inquiry, request);
     return async (onResult, signal) => {
-      const tell: Teller = async (planned, { outcome, words }) => {
+      const tell: OnResult = async (planned, { outcome, words }) => {
         const { uid, target } = planned;
         if (this.live) this.options.onOutcome?.(request.action.type, outcome);
         const { summary: message } = await viewer.withhold(words);

@@ -1,10 +1,10 @@
 import type { GraphView } from '@/lib/graph/view';
-import { CLAIM, CRD, NAMESPACE, VOLUME } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import { say, type Sentence } from '@/lib/model/sentence';
+import { CLAIM, CRD, NAMESPACE, VOLUME } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import { say, type Sentence } from '@/lib/model/text/sentence';
 import { claims } from '@/lib/rules/workloads/adoption';
-import type { Remarks, Scene } from './assessment';
+import type { Notes, CheckContext } from './assessment';
 
 const TIED_TO_OWNER = new Map([
   [CLAIM, 'The data of'],
@@ -40,13 +40,13 @@ export function refusalForTerminating(child: ObjectRecord): Sentence | undefined
 
 /** Why Kubernetes would undo or punish this reference. `kept` are the child's references that stay. */
 export function adoptionRefusal(
-  scene: Scene,
+  checks: CheckContext,
   child: ObjectRecord,
   owner: ObjectRecord,
   { controller }: OwnerReference,
   kept: readonly OwnerReference[],
 ): Sentence | undefined {
-  const { graph } = scene.diagnosis;
+  const { graph } = checks.diagnosis;
   if (isTerminating(owner)) {
     return say`${owner} is being deleted, and would take ${child} with it. Choose an owner that is staying.`;
   }
@@ -67,13 +67,13 @@ export function adoptionRefusal(
   if (claims(owner, child) === false) {
     return say`${child} does not match the selector of ${owner}, which would release or ignore it. Choose an owner that selects it, or delete it.`;
   }
-  if (!scene.isCurrent(owner)) {
+  if (!checks.isCurrent(owner)) {
     return say`What is known of ${owner} may be out of date, and a reference to an owner that has gone gets ${child} deleted. Try again once its kind is live.`;
   }
   return undefined;
 }
 
-export function adoptionWarnings(graph: GraphView, child: ObjectRecord, owner: ObjectRecord): Remarks {
+export function adoptionWarnings(graph: GraphView, child: ObjectRecord, owner: ObjectRecord): Notes {
   const tied = TIED_TO_OWNER.get(child.groupKind);
   const namespace = graph.named(NAMESPACE, undefined, child.namespace ?? '');
   const leaving = [...withAncestors(graph, owner), ...(namespace ? [namespace] : [])].find(isTerminating);

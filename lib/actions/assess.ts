@@ -1,8 +1,8 @@
-import type { Action } from '@/lib/model/action';
-import { NAMESPACE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { code, say, type Sentence } from '@/lib/model/sentence';
-import { type Assessment, refused, type Scene } from './assessment';
+import type { Action } from '@/lib/model/actions/action';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import { type Assessment, refused, type CheckContext } from './assessment';
 import { checkAdoption, checkRestoration } from './check-adoption';
 import { checkDeletion } from './check-deletion';
 import { checkFinalizerRemoval } from './check-finalizer';
@@ -13,19 +13,19 @@ export interface Assessed extends Assessment {
   target?: ObjectRecord;
 }
 
-function check(scene: Scene, action: Action, target: ObjectRecord): Assessment {
+function check(checks: CheckContext, action: Action, target: ObjectRecord): Assessment {
   switch (action.type) {
     case 'remove-finalizer':
-      return checkFinalizerRemoval(scene, action, target);
+      return checkFinalizerRemoval(checks, action, target);
     case 'adopt':
-      return checkAdoption(scene, action, target);
+      return checkAdoption(checks, action, target);
     case 'restore':
-      return checkRestoration(scene, target);
+      return checkRestoration(checks, target);
     case 'release':
     case 'unblock':
-      return checkRelease(scene, action, target);
+      return checkRelease(checks, action, target);
     case 'delete':
-      return checkDeletion(scene, action, target);
+      return checkDeletion(checks, action, target);
   }
 }
 
@@ -33,10 +33,10 @@ export function strandedRefusal(target: ObjectRecord): Sentence {
   return say`${target} is still stored, but its namespace ${code(target.namespace ?? '', target)} is gone, so the API server refuses every update. Create the namespace again, make this change, and then delete the namespace normally.`;
 }
 
-function outOfReach(scene: Scene, action: Action, target: ObjectRecord): Sentence | undefined {
-  const { diagnosis } = scene;
+function outOfReach(checks: CheckContext, action: Action, target: ObjectRecord): Sentence | undefined {
+  const { diagnosis } = checks;
   const { graph } = diagnosis;
-  if (!scene.isCurrent(target)) {
+  if (!checks.isCurrent(target)) {
     return say`What is known of ${target} may be out of date, because its kind is not being watched right now. Try again once it is live.`;
   }
   const isStranded =
@@ -48,10 +48,10 @@ function outOfReach(scene: Scene, action: Action, target: ObjectRecord): Sentenc
 }
 
 /** Every check that needs only the graph, for one object as it is now. */
-export function assess(scene: Scene, action: Action, uid: string): Assessed {
-  const target = scene.find(uid);
+export function assess(checks: CheckContext, action: Action, uid: string): Assessed {
+  const target = checks.find(uid);
   if (!target)
     return { uid, ...refused(say`There is no object with the UID ${code(uid)}. It may have been deleted.`) };
-  const assessment = check(scene, action, target);
-  return { uid, target, ...assessment, refusal: assessment.refusal ?? outOfReach(scene, action, target) };
+  const assessment = check(checks, action, target);
+  return { uid, target, ...assessment, refusal: assessment.refusal ?? outOfReach(checks, action, target) };
 }

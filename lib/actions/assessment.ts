@@ -1,15 +1,15 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { Edit } from '@/lib/forecast/edit';
-import type { Action } from '@/lib/model/action';
-import { type Confirmation, confirmationSchema } from '@/lib/model/plan';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { Sentence } from '@/lib/model/sentence';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Edit } from '@/lib/model/actions/edit';
+import type { Action } from '@/lib/model/actions/action';
+import { type Confirmation, confirmationSchema } from '@/lib/model/actions/plan';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { Sentence } from '@/lib/model/text/sentence';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 
 export type ActionOf<Type extends Action['type']> = Action & { type: Type };
 
 /** What a check may read. */
-export interface Scene {
+export interface CheckContext {
   diagnosis: Diagnosis;
   /** Nothing for an object that the viewer may not see, exactly as for one that does not exist. */
   find(uid: string): ObjectRecord | undefined;
@@ -18,7 +18,7 @@ export interface Scene {
 }
 
 /** By topic, so that a plan for many objects tells each thing once. */
-export type Remarks = Record<string, Sentence | false | undefined>;
+export type Notes = Record<string, Sentence | false | undefined>;
 
 /** What the checks make of an action on one object. */
 export interface Assessment {
@@ -27,8 +27,8 @@ export interface Assessment {
   refusal?: Sentence;
   /** The least that it needs. Any warning makes it at least `click`. */
   confirmation: Confirmation;
-  warnings?: Remarks;
-  consequences?: Remarks;
+  warnings?: Notes;
+  consequences?: Notes;
   judgement?: Judgement;
 }
 

@@ -1,12 +1,12 @@
-import { isApplied, type Write } from '@/lib/forecast/edit';
-import { admissionResultOf } from '@/lib/kube/admission';
-import type { KubeResponse } from '@/lib/kube/client';
-import { NoAnswer, statusMessage, statusOf } from '@/lib/kube/errors';
-import { fields, items } from '@/lib/kube/json';
-import { messageOf } from '@/lib/model/problem';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, quote, say, type Sentence } from '@/lib/model/sentence';
-import type { ApiServer } from './api-server';
+import { isApplied, type Write } from '@/lib/model/actions/edit';
+import { admissionResultOf } from '@/lib/kube/write/admission';
+import type { KubeResponse } from '@/lib/kube/connect/client';
+import { NoAnswer, statusMessage, statusOf } from '@/lib/kube/connect/errors';
+import { fields, items } from '@/lib/kube/connect/json';
+import { messageOf } from '@/lib/model/errors/problem';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, quote, say, type Sentence } from '@/lib/model/text/sentence';
+import type { ApiServer } from '@/lib/kube/write/api-server';
 import { strandedRefusal } from './assess';
 
 /** A guard fails whenever somebody else moves an entry, which a busy object can do several times running. */

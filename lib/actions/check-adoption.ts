@@ -1,14 +1,18 @@
-import { isApplied, type Update } from '@/lib/forecast/edit';
+import { isApplied, type Update } from '@/lib/model/actions/edit';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
-import type { ReferenceState } from '@/lib/model/detail';
-import { type ObjectRecord, type OwnerReference, referenceTo } from '@/lib/model/record';
-import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import { type ObjectRecord, type OwnerReference, referenceTo } from '@/lib/model/objects/record';
+import { code, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import { adoptionRefusal, adoptionWarnings, namedBy, refusalForTerminating } from './adoption-rules';
-import { type ActionOf, type Assessment, refused, type Remarks, type Scene } from './assessment';
+import { type ActionOf, type Assessment, refused, type Notes, type CheckContext } from './assessment';
 
-export function checkAdoption(scene: Scene, action: ActionOf<'adopt'>, target: ObjectRecord): Assessment {
-  const { graph } = scene.diagnosis;
-  const owner = scene.find(action.ownerUid);
+export function checkAdoption(
+  checks: CheckContext,
+  action: ActionOf<'adopt'>,
+  target: ObjectRecord,
+): Assessment {
+  const { graph } = checks.diagnosis;
+  const owner = checks.find(action.ownerUid);
   if (!owner) {
     return refused(
       say`The new owner does not exist, and a reference to it would get ${target} deleted. Choose another owner.`,
@@ -34,7 +38,7 @@ export function checkAdoption(scene: Scene, action: ActionOf<'adopt'>, target: O
   const isTakenAway = replaced && replaced.uid !== owner.uid && stateOf(replaced) === 'valid';
   return {
     edit,
-    refusal: refusalForTerminating(target) ?? adoptionRefusal(scene, target, owner, reference, kept),
+    refusal: refusalForTerminating(target) ?? adoptionRefusal(checks, target, owner, reference, kept),
     confirmation: 'none',
     warnings: {
       ...adoptionWarnings(graph, target, owner),
@@ -47,7 +51,7 @@ export function checkAdoption(scene: Scene, action: ActionOf<'adopt'>, target: O
         : others.length > 0
           ? say`${target} keeps ${listed(others)}, and is deleted only with the last of its owners.`
           : say`From then on, deleting ${owner} deletes ${target} too.`,
-      stripped: scene.diagnosis.loss(target.uid) && strippedAgain(target),
+      stripped: checks.diagnosis.loss(target.uid) && strippedAgain(target),
     },
   };
 }
@@ -57,18 +61,18 @@ function strippedAgain(target: ObjectRecord): Sentence {
 }
 
 /** Puts back what can safely go back, and warns of the rest. */
-export function checkRestoration(scene: Scene, target: ObjectRecord): Assessment {
-  const { diagnosis } = scene;
+export function checkRestoration(checks: CheckContext, target: ObjectRecord): Assessment {
+  const { diagnosis } = checks;
   const { graph } = diagnosis;
   const loss = diagnosis.loss(target.uid);
   if (!loss) return refused(say`No update was seen to strip anything that ${target} still lacks.`);
 
   const addOwners: OwnerReference[] = [];
-  const warnings: Remarks = { stripped: strippedAgain(target) };
+  const warnings: Notes = { stripped: strippedAgain(target) };
   for (const lost of loss.owners) {
-    const owner = scene.find(lost.uid);
+    const owner = checks.find(lost.uid);
     const refusal = owner
-      ? adoptionRefusal(scene, target, owner, lost, [...target.owners, ...addOwners])
+      ? adoptionRefusal(checks, target, owner, lost, [...target.owners, ...addOwners])
       : say`It no longer exists.`;
     if (owner && !refusal) {
       addOwners.push(referenceTo(owner, lost));

@@ -1,9 +1,9 @@
 import { resolveReference } from '@/lib/graph/references';
-import { isPolicyFinalizer, ORPHAN, POLICY_FINALIZERS } from '@/lib/model/finalizers';
-import { API_SERVICE, NODE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, say, type Sentence } from '@/lib/model/sentence';
-import type { ActionOf, Assessment, Scene } from './assessment';
+import { isPolicyFinalizer, ORPHAN, POLICY_FINALIZERS } from '@/lib/model/objects/finalizers';
+import { API_SERVICE, NODE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import type { ActionOf, Assessment, CheckContext } from './assessment';
 
 function reachOf(target: ObjectRecord): Sentence | undefined {
   if (target.groupKind === NODE) {
@@ -32,7 +32,7 @@ function repetitionOf(target: ObjectRecord, policyFinalizer: string | undefined)
 }
 
 export function checkDeletion(
-  { diagnosis: { graph } }: Scene,
+  { diagnosis: { graph } }: CheckContext,
   { propagation }: ActionOf<'delete'>,
   target: ObjectRecord,
 ): Assessment {

@@ -1,10 +1,10 @@
 import { countsAsAbsent, resolveReference } from '@/lib/graph/references';
 import type { GraphView } from '@/lib/graph/view';
-import type { Confirmation } from '@/lib/model/plan';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, say, type Sentence } from '@/lib/model/sentence';
-import type { Judgement, Verdict } from '@/lib/model/verdict';
-import { type ActionOf, type Assessment, refused, type Scene } from './assessment';
+import type { Confirmation } from '@/lib/model/actions/plan';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import type { Judgement, Verdict } from '@/lib/model/controllers/verdict';
+import { type ActionOf, type Assessment, refused, type CheckContext } from './assessment';
 
 const CONFIRMATIONS: Record<Verdict, Confirmation> = {
   dead: 'none',
@@ -50,7 +50,7 @@ function skippedCleanUp({ known }: Judgement): Sentence {
 }
 
 export function checkFinalizerRemoval(
-  { diagnosis }: Scene,
+  { diagnosis }: CheckContext,
   { finalizer }: ActionOf<'remove-finalizer'>,
   target: ObjectRecord,
 ): Assessment {

@@ -1,13 +1,13 @@
 import { resolveReference } from '@/lib/graph/references';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { claims } from '@/lib/rules/workloads/adoption';
 import { namedBy } from './adoption-rules';
-import { type ActionOf, type Assessment, refused, type Scene } from './assessment';
+import { type ActionOf, type Assessment, refused, type CheckContext } from './assessment';
 
 /** Drops a reference, or only its blocking flag. */
 export function checkRelease(
-  { diagnosis: { graph } }: Scene,
+  { diagnosis: { graph } }: CheckContext,
   { type, ownerUid }: ActionOf<'release' | 'unblock'>,
   target: ObjectRecord,
 ): Assessment {

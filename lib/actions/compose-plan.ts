@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
-import type { Write } from '@/lib/forecast/edit';
+import type { Write } from '@/lib/model/actions/edit';
 import type { Prediction } from '@/lib/forecast/forecast';
 import type { World } from '@/lib/forecast/world';
-import type { Action } from '@/lib/model/action';
-import type { Confirmation, Plan } from '@/lib/model/plan';
-import { refOf } from '@/lib/model/ref';
-import { counted, say, type Sentence } from '@/lib/model/sentence';
-import type { Viewer } from '@/lib/model/viewer';
+import type { Action } from '@/lib/model/actions/action';
+import type { Confirmation, Plan } from '@/lib/model/actions/plan';
+import { refOf } from '@/lib/model/objects/ref';
+import { counted, say, type Sentence } from '@/lib/model/text/sentence';
+import type { Viewer } from '@/lib/model/access/viewer';
 import type { Assessed } from './assess';
-import { type Assessment, confirmationOf, type Remarks, type Scene, strictest } from './assessment';
+import { type Assessment, confirmationOf, type Notes, type CheckContext, strictest } from './assessment';
 import { hazardsOf } from './hazards';
 import { kubectlFor } from './kubectl';
-import type { Trial } from './preflight';
+import type { DryRunResult } from './dry-run';
 import { phraseFor, titleOf } from './wording';
 
 const LISTED_TARGETS = 100;
@@ -19,11 +19,11 @@ export const READ_ONLY = say`This server is read-only. Start it without --read-o
 
 /** All that was found out about an action. */
 export interface Inquiry {
-  scene: Scene;
+  checks: CheckContext;
   action: Action;
   /** One for each UID, with what its dry run added. */
   assessed: Assessed[];
-  trials: ReadonlyMap<string, Trial>;
+  dryRuns: ReadonlyMap<string, DryRunResult>;
   /** Those that were accepted or, if none was, those that were refused. */
   writes: Write[];
   world: World;
@@ -38,7 +38,7 @@ interface Setting {
 }
 
 /** One sentence for each topic, however many objects it holds for. */
-function gather(remarks: readonly (Remarks | undefined)[]): Sentence[] {
+function gather(remarks: readonly (Notes | undefined)[]): Sentence[] {
   const told = remarks.flatMap((remark = {}) =>
     Object.entries(remark).flatMap(([topic, sentence]) => (sentence ? [{ topic, sentence }] : [])),
   );
@@ -69,12 +69,12 @@ function digestOf({ action, assessed, writes, prediction }: Inquiry, confirmatio
 }
 
 function refusalOf(
-  { assessed, trials }: Inquiry,
+  { assessed, dryRuns }: Inquiry,
   { readOnly }: Setting,
 ): Pick<Plan, 'refusedBy'> & { why?: Sentence } {
-  const rejected = assessed.filter(({ uid }) => trials.get(uid)?.refusal);
+  const rejected = assessed.filter(({ uid }) => dryRuns.get(uid)?.refusal);
   // With the whole sample rejected, there is no reason to think that the rest would pass.
-  const isHopeless = rejected.length > 0 && rejected.length === trials.size;
+  const isHopeless = rejected.length > 0 && rejected.length === dryRuns.size;
   const why = isHopeless
     ? rejected[0]?.refusal
     : assessed.every(({ refusal }) => refusal)
@@ -86,8 +86,8 @@ function refusalOf(
 }
 
 export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Viewer): Promise<Plan> {
-  const { scene, action, assessed, trials, writes, world, prediction } = inquiry;
-  const { graph } = scene.diagnosis;
+  const { checks, action, assessed, dryRuns, writes, world, prediction } = inquiry;
+  const { graph } = checks.diagnosis;
   const written = new Set(writes.map(({ target }) => target.uid));
   const skipped = assessed.filter(({ uid }) => !written.has(uid));
   const { refusedBy, why } = refusalOf(inquiry, setting);
@@ -102,7 +102,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
   const targets =
     writes.length > 0 ? writes.map(({ target }) => target) : assessed.flatMap(({ target }) => target ?? []);
   const explanation = await viewer.withhold({
-    title: titleOf(scene, action, targets),
+    title: titleOf(checks, action, targets),
     refusal: why,
     warnings: [
       ...gather([overall.warnings]),
@@ -112,8 +112,8 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     consequences: gather(ofTargets.map(({ consequences = {} }) => consequences)),
   });
   const { hangs, unseen } = prediction.forecast;
-  const dryRuns = [...trials.values()].filter(({ isDryRun }) => isDryRun);
-  const rejected = dryRuns.filter(({ refusal }) => refusal).length;
+  const sent = [...dryRuns.values()].filter(({ isDryRun }) => isDryRun);
+  const rejected = sent.filter(({ refusal }) => refusal).length;
   return {
     allowed: refusedBy === undefined,
     refusal: explanation.refusal?.summary,
@@ -130,7 +130,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     forecast: { ...prediction.forecast, ...(await viewer.withhold({ hangs, unseen })) },
     refusedBy,
     rehearsal: setting.rehearsal,
-    dryRun: { passed: dryRuns.length - rejected, rejected },
+    dryRun: { passed: sent.length - rejected, rejected },
     targets: targets.slice(0, LISTED_TARGETS).map(refOf),
     targetCount: targets.length,
     explanation,

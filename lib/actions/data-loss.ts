@@ -1,52 +1,52 @@
-import { type Prediction, type Stage, STAGES } from '@/lib/forecast/forecast';
+import { type Prediction, type Phase, PHASES } from '@/lib/forecast/forecast';
 import type { World } from '@/lib/forecast/world';
 import type { Context } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import { VOLUME } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { VOLUME } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import { code, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import { boundClaimOf, isReclaimed, volumeOf } from '@/lib/rules/storage/volume';
-import type { Remarks } from './assessment';
+import type { Notes } from './assessment';
 
 const NAMED = 10;
-const WHEN: Record<Stage, string> = {
+const WHEN: Record<Phase, string> = {
   now: '',
   afterwards: ' once the controllers that are alive have finished',
   onceCleared: ' once the hang is cleared',
 };
 
-interface Loss {
+interface DataLoss {
   claim: ObjectRecord;
   /** Absent if it cannot be seen. */
   volume?: ObjectRecord;
 }
 
-function lossOf(context: Context, claim: ObjectRecord): Loss[] {
+function lossOf(context: Context, claim: ObjectRecord): DataLoss[] {
   if (!factsOf(claim, 'claim')?.volumeName) return [];
   const volume = volumeOf(context, claim);
   if (!volume) return context.graph.isLive(VOLUME) ? [] : [{ claim }];
   return isReclaimed(volume) && boundClaimOf(context, volume)?.uid === claim.uid ? [{ claim, volume }] : [];
 }
 
-function describe({ claim, volume }: Loss): Sentence {
+function describe({ claim, volume }: DataLoss): Sentence {
   const size = factsOf(claim, 'claim')?.size ?? factsOf(volume, 'volume')?.size;
   const amount = size === undefined ? '' : say` (${code(size, claim)})`;
   return volume ? say`${claim}${amount} on ${volume}` : say`${claim}${amount}`;
 }
 
-function warningsOf(losses: Loss[], stage: Stage): Remarks {
+function warningsOf(losses: DataLoss[], phase: Phase): Notes {
   const { known = [], unknown = [] } = Object.groupBy(losses, ({ volume }) => (volume ? 'known' : 'unknown'));
   const policies = [
     ...new Set(known.flatMap(({ volume }) => factsOf(volume, 'volume')?.reclaimPolicy ?? [])),
   ].sort();
   return {
-    [`data ${stage}`]:
+    [`data ${phase}`]:
       known.length > 0 &&
-      say`The data of ${listed(known.map(describe), NAMED)} is destroyed${WHEN[stage]}: the reclaim policy is ${policies.join(' or ')}.`,
-    [`unseen data ${stage}`]:
+      say`The data of ${listed(known.map(describe), NAMED)} is destroyed${WHEN[phase]}: the reclaim policy is ${policies.join(' or ')}.`,
+    [`unseen data ${phase}`]:
       unknown.length > 0 &&
-      say`The data of ${listed(unknown.map(describe), NAMED)} may be destroyed${WHEN[stage]}: the reclaim policy cannot be seen.`,
+      say`The data of ${listed(unknown.map(describe), NAMED)} may be destroyed${WHEN[phase]}: the reclaim policy cannot be seen.`,
   };
 }
 
@@ -55,21 +55,21 @@ export function dataWarnings(
   { before, writes }: World,
   { going, lists }: Prediction,
   sees: (object: Ref) => boolean,
-): Remarks {
+): Notes {
   const startsDeletion =
     writes.some(({ edit }) => edit.type === 'delete') || lists.stuck.some((record) => !isTerminating(record));
-  const losses = STAGES.filter((stage) => stage !== 'onceCleared' || startsDeletion).map((stage) => ({
-    stage,
-    all: going[stage].flatMap((record) => lossOf(before, record)),
+  const losses = PHASES.filter((phase) => phase !== 'onceCleared' || startsDeletion).map((phase) => ({
+    phase,
+    all: going[phase].flatMap((record) => lossOf(before, record)),
   }));
   const isHidden = losses.some(({ all }) => all.some(({ claim }) => !sees(claim)));
   return {
     ...Object.fromEntries(
-      losses.flatMap(({ stage, all }) =>
+      losses.flatMap(({ phase, all }) =>
         Object.entries(
           warningsOf(
             all.filter(({ claim }) => sees(claim)),
-            stage,
+            phase,
           ),
         ),
       ),

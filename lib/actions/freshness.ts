@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphView } from '@/lib/graph/view';
-import type { ObjectRecord } from '@/lib/model/record';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
-import type { ApiServer } from './api-server';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import type { ApiServer } from '@/lib/kube/write/api-server';
 
 const CATCH_UP_MS = 5_000;
 const POLL_MS = 20;

@@ -1,16 +1,16 @@
 import type { Prediction } from '@/lib/forecast/forecast';
 import type { LeftBehind } from '@/lib/forecast/left-behind';
 import type { World } from '@/lib/forecast/world';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import { code, counted, listed, say, type Sentence } from '@/lib/model/sentence';
-import type { Assessment, Remarks } from './assessment';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import { code, counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
+import type { Assessment, Notes } from './assessment';
 import { dataWarnings } from './data-loss';
 
 const TOLD = 3;
 
 /** The first few, and a count of the rest. */
-function few(topic: string, sentences: Sentence[]): Remarks {
+function few(topic: string, sentences: Sentence[]): Notes {
   const distinct = [...new Map(sentences.map((sentence) => [sentence.summary, sentence])).values()];
   const rest = distinct.length - TOLD;
   return Object.fromEntries(
@@ -29,7 +29,7 @@ function distinctRefs(objects: Ref[]): Ref[] {
   return [...new Map(objects.map((object) => [object.uid, object])).values()];
 }
 
-function controllerWarnings({ holders, served }: LeftBehind, sees: (object: Ref) => boolean): Remarks {
+function controllerWarnings({ holders, served }: LeftBehind, sees: (object: Ref) => boolean): Notes {
   const byController = Map.groupBy(holders, ({ controller }) => controller.uid).values();
   const stranded = [...byController].flatMap((alike) => {
     const finalizers = [

@@ -1,27 +1,27 @@
-import type { Write } from '@/lib/forecast/edit';
+import type { Write } from '@/lib/model/actions/edit';
 import { predict } from '@/lib/forecast/forecast';
 import { World } from '@/lib/forecast/world';
-import type { Action } from '@/lib/model/action';
-import { factsOf } from '@/lib/model/facts';
-import { POD } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref } from '@/lib/model/ref';
-import { say } from '@/lib/model/sentence';
-import { inSlices } from '@/lib/model/steps';
-import type { Viewer } from '@/lib/model/viewer';
-import type { ApiServer } from './api-server';
+import type { Action } from '@/lib/model/actions/action';
+import { factsOf } from '@/lib/model/objects/facts';
+import { POD } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref } from '@/lib/model/objects/ref';
+import { say } from '@/lib/model/text/sentence';
+import { inSlices } from '@/lib/async/steps';
+import type { Viewer } from '@/lib/model/access/viewer';
+import type { ApiServer } from '@/lib/kube/write/api-server';
 import { assess, type Assessed } from './assess';
-import type { Scene } from './assessment';
+import type { CheckContext } from './assessment';
 import type { Inquiry } from './compose-plan';
 import { findOutdated } from './freshness';
-import { preflight, sampleOf, type Trial } from './preflight';
+import { dryRunAll, sampleOf, type DryRunResult } from './dry-run';
 
 const WITNESSES = 30;
 const NODES_LISTED = 20;
 const ROUNDS = 3;
 
 interface Means {
-  scene: Scene;
+  checks: CheckContext;
   /** Resolves once what diagnosis has asked for has arrived. */
   settled(): Promise<void>;
   /** Absent on a dump. */
@@ -38,7 +38,7 @@ function accepted(assessed: readonly Assessed[]): Assessed[] {
 }
 
 /** The targets, their new owners, and whatever a `dead` verdict rests on. */
-function witnessesOf(scene: Scene, assessed: readonly Assessed[]): Ref[] {
+function witnessesOf(checks: CheckContext, assessed: readonly Assessed[]): Ref[] {
   const sample = sampleOf(writesOf(assessed));
   const owners = sample.flatMap(({ edit }) => (edit.type === 'update' ? (edit.addOwners ?? []) : []));
   const evidence = [...new Set(assessed.map(({ judgement }) => judgement))]
@@ -46,17 +46,17 @@ function witnessesOf(scene: Scene, assessed: readonly Assessed[]): Ref[] {
     .flatMap(({ parts }) => parts.flatMap(({ ref }) => ref ?? []));
   const all: Ref[] = [
     ...sample.map(({ target }) => target),
-    ...owners.flatMap(({ uid }) => scene.find(uid) ?? []),
+    ...owners.flatMap(({ uid }) => checks.find(uid) ?? []),
     ...evidence,
   ];
   const distinct = new Map(all.map((ref) => [`${ref.kind}/${ref.namespace ?? ''}/${ref.name}`, ref]));
   return [...distinct.values()].slice(0, WITNESSES);
 }
 
-async function podsOn({ api, scene }: Means, node: ObjectRecord): Promise<ObjectRecord[] | undefined> {
+async function podsOn({ api, checks }: Means, node: ObjectRecord): Promise<ObjectRecord[] | undefined> {
   return api
     ? api.podsOn(node)
-    : scene.diagnosis.graph.ofKind(POD).filter((pod) => factsOf(pod, 'pod')?.nodeName === node.name);
+    : checks.diagnosis.graph.ofKind(POD).filter((pod) => factsOf(pod, 'pod')?.nodeName === node.name);
 }
 
 /** What a forecast needs to read shows only as it is made, so it is made again once that has arrived. */
@@ -67,7 +67,7 @@ async function forecast(
 ): Promise<Pick<Inquiry, 'world' | 'prediction'>> {
   const boundPods = new Map<string, ObjectRecord[]>();
   for (let round = 1; ; round += 1) {
-    const world = new World(means.scene.diagnosis, writes, boundPods);
+    const world = new World(means.checks.diagnosis, writes, boundPods);
     const prediction = await inSlices(predict(world, (object) => viewer.sees(object)));
     const nodes = [...world.unlistedNodes.values()].sort(compareRefs).slice(0, NODES_LISTED - boundPods.size);
     const lacked = world.lackedFacts();
@@ -85,13 +85,13 @@ async function forecast(
 
 /** Checks an action against the graph and the API server, and forecasts it. Nothing is written. */
 export async function inquire(means: Means, action: Action, viewer: Viewer): Promise<Inquiry> {
-  const { scene, api } = means;
-  const { graph } = scene.diagnosis;
+  const { checks, api } = means;
+  const { graph } = checks.diagnosis;
   const uids = [...new Set(action.uids)].sort();
-  const assessAll = (): Assessed[] => uids.map((uid) => assess(scene, action, uid));
+  const assessAll = (): Assessed[] => uids.map((uid) => assess(checks, action, uid));
   const checker = means.readOnly ? undefined : api;
 
-  const witnesses = witnessesOf(scene, assessAll());
+  const witnesses = witnessesOf(checks, assessAll());
   const outdated = checker && (await findOutdated(checker, graph, witnesses));
   await means.settled();
   const staleness =
@@ -100,15 +100,17 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
   const checked = assessAll().map((one) => ({ ...one, refusal: one.refusal ?? staleness }));
 
   const sample = sampleOf(writesOf(accepted(checked)));
-  const trials = checker
-    ? await preflight(checker, graph, sample, viewer.identity)
-    : new Map<string, Trial>();
+  const dryRuns = checker
+    ? await dryRunAll(checker, graph, sample, viewer.identity)
+    : new Map<string, DryRunResult>();
   const assessed = checked.map((one): Assessed => {
-    const trial = trials.get(one.uid);
-    return trial ? { ...one, refusal: trial.refusal, warnings: { ...one.warnings, ...trial.warnings } } : one;
+    const dryRun = dryRuns.get(one.uid);
+    return dryRun
+      ? { ...one, refusal: dryRun.refusal, warnings: { ...one.warnings, ...dryRun.warnings } }
+      : one;
   });
 
   const passed = accepted(assessed);
   const writes = writesOf(passed.length > 0 ? passed : assessed);
-  return { scene, action, assessed, trials, writes, ...(await forecast(means, writes, viewer)) };
+  return { checks, action, assessed, dryRuns, writes, ...(await forecast(means, writes, viewer)) };
 }

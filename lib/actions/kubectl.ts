@@ -1,8 +1,8 @@
-import type { Write } from '@/lib/forecast/edit';
-import { objectPath } from '@/lib/kube/paths';
-import type { KindInfo } from '@/lib/model/kinds';
-import { groupOf } from '@/lib/model/ref';
-import { guardedDeletion, guardedPatch, needsFinalize } from './guards';
+import type { Write } from '@/lib/model/actions/edit';
+import { objectPath } from '@/lib/kube/connect/paths';
+import type { KindInfo } from '@/lib/model/objects/kinds';
+import { groupOf } from '@/lib/model/objects/ref';
+import { guardedDeletion, guardedPatch, needsFinalize } from '@/lib/kube/write/preconditions';
 
 /** For a POSIX shell. Inside single quotes nothing is special but the quote itself. */
 function quoted(word: string): string {

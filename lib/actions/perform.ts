@@ -1,21 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import type { Write } from '@/lib/forecast/edit';
+import type { Write } from '@/lib/model/actions/edit';
 import type { History } from '@/lib/graph/history';
-import type { Action } from '@/lib/model/action';
-import { auditedActionSchema, type AuditLog, type AuditResult, type Outcome } from '@/lib/model/audit';
-import type { OwnWrite } from '@/lib/model/change';
-import type { Confirmation } from '@/lib/model/plan';
-import { messageOf } from '@/lib/model/problem';
-import { refOf } from '@/lib/model/ref';
-import { say, type Sentence } from '@/lib/model/sentence';
-import type { Identity } from '@/lib/model/viewer';
-import type { ApiServer } from './api-server';
+import type { Action } from '@/lib/model/actions/action';
+import {
+  auditedActionSchema,
+  type AuditLog,
+  type AuditResult,
+  type Outcome,
+} from '@/lib/model/actions/audit';
+import type { OwnWrite } from '@/lib/model/history/change';
+import type { Confirmation } from '@/lib/model/actions/plan';
+import { messageOf } from '@/lib/model/errors/problem';
+import { refOf } from '@/lib/model/objects/ref';
+import { say, type Sentence } from '@/lib/model/text/sentence';
+import type { Identity } from '@/lib/model/access/viewer';
+import type { ApiServer } from '@/lib/kube/write/api-server';
 import { assess, type Assessed } from './assess';
 import { confirmationOf, strictest } from './assessment';
 import { attempt } from './attempt';
 import type { Inquiry } from './compose-plan';
-import { CONCURRENCY } from './preflight';
+import { CONCURRENCY } from './dry-run';
 import { ownershipOf, readBack } from './read-back';
 import { titleOf } from './wording';
 
@@ -42,12 +47,12 @@ interface Confirmed extends Live {
 }
 
 /** In a sentence, since it may name objects that the viewer may not see. */
-export interface Report {
+export interface WriteReport {
   outcome: Outcome;
   words: Sentence;
 }
 
-export type Teller = (planned: Assessed, report: Report) => Promise<void>;
+export type OnResult = (planned: Assessed, report: WriteReport) => Promise<void>;
 
 type Batch = Confirmed & { batch: string; user: string };
 
@@ -77,10 +82,10 @@ async function send({ api, identity }: Batch, write: Write): Promise<AuditResult
     : { outcome: sent.state, message: sent.why.summary };
 }
 
-async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
+async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport> {
   const { api, audit, history, inquiry, confirmation, identity, user } = batch;
-  const { scene, action } = inquiry;
-  if (planned.target && planned.edit && !inquiry.trials.has(planned.uid)) {
+  const { checks, action } = inquiry;
+  if (planned.target && planned.edit && !inquiry.dryRuns.has(planned.uid)) {
     const dryRun = await attempt(api, { target: planned.target, edit: planned.edit }, (aimed) =>
       api.dryRun(aimed, identity),
     );
@@ -89,16 +94,16 @@ async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
     }
   }
 
-  const current = assess(scene, action, planned.uid);
+  const current = assess(checks, action, planned.uid);
   const { target, edit, judgement } = current;
   const drift = driftOf(planned, current, confirmation);
   if (drift || !target || !edit)
     return { outcome: 'changed', words: say`Nothing was written. ${drift ?? ''}` };
 
   const write = { target, edit };
-  const description = titleOf(scene, action, [target]);
-  const ownWrites = ownWritesOf(write, scene.diagnosis.now());
-  const draft = {
+  const description = titleOf(checks, action, [target]);
+  const ownWrites = ownWritesOf(write, checks.diagnosis.now());
+  const intent = {
     batch: batch.batch,
     user,
     action: auditedActionSchema.parse(action),
@@ -110,7 +115,7 @@ async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
   };
   let id: string;
   try {
-    id = await audit.begin(draft, ownWrites);
+    id = await audit.begin(intent, ownWrites);
   } catch (error) {
     return { outcome: 'refused', words: say`${messageOf(error)}` };
   }
@@ -136,7 +141,7 @@ async function performOne(batch: Batch, planned: Assessed): Promise<Report> {
 export async function performAll(
   confirmed: Confirmed,
   targets: readonly Assessed[],
-  tell: Teller,
+  tell: OnResult,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   const user = confirmed.identity?.user ?? (await confirmed.api.whoAmI());

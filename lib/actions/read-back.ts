@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isApplied, type Write } from '@/lib/forecast/edit';
-import type { AuditResult, Ownership } from '@/lib/model/audit';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say, type Sentence } from '@/lib/model/sentence';
-import type { ApiServer } from './api-server';
+import { isApplied, type Write } from '@/lib/model/actions/edit';
+import type { AuditResult, Ownership } from '@/lib/model/actions/audit';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say, type Sentence } from '@/lib/model/text/sentence';
+import type { ApiServer } from '@/lib/kube/write/api-server';
 
 /** Before each read. A request whose answer was lost may still be on its way. */
 const PAUSES_MS = [0, 250, 750, 2000];

@@ -1,8 +1,8 @@
 import { settle } from '@/lib/forecast/settle';
 import type { World } from '@/lib/forecast/world';
 import type { Overlay } from '@/lib/graph/overlay';
-import type { Sentence } from '@/lib/model/sentence';
-import { atOnce } from '@/lib/model/steps';
+import type { Sentence } from '@/lib/model/text/sentence';
+import { atOnce } from '@/lib/async/steps';
 
 /** Keeps the outcome of each action on a dump in an overlay. The dump's own records and history stay as they are. */
 export class Rehearsal {

@@ -1,5 +1,5 @@
 import { RESULT_LINES } from '@/lib/model/api/actions';
-import type { Result } from '@/lib/model/plan';
+import type { Result } from '@/lib/model/actions/plan';
 
 /** Carries out a confirmed action, telling each result as it comes. */
 export type Run = (onResult: (result: Result) => void, signal?: AbortSignal) => Promise<void>;

@@ -1,8 +1,8 @@
-import type { Action } from '@/lib/model/action';
-import type { ObjectRecord } from '@/lib/model/record';
-import { code, counted, say, type Sentence } from '@/lib/model/sentence';
+import type { Action } from '@/lib/model/actions/action';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { code, counted, say, type Sentence } from '@/lib/model/text/sentence';
 import { namedBy } from './adoption-rules';
-import type { Scene } from './assessment';
+import type { CheckContext } from './assessment';
 
 const MANNERS = { Background: '', Foreground: ' in the foreground', Orphan: ', orphaning the dependents' };
 
@@ -13,26 +13,26 @@ function targetsOf(targets: readonly ObjectRecord[]): Sentence {
   return say`${counted(targets.length, targets.every(({ kind }) => kind === first.kind) ? first.kind : 'object')}`;
 }
 
-function ownerOf(scene: Scene, uid: string, [first]: readonly ObjectRecord[]): Sentence {
+function ownerOf(checks: CheckContext, uid: string, [first]: readonly ObjectRecord[]): Sentence {
   const reference = first?.owners.find((owner) => owner.uid === uid);
-  const owner = scene.find(uid) ?? (first && reference && namedBy(scene.diagnosis.graph, first, reference));
+  const owner = checks.find(uid) ?? (first && reference && namedBy(checks.diagnosis.graph, first, reference));
   return owner ? say`${owner}` : say`an object`;
 }
 
 /** "Remove finalizer db.example.com/cleanup from Database orders". */
-export function titleOf(scene: Scene, action: Action, targets: readonly ObjectRecord[]): Sentence {
+export function titleOf(checks: CheckContext, action: Action, targets: readonly ObjectRecord[]): Sentence {
   const objects = targetsOf(targets);
   switch (action.type) {
     case 'remove-finalizer':
       return say`Remove finalizer ${code(action.finalizer)} from ${objects}`;
     case 'adopt':
-      return say`Make ${ownerOf(scene, action.ownerUid, targets)} ${action.controller ? 'the controller' : 'an owner'} of ${objects}`;
+      return say`Make ${ownerOf(checks, action.ownerUid, targets)} ${action.controller ? 'the controller' : 'an owner'} of ${objects}`;
     case 'restore':
       return say`Restore what was stripped from ${objects}`;
     case 'release':
-      return say`Release ${objects} from ${ownerOf(scene, action.ownerUid, targets)}`;
+      return say`Release ${objects} from ${ownerOf(checks, action.ownerUid, targets)}`;
     case 'unblock':
-      return say`Stop ${objects} from blocking ${ownerOf(scene, action.ownerUid, targets)}`;
+      return say`Stop ${objects} from blocking ${ownerOf(checks, action.ownerUid, targets)}`;
     case 'delete':
       return say`Delete ${objects}${MANNERS[action.propagation]}`;
   }

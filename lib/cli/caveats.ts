@@ -1,6 +1,6 @@
 import { summariseCoverage } from '@/lib/graph/coverage';
-import type { Coverage, KindCoverage } from '@/lib/model/coverage';
-import { counted, listed } from '@/lib/model/sentence';
+import type { Coverage, KindCoverage } from '@/lib/model/source/coverage';
+import { counted, listed } from '@/lib/model/text/sentence';
 import type { Reading } from './reading';
 
 const NAMED_KINDS = 8;

@@ -1,5 +1,5 @@
 import type { Command, Option } from 'commander';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { repeated, several } from './values';
 
 function switchValue(text: string): boolean {

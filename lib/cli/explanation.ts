@@ -1,10 +1,10 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { Detail } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import type { ObjectRecord } from '@/lib/model/record';
-import { counted } from '@/lib/model/sentence';
-import { formatDuration } from '@/lib/model/time';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { counted } from '@/lib/model/text/sentence';
+import { formatDuration } from '@/lib/model/text/duration';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 import { plain, spoken, styled, toned, wrapped } from './terminal';
 import { objectLine, waitTree } from './wait-tree';
 

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import type { GraphView } from '@/lib/graph/view';
-import { isKindNamed, type KindInfo } from '@/lib/model/kinds';
-import { Problem } from '@/lib/model/problem';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, groupOf } from '@/lib/model/ref';
+import { isKindNamed, type KindInfo } from '@/lib/model/objects/kinds';
+import { Problem } from '@/lib/model/errors/problem';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, groupOf } from '@/lib/model/objects/ref';
 
 const SUGGESTIONS = 5;
 

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
-import { isProblem } from '@/lib/model/problem';
+import { isProblem } from '@/lib/model/errors/problem';
 import { commandFirst, createProgram } from './program';
 
 // On a machine with much memory, V8 lets the heap grow fourfold before it collects, and listing makes much garbage.

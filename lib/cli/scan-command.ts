@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import { type Severity, severitySchema } from '@/lib/model/finding';
-import { isProblem } from '@/lib/model/problem';
+import { type Severity, severitySchema } from '@/lib/model/diagnosis/finding';
+import { isProblem } from '@/lib/model/errors/problem';
 import { describeGaps } from './caveats';
 import { readersFor, type ReadOptions, withReadOptions } from './reading';
 import { FORMATS } from './scan-formats';

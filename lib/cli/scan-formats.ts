@@ -1,6 +1,6 @@
-import type { Finding } from '@/lib/model/finding';
-import { markdownCode, markdownSentence, markdownText } from '@/lib/model/markdown';
-import { listed } from '@/lib/model/sentence';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+import { markdownCode, markdownSentence, markdownText } from '@/lib/model/text/markdown';
+import { listed } from '@/lib/model/text/sentence';
 import { describeGaps } from './caveats';
 import { ageOf, gapWarning, type Report, verdictOn, whereOf } from './scan-report';
 import { aligned, plain, spoken, styled, toned, wrapped } from './terminal';

@@ -1,7 +1,7 @@
-import type { Coverage } from '@/lib/model/coverage';
-import { type Finding, severitySchema } from '@/lib/model/finding';
-import { counted, listed } from '@/lib/model/sentence';
-import { formatDuration } from '@/lib/model/time';
+import type { Coverage } from '@/lib/model/source/coverage';
+import { type Finding, severitySchema } from '@/lib/model/diagnosis/finding';
+import { counted, listed } from '@/lib/model/text/sentence';
+import { formatDuration } from '@/lib/model/text/duration';
 import { dumpCaveats, finalCoverage } from './caveats';
 import type { Reading } from './reading';
 

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
-import type { Severity } from '@/lib/model/finding';
-import { INVISIBLE } from '@/lib/model/markdown';
-import type { Sentence } from '@/lib/model/sentence';
-import type { Verdict } from '@/lib/model/verdict';
+import type { Severity } from '@/lib/model/diagnosis/finding';
+import { INVISIBLE } from '@/lib/model/text/markdown';
+import type { Sentence } from '@/lib/model/text/sentence';
+import type { Verdict } from '@/lib/model/controllers/verdict';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError } from 'commander';
-import { isLoopback, isRange, withoutBrackets } from '@/lib/kube/addresses';
+import { isLoopback, isRange, withoutBrackets } from '@/lib/kube/connect/addresses';
 
 // Parsers for the values of flags. Commander names the flag and the value before each message.
 

@@ -1,9 +1,9 @@
 import type { Diagnosis, Wait } from '@/lib/diagnosis/diagnosis';
-import type { Cause } from '@/lib/model/finding';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref } from '@/lib/model/ref';
-import { counted } from '@/lib/model/sentence';
-import { formatDuration } from '@/lib/model/time';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref } from '@/lib/model/objects/ref';
+import { counted } from '@/lib/model/text/sentence';
+import { formatDuration } from '@/lib/model/text/duration';
 import { plain, styled, toned } from './terminal';
 
 /** Of each kind, under one object. */

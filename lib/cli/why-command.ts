@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { Problem } from '@/lib/model/problem';
-import { counted } from '@/lib/model/sentence';
-import { within } from '@/lib/model/waiting';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { Problem } from '@/lib/model/errors/problem';
+import { counted } from '@/lib/model/text/sentence';
+import { within } from '@/lib/async/waiting';
 import { dumpCaveats, finalCoverage } from './caveats';
 import { explain } from './explanation';
 import { findObject, kindsNamed, parseWanted, type Wanted } from './find-object';

@@ -1,13 +1,13 @@
 import type { Dump } from '@/lib/dump/dump';
-import type { KubeClient } from '@/lib/kube/client';
-import { fields, text } from '@/lib/kube/json';
-import { listPages } from '@/lib/kube/list';
-import { collectionPath } from '@/lib/kube/paths';
-import { projectFacts } from '@/lib/kube/project-facts';
-import { type Facts, isOnDemand } from '@/lib/model/facts';
-import type { KindInfo } from '@/lib/model/kinds';
-import { messageOf } from '@/lib/model/problem';
-import { compareRefs, refOf } from '@/lib/model/ref';
+import type { KubeClient } from '@/lib/kube/connect/client';
+import { fields, text } from '@/lib/kube/connect/json';
+import { listPages } from '@/lib/kube/watch/list';
+import { collectionPath } from '@/lib/kube/connect/paths';
+import { projectFacts } from '@/lib/kube/project/facts';
+import { type Facts, isOnDemand } from '@/lib/model/objects/facts';
+import type { KindInfo } from '@/lib/model/objects/kinds';
+import { messageOf } from '@/lib/model/errors/problem';
+import { compareRefs, refOf } from '@/lib/model/objects/ref';
 import type { Cluster } from './cluster';
 
 async function listFacts(

@@ -1,14 +1,14 @@
-import type { DiagnosisSettings } from '@/lib/model/config';
+import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
 import { Learner } from '@/lib/controllers/learner';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
-import { pageTurns } from '@/lib/kube/turns';
-import type { Source } from '@/lib/model/source';
-import type { Connection } from '@/lib/model/status';
-import { inSlices } from '@/lib/model/steps';
+import { pageTurns } from '@/lib/kube/connect/page-turns';
+import type { Source } from '@/lib/model/source/source';
+import type { Connection } from '@/lib/model/source/connection';
+import { inSlices } from '@/lib/async/steps';
 import { withFewQuestions } from './few-wants';
 import { recheckMissingOwners } from './missing-owners';
 

@@ -1,5 +1,5 @@
-import { compareRefs } from '@/lib/model/ref';
-import type { Want } from '@/lib/model/source';
+import { compareRefs } from '@/lib/model/objects/ref';
+import type { Want } from '@/lib/model/source/source';
 
 const MOST_OF_A_TYPE = 24;
 

@@ -1,7 +1,7 @@
 import type { GraphStore } from '@/lib/graph/store';
 import { topic } from '@/lib/graph/topics';
-import { groupKindOf } from '@/lib/model/ref';
-import type { Source } from '@/lib/model/source';
+import { groupKindOf } from '@/lib/model/objects/ref';
+import type { Source } from '@/lib/model/source/source';
 
 /** Long enough for most owners to arrive by themselves, and well before diagnosis calls one missing. */
 const WAIT_MS = 500;

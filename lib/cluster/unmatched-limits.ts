@@ -1,5 +1,5 @@
 import type { GraphView } from '@/lib/graph/view';
-import { isKindNamed, NAMESPACE } from '@/lib/model/kinds';
+import { isKindNamed, NAMESPACE } from '@/lib/model/objects/kinds';
 
 /** The namespaces and left-out kinds that name nothing. They may yet appear, but a typo would pass for a clean result. */
 export function unmatchedLimits(

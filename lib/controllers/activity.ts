@@ -1,10 +1,10 @@
 import { type Context, perFinalizer, RECENTLY_MS } from '@/lib/graph/context';
 import { holderGroupOf } from '@/lib/graph/holder-groups';
-import type { Change } from '@/lib/model/change';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, groupKindOf, type Ref } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
-import type { Evidence } from '@/lib/model/verdict';
+import type { Change } from '@/lib/model/history/change';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
+import type { Evidence } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
 import { at } from './controller';
 import { isTelling, isTool } from './managers';

@@ -1,7 +1,7 @@
 import { isoTime } from '@/lib/graph/context';
-import type { Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
-import type { Evidence } from '@/lib/model/verdict';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
+import type { Evidence } from '@/lib/model/controllers/verdict';
 
 /** A leader election, without what changes on every renewal. */
 export interface Election {

@@ -1,4 +1,4 @@
-import { tellingWordsOf } from '@/lib/model/names';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
 
 const KUBERNETES_DOMAIN = /(^|\.)(x-k8s|k8s|kubernetes)\.io$/;
 

@@ -1,10 +1,10 @@
 import { type Context, memoized } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { factsOf, hasEnded, type WorkloadFacts } from '@/lib/model/facts';
-import { CRON_JOB, JOB, POD } from '@/lib/model/kinds';
-import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import { factsOf, hasEnded, type WorkloadFacts } from '@/lib/model/objects/facts';
+import { CRON_JOB, JOB, POD } from '@/lib/model/objects/kinds';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Controller } from './controller';
 import { electionsOf, isStillWritten } from './elections';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { entryOf, footprintsIn } from '@/lib/diagnosis/testing/footprints';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 
 const [shop, ops] = [footprintsIn('shop'), footprintsIn('ops')];
 const WIDGETS = 'widgets.example.com';

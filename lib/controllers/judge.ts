@@ -6,15 +6,15 @@ import {
   holderGroupOf,
   reportersOf,
 } from '@/lib/graph/holder-groups';
-import type { Acquaintance } from '@/lib/model/acquaintance';
-import { factsOf } from '@/lib/model/facts';
-import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
-import { JOB, LEASE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { code, say } from '@/lib/model/sentence';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
+import { factsOf } from '@/lib/model/objects/facts';
+import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/objects/finalizers';
+import { JOB, LEASE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { code, say } from '@/lib/model/text/sentence';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
-import { isCourier } from './managers';
+import { appliesManifests } from './managers';
 import { namedByRoles } from './rights';
 import { ruleOn, type Ruling } from './ruling';
 import { type Search, searchFor } from './search';
@@ -23,7 +23,7 @@ import { attribute, type Attribution } from './ties';
 
 const BUILT_IN_JOB_CONTROLLER = 'kubernetes.io/job-controller';
 
-interface Outcome {
+interface Judged {
   ruling: Omit<Ruling, 'suspect'>;
   /** What is worth remembering of it. */
   lesson?: Omit<Acquaintance, 'at'>;
@@ -34,7 +34,7 @@ function lessonOf(
   { group, removers }: Search,
   { tie, sides }: Attribution,
   { verdict, suspect }: Ruling,
-): Outcome['lesson'] {
+): Judged['lesson'] {
   if (verdict !== 'alive' || sides.length > 1 || !suspect?.right || suspect.createdAt === undefined)
     return undefined;
   const { finalizer, groupKind, driver } = group;
@@ -55,7 +55,7 @@ function lessonOf(
   };
 }
 
-function rule(context: Context, group: HolderGroup): Outcome {
+function rule(context: Context, group: HolderGroup): Judged {
   const entry = knownAs(context, group.finalizer, group.groupKind)?.entry;
   if (entry?.builtIn)
     return {
@@ -80,7 +80,7 @@ function rule(context: Context, group: HolderGroup): Outcome {
   }
   const ruling = ruleOn(search, attribution);
   const adders = group.managers.map((name) =>
-    isCourier(name) && !search.adders.includes(name)
+    appliesManifests(name) && !search.adders.includes(name)
       ? say`Written by ${code(name)}, which is not its controller.`
       : say`Added by field manager ${code(name)}.`,
   );
@@ -96,7 +96,7 @@ function rule(context: Context, group: HolderGroup): Outcome {
   };
 }
 
-export const outcomeOf = memoized((context, key): Outcome => rule(context, holderGroupFrom(key)));
+export const outcomeOf = memoized((context, key): Judged => rule(context, holderGroupFrom(key)));
 
 const judgeByKey = memoized((context, key): Judgement => {
   const { finalizer, groupKind } = holderGroupFrom(key);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Acquaintances } from '@/lib/graph/acquaintances';
 import { type Context, memoized } from '@/lib/graph/context';
-import { type Acquaintance, acquaintanceKey } from '@/lib/model/acquaintance';
+import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
 import { outcomeOf } from './judge';
 
 /** An uninstall passes through states in which a neighbour looks like the controller, so an answer must last this long. */

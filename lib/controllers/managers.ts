@@ -1,4 +1,4 @@
-import { tellingWordsOf } from '@/lib/model/names';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
 
 // People's tools and Kubernetes itself: they write what they are handed, and never come back to remove it.
 const TOOL =
@@ -15,7 +15,7 @@ export function isTool(manager: string): boolean {
 }
 
 /** Whether it writes finalizers that are somebody else's. */
-export function isCourier(manager: string): boolean {
+export function appliesManifests(manager: string): boolean {
   return isTool(manager) || DEPLOYER.test(manager);
 }
 

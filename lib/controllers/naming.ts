@@ -1,7 +1,7 @@
 import { type Context, memoized } from '@/lib/graph/context';
 import { isLeaderLease, isTopWorkload } from '@/lib/graph/controller-keys';
-import { bears, tellingWordsOf, wordsOf } from '@/lib/model/names';
-import { compareRefs } from '@/lib/model/ref';
+import { bears, tellingWordsOf, wordsOf } from '@/lib/model/controllers/names';
+import { compareRefs } from '@/lib/model/objects/ref';
 import type { Controller } from './controller';
 import { departures } from './elections';
 import { installedAs } from './installed';

@@ -1,10 +1,10 @@
 // What keeps a controller that runs from acting.
 import type { Context } from '@/lib/graph/context';
-import { LEASE, NAMESPACE, SERVICE_ACCOUNT } from '@/lib/model/kinds';
-import { matchGlob } from '@/lib/model/names';
-import { apiGroupOf, type Ref } from '@/lib/model/ref';
-import { code, say, type Sentence } from '@/lib/model/sentence';
-import type { Evidence } from '@/lib/model/verdict';
+import { LEASE, NAMESPACE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { matchGlob } from '@/lib/model/controllers/names';
+import { apiGroupOf, type Ref } from '@/lib/model/objects/ref';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import type { Evidence } from '@/lib/model/controllers/verdict';
 import { best } from './best';
 import type { Election } from './controller';
 import { LONGEST_RENEWAL_MS, reportOn } from './elections';

@@ -1,13 +1,13 @@
 // What a controller leaves when its workload goes: the sight of that, a Lease, an account, or our memory of it.
 import { type Context, hasSettled, memoized } from '@/lib/graph/context';
 import { podsIn } from '@/lib/graph/pods';
-import type { Acquaintance } from '@/lib/model/acquaintance';
-import type { Change } from '@/lib/model/change';
-import { NODE, SERVICE_ACCOUNT } from '@/lib/model/kinds';
-import { bears, tellingWordsOf } from '@/lib/model/names';
-import { controllerUidOf, isTerminating } from '@/lib/model/record';
-import { compareRefs, groupKindOf, type Ref } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
+import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
+import type { Change } from '@/lib/model/history/change';
+import { NODE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { bears, tellingWordsOf } from '@/lib/model/controllers/names';
+import { controllerUidOf, isTerminating } from '@/lib/model/objects/record';
+import { compareRefs, groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
 import { at, type Controller, type Election } from './controller';
 import {
   departures,

@@ -2,10 +2,16 @@
 import { type Context, memoized } from '@/lib/graph/context';
 import { allowsUpdates, subjectKey } from '@/lib/graph/controller-keys';
 import type { HolderGroup } from '@/lib/graph/holder-groups';
-import { factsOf, type PolicyRule } from '@/lib/model/facts';
-import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, isKubernetesGroup, ROLE, ROLE_BINDING } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { apiGroupOf, compareRefs, type Ref, refOf } from '@/lib/model/ref';
+import { factsOf, type PolicyRule } from '@/lib/model/objects/facts';
+import {
+  CLUSTER_ROLE,
+  CLUSTER_ROLE_BINDING,
+  isKubernetesGroup,
+  ROLE,
+  ROLE_BINDING,
+} from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { apiGroupOf, compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
 
 export const RBAC_KINDS = [CLUSTER_ROLE, CLUSTER_ROLE_BINDING, ROLE, ROLE_BINDING];
 

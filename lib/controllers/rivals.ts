@@ -1,5 +1,5 @@
 // When a controller has gone: whether something else that is there could be it.
-import { tellingWordsOf } from '@/lib/model/names';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
 import { type Controller, isInstalled } from './controller';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';

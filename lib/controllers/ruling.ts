@@ -1,7 +1,7 @@
-import * as kinds from '@/lib/model/kinds';
-import { kindNameOf } from '@/lib/model/ref';
-import { code, listed, plural, say } from '@/lib/model/sentence';
-import type { Evidence, Judgement } from '@/lib/model/verdict';
+import * as kinds from '@/lib/model/objects/kinds';
+import { kindNameOf } from '@/lib/model/objects/ref';
+import { code, listed, plural, say } from '@/lib/model/text/sentence';
+import type { Evidence, Judgement } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
 import { isInstalled } from './controller';
 import { reportOn } from './elections';

@@ -1,10 +1,10 @@
 import type { Context } from '@/lib/graph/context';
 import type { HolderGroup } from '@/lib/graph/holder-groups';
-import { type Acquaintance, acquaintanceKey } from '@/lib/model/acquaintance';
-import { isKubernetesGroup } from '@/lib/model/kinds';
-import { bears, matchGlob, tellingWordsOf } from '@/lib/model/names';
-import { apiGroupOf, type Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
+import { isKubernetesGroup } from '@/lib/model/objects/kinds';
+import { bears, matchGlob, tellingWordsOf } from '@/lib/model/controllers/names';
+import { apiGroupOf, type Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 import { type Activity, activityOf } from './activity';
 import { knownAs } from './catalogue/catalogue';
 import { type Controller, isInstalled, keyOf } from './controller';

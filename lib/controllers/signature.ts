@@ -1,10 +1,10 @@
 import { type Context, memoized, perFinalizer } from '@/lib/graph/context';
 import { type HolderGroup, holderGroupFrom } from '@/lib/graph/holder-groups';
-import { isKubernetesGroup } from '@/lib/model/kinds';
-import { tellingWordsOf } from '@/lib/model/names';
-import { apiGroupOf } from '@/lib/model/ref';
+import { isKubernetesGroup } from '@/lib/model/objects/kinds';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
+import { apiGroupOf } from '@/lib/model/objects/ref';
 import { isNamedAfter } from './domains';
-import { isCourier, isTelling, isTool } from './managers';
+import { appliesManifests, isTelling, isTool } from './managers';
 
 /** What the objects that hold a finalizer show of its controller. */
 export interface Signature {
@@ -22,7 +22,7 @@ const allGroups = memoized(({ graph }) =>
 
 /** A deployer that also writes the status is at work on a kind of its own. */
 function addersIn({ managers, reporters = [] }: HolderGroup): string[] {
-  return managers.filter((name) => !isTool(name) && (!isCourier(name) || reporters.includes(name)));
+  return managers.filter((name) => !isTool(name) && (!appliesManifests(name) || reporters.includes(name)));
 }
 
 /** As a list it can be compared, so a finalizer that merely spreads to one more namespace disturbs nothing. */

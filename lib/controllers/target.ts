@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Known } from './catalogue/catalogue';
-import type { Target } from '@/lib/model/catalogue-entry';
+import type { Target } from '@/lib/model/controllers/catalogue-entry';
 import { knownAs } from './catalogue/catalogue';
 import { type Context, perFinalizer } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 
 const BASE62 = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const KCP_HASH = /^[0-9a-zA-Z]{35,38}$/;

@@ -1,6 +1,6 @@
 // Where no name points at anybody, as with the field manager `manager`: whose rights and Lease fit the finalizer best.
-import { bears, tellingWordsOf } from '@/lib/model/names';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import { bears, tellingWordsOf } from '@/lib/model/controllers/names';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import { best } from './best';
 import { type Election, isInstalled } from './controller';
 import { domainOf, isNamedAfter, likenessOf, parentOf, projectOf } from './domains';

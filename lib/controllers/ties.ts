@@ -1,7 +1,7 @@
 // Who removes a finalizer. The first tie that fits anybody decides, so this list is the ranking of the evidence.
-import type { Tie } from '@/lib/model/acquaintance';
-import { bears, matchGlob } from '@/lib/model/names';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import type { Tie } from '@/lib/model/controllers/acquaintance';
+import { bears, matchGlob } from '@/lib/model/controllers/names';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import { best } from './best';
 import { isInstalled } from './controller';
 import { isTelling } from './managers';

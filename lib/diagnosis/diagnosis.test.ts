@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diagnosisConfigSchema } from '@/lib/model/config';
+import { diagnosisConfigSchema } from '@/lib/model/diagnosis/config';
 import { entryOf } from './testing/footprints';
 import { EPOCH, iso, recordOf, referenceTo, STUCK_AFTER, world } from './testing/world';
 

@@ -1,9 +1,9 @@
 import { judgeGroup, singledOut } from '@/lib/controllers/judge';
 import { type Context, memoized } from '@/lib/graph/context';
 import { holderGroupFrom } from '@/lib/graph/holder-groups';
-import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
-import { isTerminating } from '@/lib/model/record';
-import type { Verdict } from '@/lib/model/verdict';
+import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/objects/finalizers';
+import { isTerminating } from '@/lib/model/objects/record';
+import type { Verdict } from '@/lib/model/controllers/verdict';
 import { judgeUnlessStalled } from './waits/stalled';
 
 /** By UID: the holders in a group whose own verdict is not the group's. Keyed by the group's key. */

@@ -1,4 +1,4 @@
-import type { Change } from '@/lib/model/change';
+import type { Change } from '@/lib/model/history/change';
 import type { Context } from '@/lib/graph/context';
 
 /** How long after Ownerscope's write the change that it made can be observed. */

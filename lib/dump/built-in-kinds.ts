@@ -1,6 +1,6 @@
-import type { KindInfo } from '@/lib/model/kinds';
-import { groupKindOf } from '@/lib/model/ref';
-import { plural } from '@/lib/model/sentence';
+import type { KindInfo } from '@/lib/model/objects/kinds';
+import { groupKindOf } from '@/lib/model/objects/ref';
+import { plural } from '@/lib/model/text/sentence';
 
 /** What Kubernetes 1.34 lists and watches. Short names follow a colon, and a star marks a cluster-scoped kind. */
 const KINDS_BY_VERSION = {

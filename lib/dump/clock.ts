@@ -1,5 +1,5 @@
-import { fields, items, type Json, time } from '@/lib/kube/json';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { fields, items, type Json, time } from '@/lib/kube/connect/json';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 
 /**
  * The newest moment that an object shows to have passed. It reads only fields that never lie in the future,

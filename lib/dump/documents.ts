@@ -1,4 +1,4 @@
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import { decode } from './decode';
 import type { DumpFile } from './files';
 import { jsonDocuments } from './json-documents';

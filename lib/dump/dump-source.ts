@@ -1,6 +1,6 @@
-import type { KindCoverage } from '@/lib/model/coverage';
-import type { Facts } from '@/lib/model/facts';
-import type { Hold } from '@/lib/model/hold';
+import type { KindCoverage } from '@/lib/model/source/coverage';
+import type { Facts } from '@/lib/model/objects/facts';
+import type { Hold } from '@/lib/model/diagnosis/hold';
 import {
   type FactsWant,
   type HoldWant,
@@ -8,8 +8,8 @@ import {
   type Source,
   type Want,
   wantKey,
-} from '@/lib/model/source';
-import type { Connection } from '@/lib/model/status';
+} from '@/lib/model/source/source';
+import type { Connection } from '@/lib/model/source/connection';
 import type { Dump } from './dump';
 
 /** A kind that had not been listed when the dump was taken never will be. */

@@ -1,9 +1,9 @@
-import type { Change } from '@/lib/model/change';
-import type { KindCoverage } from '@/lib/model/coverage';
-import type { Hold } from '@/lib/model/hold';
-import type { Discovery } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { ProbeResult, ProbeWant } from '@/lib/model/source';
+import type { Change } from '@/lib/model/history/change';
+import type { KindCoverage } from '@/lib/model/source/coverage';
+import type { Hold } from '@/lib/model/diagnosis/hold';
+import type { Discovery } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { ProbeResult, ProbeWant } from '@/lib/model/source/source';
 
 /** A cluster at one moment, with what is known about how much of it is there. It never holds a Secret's value. */
 export interface Dump {

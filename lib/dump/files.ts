@@ -5,9 +5,9 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
-import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
 import { encodingOf } from '@/lib/model/encoding';
-import { formatCount } from '@/lib/model/sentence';
+import { formatCount } from '@/lib/model/text/sentence';
 import { decode } from './decode';
 import { type Limits, tooLarge } from './limits';
 

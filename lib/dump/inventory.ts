@@ -1,5 +1,5 @@
-import { fields, isJson, items, type Json, text } from '@/lib/kube/json';
-import { project } from '@/lib/kube/project';
+import { fields, isJson, items, type Json, text } from '@/lib/kube/connect/json';
+import { project } from '@/lib/kube/project/project';
 import {
   CLUSTER_ROLE,
   CLUSTER_ROLE_BINDING,
@@ -9,9 +9,9 @@ import {
   ROLE,
   ROLE_BINDING,
   SERVICE_ACCOUNT,
-} from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { type GroupKind, groupKindOf } from '@/lib/model/ref';
+} from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { type GroupKind, groupKindOf } from '@/lib/model/objects/ref';
 import { builtInKindNamed } from './built-in-kinds';
 import { newestTimeIn } from './clock';
 import { SavedSignals } from './saved-signals';

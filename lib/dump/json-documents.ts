@@ -1,4 +1,4 @@
-import { messageOf } from '@/lib/model/problem';
+import { messageOf } from '@/lib/model/errors/problem';
 import { SyntaxFault, tooDeep } from './syntax-fault';
 
 /** Strings, to be passed over, and whatever follows a place where a value must begin but is none. */

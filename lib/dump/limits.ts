@@ -1,4 +1,4 @@
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 const MIB = 2 ** 20;
 

@@ -1,7 +1,7 @@
-import type { KindCoverage } from '@/lib/model/coverage';
-import { type KindInfo, NAMESPACE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { GroupKind } from '@/lib/model/ref';
+import type { KindCoverage } from '@/lib/model/source/coverage';
+import { type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
 import type { Listing } from './inventory';
 
 /** No cluster is without these, so a list of Namespaces that has neither was a selection. */

@@ -1,6 +1,6 @@
-import { type KindCoverage, LEFT_OUT } from '@/lib/model/coverage';
-import { isKindNamed } from '@/lib/model/kinds';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
+import { type KindCoverage, LEFT_OUT } from '@/lib/model/source/coverage';
+import { isKindNamed } from '@/lib/model/objects/kinds';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import type { Dump } from './dump';
 
 /** The dump as a watch of only these namespaces, and without these kinds, would have seen the cluster. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { isJson, type Json } from '@/lib/kube/json';
-import { changeSchema } from '@/lib/model/change';
-import { kindCoverageSchema } from '@/lib/model/coverage';
-import { holdSchema } from '@/lib/model/hold';
-import { describeMistakes } from '@/lib/model/mistakes';
-import { Problem } from '@/lib/model/problem';
-import { refSchema } from '@/lib/model/ref';
+import { isJson, type Json } from '@/lib/kube/connect/json';
+import { changeSchema } from '@/lib/model/history/change';
+import { kindCoverageSchema } from '@/lib/model/source/coverage';
+import { holdSchema } from '@/lib/model/diagnosis/hold';
+import { describeMistakes } from '@/lib/model/errors/mistakes';
+import { Problem } from '@/lib/model/errors/problem';
+import { refSchema } from '@/lib/model/objects/ref';
 import type { Dump } from './dump';
 import { moment, recordSchema, storedForm } from './record-schema';
 

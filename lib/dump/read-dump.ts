@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { fields } from '@/lib/kube/json';
-import { INCIDENT_FORMAT } from '@/lib/model/incident';
-import { API_SERVICE, CRD } from '@/lib/model/kinds';
-import { isProblem, messageOf, Problem } from '@/lib/model/problem';
+import { fields } from '@/lib/kube/connect/json';
+import { INCIDENT_FORMAT } from '@/lib/model/history/incident';
+import { API_SERVICE, CRD } from '@/lib/model/objects/kinds';
+import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
 import { documentsIn } from './documents';
 import type { Dump } from './dump';
 import { type Bytes, type DumpFile, FileFinder } from './files';

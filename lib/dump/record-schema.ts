@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { linksSchema } from '@/lib/model/links';
-import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/record';
-import { groupKindOf, refSchema } from '@/lib/model/ref';
+import { linksSchema } from '@/lib/model/relations/links';
+import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/objects/record';
+import { groupKindOf, refSchema } from '@/lib/model/objects/ref';
 
 // This is a stored format: a field that is added to a record must be optional here, or have a default.
 

@@ -3,7 +3,7 @@ import { rename, rm, stat } from 'node:fs/promises';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import type { Dump } from './dump';
 import { writeOwnFormat } from './own-format';
 

@@ -1,9 +1,9 @@
-import { fields, type Json, text } from '@/lib/kube/json';
-import { conditionsIn, eventOf } from '@/lib/kube/signals';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareText } from '@/lib/model/ref';
-import { remarkIn } from '@/lib/model/remark';
-import type { Signals } from '@/lib/model/signals';
+import { fields, type Json, text } from '@/lib/kube/connect/json';
+import { conditionsIn, eventOf } from '@/lib/kube/watch/signals';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareText } from '@/lib/model/objects/ref';
+import { remarkIn } from '@/lib/model/diagnosis/remark';
+import type { Signals } from '@/lib/model/diagnosis/signals';
 import type { Dump } from './dump';
 
 /** The conditions of terminating objects and the Warning Events among saved objects, by the UID that they are about. */

@@ -1,8 +1,8 @@
-import { kindsInResourceLists } from '@/lib/kube/discovery';
-import { fields, items, type Json, text, texts } from '@/lib/kube/json';
-import { API_SERVICE, type Discovery, type KindInfo } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { groupOf } from '@/lib/model/ref';
+import { kindsInResourceLists } from '@/lib/kube/watch/discovery';
+import { fields, items, type Json, text, texts } from '@/lib/kube/connect/json';
+import { API_SERVICE, type Discovery, type KindInfo } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { groupOf } from '@/lib/model/objects/ref';
 import { BUILT_IN_KINDS, guessedKind } from './built-in-kinds';
 
 /** Built-in groups that store nothing. */
@@ -35,7 +35,7 @@ function builtInKindsIn(versions: string[]): KindInfo[] {
   });
 }
 
-interface Evidence {
+interface Found {
   records: readonly ObjectRecord[];
   definedKinds: readonly KindInfo[];
   resourceLists: readonly Json[];
@@ -44,7 +44,7 @@ interface Evidence {
 }
 
 /** What the cluster served, as far as a dump shows it. */
-export function discoveryOf({ records, definedKinds, resourceLists, hasRegistry }: Evidence): Discovery {
+export function discoveryOf({ records, definedKinds, resourceLists, hasRegistry }: Found): Discovery {
   const discovered = kindsInResourceLists(resourceLists);
   const hasDiscovery = discovered.some(({ groupKind }) => groupKind === 'Namespace');
   const versions = servedVersions(records);

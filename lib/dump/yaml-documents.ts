@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from 'js-yaml';
-import { isJson } from '@/lib/kube/json';
+import { isJson } from '@/lib/kube/connect/json';
 import { SyntaxFault, tooDeep } from './syntax-fault';
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);

@@ -1,9 +1,9 @@
 import { unseenKinds } from '@/lib/graph/coverage';
 import { podsIn } from '@/lib/graph/pods';
-import { isPolicyFinalizer } from '@/lib/model/finalizers';
-import { NAMESPACE, NODE, POD } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { listed, say, type Sentence } from '@/lib/model/sentence';
+import { isPolicyFinalizer } from '@/lib/model/objects/finalizers';
+import { NAMESPACE, NODE, POD } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { listed, say, type Sentence } from '@/lib/model/text/sentence';
 import type { World } from './world';
 
 /** Where dependents and contents could be: a cluster-scoped object's, in any namespace. */

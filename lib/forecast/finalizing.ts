@@ -1,20 +1,32 @@
 import { judge } from '@/lib/controllers/judge';
 import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
+import type { Overlay } from '@/lib/graph/overlay';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import {
   finalizersOf,
   isHeldBy,
   isTerminating,
   type ObjectRecord,
   type Terminating,
-} from '@/lib/model/record';
+} from '@/lib/model/objects/record';
 import { removalRefusals } from '@/lib/rules/requests/refusals';
 import { finalizerRefusals } from '@/lib/rules/requests/removal';
-import type { Guard } from '@/lib/rules/rule';
+import type { Client, Guard } from '@/lib/rules/rule';
 import { guardOf } from '@/lib/rules/rules';
-import { withoutFinalizer } from './edit';
-import type { Simulation } from './simulation';
+import { withoutFinalizer } from '@/lib/model/actions/edit';
+import type { WorkQueue } from './work-queue';
 import { byUid } from './world';
+
+/** The simulated API server, as a finalizer's controller uses it. */
+interface Finalizable extends Client {
+  readonly overlay: Overlay;
+  readonly queue: WorkQueue;
+  readonly reached: ReadonlyMap<string, ObjectRecord>;
+  stuck(): ObjectRecord[];
+  passes(record: ObjectRecord, refusals: readonly Cause[]): boolean;
+  write(before: ObjectRecord, after: ObjectRecord | undefined): void;
+}
 
 /** What the controller of any finalizer does in one ordering: it waits as its guard says, and then lets go. */
 export class Finalizing {
@@ -23,7 +35,7 @@ export class Finalizing {
   /** By `uid finalizer`: how many awaited objects have yet to change before it is worth looking again. */
   private readonly countdowns = new Map<string, { left: number }>();
 
-  constructor(private readonly simulation: Simulation) {}
+  constructor(private readonly simulation: Finalizable) {}
 
   wake(record: ObjectRecord): void {
     if (isTerminating(record))
@@ -47,8 +59,8 @@ export class Finalizing {
   }
 
   private enqueue(uid: string, finalizer: string): void {
-    const { agenda, overlay } = this.simulation;
-    agenda.enqueue(finalizer, uid, () => {
+    const { queue, overlay } = this.simulation;
+    queue.enqueue(finalizer, uid, () => {
       const holder = overlay.get(uid);
       if (isHeldBy(holder, finalizer)) this.finalize(holder, finalizer);
     });
@@ -73,7 +85,7 @@ export class Finalizing {
 
   private isDone(guard: Guard, holder: Terminating, finalizer: string): boolean {
     const { simulation } = this;
-    const { context, agenda } = simulation;
+    const { context, queue } = simulation;
     const awaited = byUid(guard.awaited(context, holder));
     if (!guard.isOutside || this.entrusted.has(`${holder.uid} ${finalizer}`))
       guard.work?.(simulation, holder, awaited);
@@ -90,7 +102,7 @@ export class Finalizing {
       if (countdown.left === 0 && this.countdowns.get(key) === countdown) this.enqueue(holder.uid, finalizer);
     };
     this.countdowns.set(key, countdown);
-    for (const { uid } of blockers) agenda.on(uid, tick);
+    for (const { uid } of blockers) queue.on(uid, tick);
     return false;
   }
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import type { Propagation } from '@/lib/model/action';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import { atOnce } from '@/lib/model/steps';
-import type { Edit } from './edit';
+import type { Propagation } from '@/lib/model/actions/action';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import { atOnce } from '@/lib/async/steps';
+import type { Edit } from '@/lib/model/actions/edit';
 import { predict } from './forecast';
 import { World } from './world';
 

@@ -1,9 +1,9 @@
 import { resolveReference } from '@/lib/graph/references';
-import type { Forecast } from '@/lib/model/forecast';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
-import { listed, say } from '@/lib/model/sentence';
-import type { Steps } from '@/lib/model/steps';
+import type { Forecast } from '@/lib/model/actions/forecast';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/objects/ref';
+import { listed, say } from '@/lib/model/text/sentence';
+import type { Steps } from '@/lib/async/steps';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
 import { type LeftBehind, leftBehindBy } from './left-behind';
@@ -18,16 +18,16 @@ const HANGS = 20;
 type Lists = Record<keyof Forecast['counts'], ObjectRecord[]>;
 
 /** `now`: by Kubernetes alone. `afterwards`: once the controllers that are alive have finished. */
-export const STAGES = ['now', 'afterwards', 'onceCleared'] as const;
-export type Stage = (typeof STAGES)[number];
+export const PHASES = ['now', 'afterwards', 'onceCleared'] as const;
+export type Phase = (typeof PHASES)[number];
 
 export interface Prediction {
   /** Cut, and of only what the viewer may see. */
   forecast: Forecast;
   /** Whole, for the checks and the digest. */
   lists: Lists;
-  /** Each object under the first stage in which it may go. */
-  going: Record<Stage, ObjectRecord[]>;
+  /** Each object under the first phase in which it may go. */
+  going: Record<Phase, ObjectRecord[]>;
   leftBehind: LeftBehind;
 }
 
@@ -47,10 +47,10 @@ function survivorsOf(simulation: Simulation): Map<string, ObjectRecord | undefin
   return survivors;
 }
 
-function* playOn(sample: readonly Simulation[], stage: (simulation: Simulation) => Steps): Steps<Tally> {
+function* playOn(sample: readonly Simulation[], phase: (simulation: Simulation) => Steps): Steps<Tally> {
   const tally = new Tally();
   for (const simulation of sample) {
-    yield* stage(simulation);
+    yield* phase(simulation);
     tally.add(simulation);
   }
   return tally;

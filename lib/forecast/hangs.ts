@@ -1,10 +1,10 @@
 import { type Step, trace } from '@/lib/diagnosis/waits/trace';
 import { waitsOf } from '@/lib/diagnosis/waits/waits';
-import type { Cause } from '@/lib/model/finding';
-import type { Hang } from '@/lib/model/forecast';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, groupKindOf, type Ref, refOf } from '@/lib/model/ref';
-import type { Steps } from '@/lib/model/steps';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { Hang } from '@/lib/model/actions/forecast';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, groupKindOf, type Ref, refOf } from '@/lib/model/objects/ref';
+import type { Steps } from '@/lib/async/steps';
 import { compareUrgency, isOrderly, isRefusal } from '@/lib/rules/cause';
 import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { definitionOf } from '@/lib/rules/requests/conversion';

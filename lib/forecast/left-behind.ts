@@ -1,10 +1,10 @@
 import { judgeGroup } from '@/lib/controllers/judge';
 import type { Context } from '@/lib/graph/context';
 import { holderGroupFrom } from '@/lib/graph/holder-groups';
-import { LEASE, POD, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref } from '@/lib/model/ref';
-import type { Steps } from '@/lib/model/steps';
+import { LEASE, POD, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref } from '@/lib/model/objects/ref';
+import type { Steps } from '@/lib/async/steps';
 import { allServed, type Served } from '@/lib/rules/requests/served';
 import { hasLostItsPods } from '@/lib/rules/workloads/readiness';
 import type { Simulation } from './simulation';

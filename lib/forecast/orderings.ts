@@ -1,5 +1,5 @@
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Steps } from '@/lib/model/steps';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Steps } from '@/lib/async/steps';
 import { settle } from './settle';
 import type { Fate, Simulation } from './simulation';
 import type { World } from './world';

@@ -1,4 +1,4 @@
-import type { Steps } from '@/lib/model/steps';
+import type { Steps } from '@/lib/async/steps';
 
 export type Task = () => void;
 

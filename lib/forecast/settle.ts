@@ -1,11 +1,11 @@
 import { judge } from '@/lib/controllers/judge';
-import { ORPHAN } from '@/lib/model/finalizers';
-import { CRD, NAMESPACE } from '@/lib/model/kinds';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Steps } from '@/lib/model/steps';
+import { ORPHAN } from '@/lib/model/objects/finalizers';
+import { CRD, NAMESPACE } from '@/lib/model/objects/kinds';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Steps } from '@/lib/async/steps';
 import { afterDelete } from '@/lib/rules/requests/deletion';
 import { guardOf } from '@/lib/rules/rules';
-import { afterUpdate } from './edit';
+import { afterUpdate } from '@/lib/model/actions/edit';
 import { Simulation } from './simulation';
 import type { World } from './world';
 
@@ -20,7 +20,7 @@ export function* settle(world: World, seed: number): Steps<Simulation> {
       ),
     );
   }
-  yield* simulation.agenda.drain();
+  yield* simulation.queue.drain();
   return simulation;
 }
 
@@ -28,7 +28,7 @@ export function* settle(world: World, seed: number): Steps<Simulation> {
 export function* letLiveControllersAct(simulation: Simulation): Steps {
   while (simulation.finalizing.entrust() || simulation.awaitsOutsiders) {
     simulation.letOutsidersAct();
-    yield* simulation.agenda.drain();
+    yield* simulation.queue.drain();
   }
 }
 
@@ -60,11 +60,11 @@ export function* clearHangs(simulation: Simulation): Steps {
   const progress = (): string => `${simulation.reached.size} ${simulation.overlay.size}`;
   for (let last = ''; last !== progress();) {
     simulation.letOutsidersAct();
-    yield* simulation.agenda.drain();
+    yield* simulation.queue.drain();
     last = progress();
     for (const holder of simulation.stuck())
       simulation.later(holder, (current) => clear(simulation, current));
-    yield* simulation.agenda.drain();
+    yield* simulation.queue.drain();
     if (simulation.awaitsOutsiders) last = '';
   }
 }

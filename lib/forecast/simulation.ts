@@ -1,17 +1,17 @@
 import { type Context, forecastContext } from '@/lib/graph/context';
 import { Overlay } from '@/lib/graph/overlay';
-import type { Facts } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
-import { finalizersOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import type { Facts } from '@/lib/model/objects/facts';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { finalizersOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 import { ADMISSION_KINDS, admissionOf } from '@/lib/rules/requests/admission';
 import { convertedShare } from '@/lib/rules/requests/conversion';
 import { afterDelete, isFree } from '@/lib/rules/requests/deletion';
 import { updateRefusals } from '@/lib/rules/requests/refusals';
 import type { Client, DeleteOptions, Reconciler, WatchEvent } from '@/lib/rules/rule';
 import { RECONCILERS } from '@/lib/rules/rules';
-import { Agenda } from './agenda';
+import { WorkQueue } from './work-queue';
 import { Finalizing } from './finalizing';
 import { byUid, type World } from './world';
 
@@ -28,7 +28,7 @@ export class Simulation implements Client {
   readonly overlay: Overlay;
   readonly context: Context;
   readonly before: Context;
-  readonly agenda: Agenda;
+  readonly queue: WorkQueue;
   readonly finalizing = new Finalizing(this);
   /** What the action has reached, by UID, each as it was at first. */
   readonly reached = new Map<string, ObjectRecord>();
@@ -47,7 +47,7 @@ export class Simulation implements Client {
     this.before = world.before;
     this.overlay = new Overlay(this.before.graph.records);
     this.context = forecastContext(this.before, this.overlay);
-    this.agenda = new Agenda(seed);
+    this.queue = new WorkQueue(seed);
   }
 
   fateOf(uid: string): Fate {
@@ -72,7 +72,7 @@ export class Simulation implements Client {
     for (const finalizer of stored && isTerminating(before) ? finalizersOf(before) : [])
       if (!isHeldBy(stored, finalizer)) this.released.add(`${before.uid} ${finalizer}`);
     this.involve(before);
-    this.agenda.signal(before.uid);
+    this.queue.signal(before.uid);
     this.announce({ before, after: stored });
     if (!stored && ADMISSION_KINDS.includes(before.groupKind)) this.stopAdmitting(before);
   }
@@ -86,10 +86,10 @@ export class Simulation implements Client {
         this.maybe(),
     );
     if (!isRefused || this.admitsAll) return true;
-    this.agenda.repeatOn(ADMISSION_CHANGED);
+    this.queue.repeatOn(ADMISSION_CHANGED);
     this.reach(record);
     // To whatever waits for the object, the first refusal is news.
-    if (!this.refused.has(record.uid)) this.agenda.signal(record.uid);
+    if (!this.refused.has(record.uid)) this.queue.signal(record.uid);
     this.refused.add(record.uid);
     return false;
   }
@@ -102,7 +102,7 @@ export class Simulation implements Client {
 
   letOutsidersAct(): void {
     this.awaitsOutsiders = false;
-    this.agenda.signal(OUTSIDERS_ACT);
+    this.queue.signal(OUTSIDERS_ACT);
   }
 
   delete({ uid }: ObjectRecord, options: DeleteOptions = {}): void {
@@ -127,14 +127,14 @@ export class Simulation implements Client {
   }
 
   enqueue(reconciler: Reconciler, { uid }: ObjectRecord): void {
-    this.agenda.enqueue(reconciler, uid, () => {
+    this.queue.enqueue(reconciler, uid, () => {
       const current = this.overlay.get(uid);
       if (current) reconciler.reconcile(this, current);
     });
   }
 
   later({ uid }: ObjectRecord, step: (current: ObjectRecord) => void): void {
-    this.agenda.add(uid, () => {
+    this.queue.add(uid, () => {
       const current = this.overlay.get(uid);
       if (current) step(current);
     });
@@ -142,11 +142,11 @@ export class Simulation implements Client {
 
   afterwards(record: ObjectRecord, step: (current: ObjectRecord) => void): void {
     this.awaitsOutsiders = true;
-    this.agenda.on(OUTSIDERS_ACT, () => this.later(record, step));
+    this.queue.on(OUTSIDERS_ACT, () => this.later(record, step));
   }
 
   retryAfter({ uid }: Ref): void {
-    this.agenda.repeatOn(uid);
+    this.queue.repeatOn(uid);
   }
 
   reach(record: ObjectRecord): void {
@@ -160,14 +160,14 @@ export class Simulation implements Client {
   }
 
   maybe(): boolean {
-    return this.seed === TAKES_EVERY_CHANCE || (this.seed !== TAKES_NO_CHANCE && this.agenda.random() < 0.5);
+    return this.seed === TAKES_EVERY_CHANCE || (this.seed !== TAKES_NO_CHANCE && this.queue.random() < 0.5);
   }
 
   choose(candidates: readonly ObjectRecord[], count: number): ObjectRecord[] {
     if (count <= 0) return [];
     if (count >= candidates.length || this.seed === TAKES_EVERY_CHANCE) return [...candidates];
     return candidates
-      .map((record) => ({ record, place: this.agenda.random() }))
+      .map((record) => ({ record, place: this.queue.random() }))
       .sort((a, b) => a.place - b.place)
       .slice(0, this.seed === TAKES_NO_CHANCE ? 0 : count)
       .map(({ record }) => record);
@@ -216,11 +216,11 @@ export class Simulation implements Client {
   private stopAdmitting(gone: ObjectRecord): void {
     for (const waiter of this.world.waitersOf(gone.groupKind)) this.reach(waiter);
     for (const { reconciler, record } of this.world.backlogBehind(gone)) this.enqueue(reconciler, record);
-    this.agenda.enqueue(ADMISSION_CHANGED, '', () => this.retryRefused());
+    this.queue.enqueue(ADMISSION_CHANGED, '', () => this.retryRefused());
   }
 
   private retryRefused(): void {
-    this.agenda.signal(ADMISSION_CHANGED);
+    this.queue.signal(ADMISSION_CHANGED);
     for (const holder of this.stuck()) this.finalizing.wake(holder);
   }
 }

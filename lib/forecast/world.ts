@@ -1,20 +1,20 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { waitsOf } from '@/lib/diagnosis/waits/waits';
 import { type Context, memoized } from '@/lib/graph/context';
-import { isKubernetesGroup } from '@/lib/model/kinds';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareText, groupKindOf, groupOf } from '@/lib/model/ref';
-import { say, type Sentence } from '@/lib/model/sentence';
-import { type FactsWant, wantKey } from '@/lib/model/source';
+import { isKubernetesGroup } from '@/lib/model/objects/kinds';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareText, groupKindOf, groupOf } from '@/lib/model/objects/ref';
+import { say, type Sentence } from '@/lib/model/text/sentence';
+import { type FactsWant, wantKey } from '@/lib/model/source/source';
 import { ADMISSION_KINDS, mayMeet } from '@/lib/rules/requests/admission';
 import type { Reconciler } from '@/lib/rules/rule';
 import { guardOf, RECONCILERS } from '@/lib/rules/rules';
-import type { Write } from './edit';
+import type { Write } from '@/lib/model/actions/edit';
 
 /** The Pods that are bound to each Node, by the Node's UID. Metadata does not tell. */
 type BoundPods = ReadonlyMap<string, readonly ObjectRecord[]>;
 
-interface Chore {
+interface ReconcileRequest {
   reconciler: Reconciler;
   record: ObjectRecord;
 }
@@ -65,7 +65,7 @@ export class World {
   readonly warnings = new Map<string, Sentence>();
   /** The Nodes that go, of which `boundPods` does not tell. By UID. */
   readonly unlistedNodes = new Map<string, ObjectRecord>();
-  private readonly backlogs = new Map<string, Chore[]>();
+  private readonly backlogs = new Map<string, ReconcileRequest[]>();
   private readonly waiters: ReadonlyMap<string, readonly ObjectRecord[]>;
   private readonly factsAtFirst: Set<string>;
 
@@ -114,7 +114,7 @@ export class World {
   }
 
   /** What controllers may have been asking of this webhook configuration or policy in vain. */
-  backlogBehind(admitter: ObjectRecord): Chore[] {
+  backlogBehind(admitter: ObjectRecord): ReconcileRequest[] {
     let backlog = this.backlogs.get(admitter.uid);
     if (backlog) return backlog;
     const { before } = this;

@@ -1,4 +1,4 @@
-import { type Acquaintance, acquaintanceKey } from '@/lib/model/acquaintance';
+import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
 import { type Announce, topic } from './topics';
 
 /** What has been learned of controllers while they ran. It outlives them. */

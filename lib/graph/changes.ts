@@ -1,13 +1,13 @@
-import type { Change } from '@/lib/model/change';
-import { factsOf } from '@/lib/model/facts';
+import type { Change } from '@/lib/model/history/change';
+import { factsOf } from '@/lib/model/objects/facts';
 import {
   deletionBegan,
   type FieldManager,
   finalizersOf,
   isTerminating,
   type ObjectRecord,
-} from '@/lib/model/record';
-import { refOf } from '@/lib/model/ref';
+} from '@/lib/model/objects/record';
+import { refOf } from '@/lib/model/objects/ref';
 
 const JUST_BEFORE_MS = 5000;
 

@@ -1,5 +1,5 @@
-import type { DiagnosisConfig } from '@/lib/model/config';
-import { wantKey } from '@/lib/model/source';
+import type { DiagnosisConfig } from '@/lib/model/diagnosis/config';
+import { wantKey } from '@/lib/model/source/source';
 import { Memos } from './memos';
 import type { Overlay } from './overlay';
 import type { GraphView } from './view';

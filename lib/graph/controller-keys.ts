@@ -1,8 +1,8 @@
 // The keys under which the parts of a controller are indexed, so that a change to one disturbs no other.
-import { factsOf, type PolicyRule, type Subject } from '@/lib/model/facts';
-import { LEASE, POD } from '@/lib/model/kinds';
-import { tellingWordsOf } from '@/lib/model/names';
-import type { ObjectRecord } from '@/lib/model/record';
+import { factsOf, type PolicyRule, type Subject } from '@/lib/model/objects/facts';
+import { LEASE, POD } from '@/lib/model/objects/kinds';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 
 /** What client-go, the CSI attacher and cert-manager append to the host in a holder's identity. */
 const IDENTITY_SUFFIX = /(_|-external-(attacher|cert-manager-controller)).*$/;

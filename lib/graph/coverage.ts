@@ -1,5 +1,5 @@
-import type { Coverage, KindCoverage } from '@/lib/model/coverage';
-import { compareText, type GroupKind } from '@/lib/model/ref';
+import type { Coverage, KindCoverage } from '@/lib/model/source/coverage';
+import { compareText, type GroupKind } from '@/lib/model/objects/ref';
 import type { GraphView } from './view';
 
 /** The coverage of the whole cluster, for a header or a report. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Change, OwnWrite } from '@/lib/model/change';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
+import type { Change, OwnWrite } from '@/lib/model/history/change';
+import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import { type Announce, topic } from './topics';
 
 const CHANGES_PER_OBJECT = 40;

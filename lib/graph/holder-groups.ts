@@ -1,4 +1,4 @@
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 
 /** What the holders of a finalizer have in common when one verdict serves them all. */
 export interface HolderGroup {

@@ -1,10 +1,10 @@
-import { TOKEN_ACCOUNT } from '@/lib/model/annotations';
-import { factsOf } from '@/lib/model/facts';
-import { SECRET } from '@/lib/model/kinds';
-import { MANAGES_LINK } from '@/lib/model/links';
-import { managerKeyOf, TOOLS } from '@/lib/model/manages';
-import { mayLackOwner } from '@/lib/model/owner-marks';
-import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
+import { TOKEN_ACCOUNT } from '@/lib/model/objects/annotations';
+import { factsOf } from '@/lib/model/objects/facts';
+import { SECRET } from '@/lib/model/objects/kinds';
+import { MANAGES_LINK } from '@/lib/model/relations/links';
+import { managerKeyOf, TOOLS } from '@/lib/model/relations/manages';
+import { mayLackOwner } from '@/lib/model/relations/owner-marks';
+import { finalizersOf, type ObjectRecord } from '@/lib/model/objects/record';
 import {
   allowsUpdates,
   hostOf,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ReadTracker } from './view';
-import { type Want, wantKey } from '@/lib/model/source';
+import { type Want, wantKey } from '@/lib/model/source/source';
 
 /** How long a result that nothing depends on is kept, with the details that it asked for. */
 const UNUSED_MS = 60_000;

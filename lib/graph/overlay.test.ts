@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EPOCH, iso, recordOf, referenceTo } from '@/lib/diagnosis/testing/world';
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { INDEXES, type IndexName } from './index-keys';
 import { Overlay } from './overlay';
 import { Records, type RecordSet } from './records';

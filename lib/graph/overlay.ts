@@ -1,5 +1,5 @@
-import type { ObjectRecord } from '@/lib/model/record';
-import type { GroupKind } from '@/lib/model/ref';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
 import { INDEXES, type IndexName } from './index-keys';
 import {
   announceRecord,

@@ -1,7 +1,7 @@
-import { factsOf, type PodFacts } from '@/lib/model/facts';
-import { POD } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
+import { factsOf, type PodFacts } from '@/lib/model/objects/facts';
+import { POD } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
 import { memoized } from './context';
 
 export interface DescribedPod {

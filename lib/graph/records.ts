@@ -1,5 +1,5 @@
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import type { GroupKind } from '@/lib/model/ref';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
 import { INDEXES, type IndexName } from './index-keys';
 import { type Announce, topic } from './topics';
 

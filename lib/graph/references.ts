@@ -1,5 +1,5 @@
-import type { ReferenceState } from '@/lib/model/detail';
-import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import type { ObjectRecord, OwnerReference } from '@/lib/model/objects/record';
 import { matchesExactly } from './records';
 import type { GraphView } from './view';
 

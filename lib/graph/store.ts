@@ -1,10 +1,15 @@
-import type { Change } from '@/lib/model/change';
-import type { CoverageState, KindCoverage } from '@/lib/model/coverage';
-import type { Facts } from '@/lib/model/facts';
-import type { Hold } from '@/lib/model/hold';
-import { definitionNameOf, type Discovery, isKubernetesGroup, type KindInfo } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { type GroupKind, groupOf } from '@/lib/model/ref';
+import type { Change } from '@/lib/model/history/change';
+import type { CoverageState, KindCoverage } from '@/lib/model/source/coverage';
+import type { Facts } from '@/lib/model/objects/facts';
+import type { Hold } from '@/lib/model/diagnosis/hold';
+import {
+  definitionNameOf,
+  type Discovery,
+  isKubernetesGroup,
+  type KindInfo,
+} from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { type GroupKind, groupOf } from '@/lib/model/objects/ref';
 import {
   type FactsWant,
   type HoldWant,
@@ -12,12 +17,12 @@ import {
   type ProbeWant,
   type RecordSink,
   wantKey,
-} from '@/lib/model/source';
+} from '@/lib/model/source/source';
 import { Acquaintances } from './acquaintances';
 import { changeBetween, departureOf } from './changes';
 import { History } from './history';
 import { matchesExactly, Records } from './records';
-import { Stirrings } from './stirrings';
+import { ProgressTracker } from './progress-tracker';
 import { type Announce, topic } from './topics';
 
 /** All that is known of one cluster. Sources write to it; everything else reads it through a `GraphView`. */
@@ -30,7 +35,7 @@ export class GraphStore implements RecordSink {
   readonly records = new Records(this.announce);
   readonly history = new History(this.announce);
   readonly acquaintances = new Acquaintances(this.announce);
-  readonly stirrings = new Stirrings(this.records, this.announce, (groupKind) => {
+  readonly progress = new ProgressTracker(this.records, this.announce, (groupKind) => {
     const info = this.kinds.get(groupKind);
     return info ? definitionNameOf(info) : '';
   });
@@ -73,7 +78,7 @@ export class GraphStore implements RecordSink {
     const before = scopes.get(coverage.namespace ?? '');
     if (before?.state === coverage.state && before.message === coverage.message) return;
     this.coverage.set(coverage.groupKind, scopes.set(coverage.namespace ?? '', coverage));
-    if (coverage.state === 'live') this.stirrings.noteLive(coverage.groupKind, this.now());
+    if (coverage.state === 'live') this.progress.noteLive(coverage.groupKind, this.now());
     this.announce(topic.coverage(coverage.groupKind));
   }
 
@@ -91,8 +96,8 @@ export class GraphStore implements RecordSink {
       if (predecessor) this.depart(predecessor, { inferred: true });
     }
     this.records.put(record);
-    if (this.isWatching(record)) this.stirrings.note(before, record, this.now());
-    else if (!before && this.stateOf(record) !== 'syncing') this.stirrings.noteLatecomer(record);
+    if (this.isWatching(record)) this.progress.note(before, record, this.now());
+    else if (!before && this.stateOf(record) !== 'syncing') this.progress.noteLatecomer(record);
   }
 
   remove(last: ObjectRecord): void {
@@ -167,7 +172,7 @@ export class GraphStore implements RecordSink {
     const ownerless = (record.owners.length > 0 && !hasOwner) || undefined;
     this.history.observe({ ...departureOf(record, at), ownerless, ...how });
     this.records.drop(record);
-    this.stirrings.note(record, undefined, at);
-    this.stirrings.release(record);
+    this.progress.note(record, undefined, at);
+    this.progress.release(record);
   }
 }

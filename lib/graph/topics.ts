@@ -11,7 +11,7 @@ export const topic = {
   indexKeys: (index: IndexName): string => `keys|${index}`,
   coverage: (groupKind: string): string => `coverage|${groupKind}`,
   history: (uid: string): string => `history|${uid}`,
-  aftermath: (uid: string): string => `aftermath|${uid}`,
+  deletionProgress: (uid: string): string => `deletionProgress|${uid}`,
   removals: (finalizer: string): string => `removals|${finalizer}`,
   acquaintance: (key: string): string => `acquaintance|${key}`,
   occupiedNamespaces: 'occupied-namespaces',

@@ -1,11 +1,11 @@
-import type { Acquaintance } from '@/lib/model/acquaintance';
-import type { Change, OwnWrite } from '@/lib/model/change';
-import type { KindCoverage } from '@/lib/model/coverage';
-import type { Facts } from '@/lib/model/facts';
-import type { Hold } from '@/lib/model/hold';
-import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/ref';
+import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
+import type { Change, OwnWrite } from '@/lib/model/history/change';
+import type { KindCoverage } from '@/lib/model/source/coverage';
+import type { Facts } from '@/lib/model/objects/facts';
+import type { Hold } from '@/lib/model/diagnosis/hold';
+import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/objects/ref';
 import {
   type FactsWant,
   type HoldWant,
@@ -13,12 +13,12 @@ import {
   type ProbeWant,
   type Want,
   wantKey,
-} from '@/lib/model/source';
+} from '@/lib/model/source/source';
 import { departureOf } from './changes';
 import { isWorkloadDeparture } from './history';
 import type { IndexName } from './index-keys';
 import type { CensusEntry, Directory, RecordSet } from './records';
-import type { Aftermath } from './stirrings';
+import type { DeletionProgress } from './progress-tracker';
 import type { GraphStore } from './store';
 import { topic } from './topics';
 
@@ -205,27 +205,27 @@ export class GraphView {
     return this.store.acquaintances.get(key);
   }
 
-  aftermath(uid: string): Aftermath | undefined {
-    this.tracker?.read(topic.aftermath(uid));
-    return this.store.stirrings.aftermaths.get(uid);
+  deletionProgress(uid: string): DeletionProgress | undefined {
+    this.tracker?.read(topic.deletionProgress(uid));
+    return this.store.progress.byUid.get(uid);
   }
 
   /** When a watch brought this object or changed its owners, if that was in the last few seconds. */
   arrivedAt(uid: string): number | undefined {
     this.tracker?.read(topic.object(uid));
-    return this.store.stirrings.recent.get(uid);
+    return this.store.progress.recent.get(uid);
   }
 
   /** When the Namespace of this name went, if that was in the last few seconds. */
   namespaceLeftAt(name: string): number | undefined {
     const named = topic.named(NAMESPACE, undefined, name);
     this.tracker?.read(named);
-    return this.store.stirrings.recent.get(named);
+    return this.store.progress.recent.get(named);
   }
 
   lastRemovalAt(groupKind: GroupKind): number | undefined {
     this.tracker?.read(topic.kind(groupKind));
-    return this.store.stirrings.lastRemovals.get(groupKind);
+    return this.store.progress.lastRemovals.get(groupKind);
   }
 
   contested(): string[] {

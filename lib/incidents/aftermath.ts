@@ -1,14 +1,14 @@
 import type { GraphView } from '@/lib/graph/view';
-import type { Aftermath, Fate, IncidentHeader, Scene } from '@/lib/model/incident';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { objectsIn } from '@/lib/model/neighbourhood';
-import { groupKindOf, type Ref, refOf } from '@/lib/model/ref';
-import { counted } from '@/lib/model/sentence';
+import type { Aftermath, ObjectState, IncidentHeader, Scene } from '@/lib/model/history/incident';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { objectsIn } from '@/lib/model/diagnosis/neighbourhood';
+import { groupKindOf, type Ref, refOf } from '@/lib/model/objects/ref';
+import { counted } from '@/lib/model/text/sentence';
 import type { Observed } from './observed';
 import { focusOf } from './scene';
 
 type Comparison = Omit<Aftermath, 'actions' | 'moreActions'>;
-type Verdict = Pick<Aftermath, 'state' | 'message'>;
+type Conclusion = Pick<Aftermath, 'state' | 'message'>;
 
 /** Its kind or its namespace is gone, and with that any right to ask about it. */
 function hasLostItsPlace(graph: GraphView, object: Ref): boolean {
@@ -23,7 +23,7 @@ function hasLostItsPlace(graph: GraphView, object: Ref): boolean {
   );
 }
 
-function fateOf({ diagnosis, viewer }: Observed, object: Ref, wasSeenHere: boolean): Fate {
+function stateOf({ diagnosis, viewer }: Observed, object: Ref, wasSeenHere: boolean): ObjectState {
   const { graph } = diagnosis;
   const groupKind = groupKindOf(object);
   const isSeen = viewer.sees(object);
@@ -36,7 +36,11 @@ function fateOf({ diagnosis, viewer }: Observed, object: Ref, wasSeenHere: boole
   return { object, state: diagnosis.deletionState(record.uid) ?? 'present' };
 }
 
-function verdictOn(observed: Observed, scene: Scene, [focus, ...others]: [Fate, ...Fate[]]): Verdict {
+function conclusionOn(
+  observed: Observed,
+  scene: Scene,
+  [focus, ...others]: [ObjectState, ...ObjectState[]],
+): Conclusion {
   const then = focusOf(scene);
   const name = `${focus.object.kind} ${focus.object.name}`;
   const hadTrouble = then !== undefined && (then.deletion !== null || then.findings.length > 0);
@@ -99,11 +103,14 @@ export async function compareWithNow(
   const others = objectsIn(scene.neighbourhood).filter(({ uid }) => uid !== object.uid);
   // What could not be checked is not seen, and so is unknown.
   await observed.viewer.review([object, ...others]).catch(() => undefined);
-  const focus = fateOf(observed, object, wasSeenHere);
-  const objects: [Fate, ...Fate[]] = [focus, ...others.map((other) => fateOf(observed, other, wasSeenHere))];
+  const focus = stateOf(observed, object, wasSeenHere);
+  const objects: [ObjectState, ...ObjectState[]] = [
+    focus,
+    ...others.map((other) => stateOf(observed, other, wasSeenHere)),
+  ];
   const remaining = objects.find(({ state }, index) =>
     index === 0 ? state !== 'gone' && state !== 'unknown' : state === 'stuck',
   );
   const uid = (remaining?.successor ?? remaining?.object)?.uid;
-  return { ...verdictOn(observed, scene, objects), live: { ...cluster, uid }, objects };
+  return { ...conclusionOn(observed, scene, objects), live: { ...cluster, uid }, objects };
 }

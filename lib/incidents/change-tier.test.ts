@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { GraphStore } from '@/lib/graph/store';
-import { project } from '@/lib/kube/project';
+import { project } from '@/lib/kube/project/project';
 import { tierOf } from './change-tier';
 
 const DELETED = { deletionTimestamp: '2026-01-01T00:00:00Z' };

@@ -1,7 +1,7 @@
 import { recurrenceKey } from '@/lib/graph/history';
 import type { GraphStore } from '@/lib/graph/store';
-import type { Change } from '@/lib/model/change';
-import { finalizersOf } from '@/lib/model/record';
+import type { Change } from '@/lib/model/history/change';
+import { finalizersOf } from '@/lib/model/objects/record';
 import type { Tier } from '@/lib/storage/history-store';
 
 function isPlainDeletion(change: Change): boolean {

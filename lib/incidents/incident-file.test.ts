@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { IncidentFile } from '@/lib/model/incident';
+import type { IncidentFile } from '@/lib/model/history/incident';
 import { incidentFile, VERSION_1 } from '@/lib/storage/testing/samples';
 import { readIncidentFile } from './incident-file';
 

@@ -5,9 +5,9 @@ import {
   INCIDENT_VERSION,
   type IncidentFile,
   incidentFileSchema,
-} from '@/lib/model/incident';
-import { describeMistakes } from '@/lib/model/mistakes';
-import { messageOf, Problem } from '@/lib/model/problem';
+} from '@/lib/model/history/incident';
+import { describeMistakes } from '@/lib/model/errors/mistakes';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 
 const MAX_NODES = 2_000;
 

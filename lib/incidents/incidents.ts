@@ -6,7 +6,7 @@ import type {
   incidentsEndpoint,
   shareIncidentEndpoint,
 } from '@/lib/model/api/incidents';
-import type { AuditEntry } from '@/lib/model/audit';
+import type { AuditEntry } from '@/lib/model/actions/audit';
 import {
   type Aftermath,
   type Incident,
@@ -15,17 +15,17 @@ import {
   type IncidentFile,
   incidentHeaderSchema,
   type IncidentSummary,
-} from '@/lib/model/incident';
-import { Problem } from '@/lib/model/problem';
-import { compareText, refOf } from '@/lib/model/ref';
-import type { Caller } from '@/lib/model/viewer';
+} from '@/lib/model/history/incident';
+import { Problem } from '@/lib/model/errors/problem';
+import { compareText, refOf } from '@/lib/model/objects/ref';
+import type { Caller } from '@/lib/model/access/viewer';
 import type { IncidentCard, StoredIncident } from '@/lib/storage/incident-store';
 import type { Storage } from '@/lib/storage/storage';
 import { compareWithNow } from './aftermath';
 import { readIncidentFile } from './incident-file';
-import type { Observatory } from './observed';
+import type { ClusterLookup } from './observed';
 import { postmortemOf } from './postmortem';
-import { Reader } from './reader';
+import { StoredAccess } from './stored-access';
 import { captureScene, objectsOf, sceneFor } from './scene';
 import { titleFor } from './title';
 import { type Page, visiblePage } from './visible-page';
@@ -46,14 +46,14 @@ export interface Visit {
 
 /** Incidents as one caller may use them, for the length of one request. */
 export class Incidents {
-  private readonly reader: Reader;
+  private readonly access: StoredAccess;
 
   constructor(
     private readonly storage: Storage,
-    private readonly observatory: Observatory,
+    private readonly observatory: ClusterLookup,
     private readonly visit: Visit,
   ) {
-    this.reader = new Reader(visit.caller, observatory);
+    this.access = new StoredAccess(visit.caller, observatory);
   }
 
   /** Resolves once the incident is durable. */
@@ -95,7 +95,7 @@ export class Incidents {
       (limit, cursor) => this.storage.incidents.list(q, limit, cursor),
       async (card) => {
         const mayRead =
-          this.reader.isKeeperOf(card) || (await this.reader.viewerOf(card.header, card.header.object));
+          this.access.isKeeperOf(card) || (await this.access.viewerOf(card.header, card.header.object));
         return mayRead ? this.summaryOf(card) : undefined;
       },
     );
@@ -156,8 +156,8 @@ export class Incidents {
   /** As much of it as the caller may see. */
   private async read(id: string): Promise<StoredIncident> {
     const stored = await this.storage.incidents.get(id);
-    if (this.reader.isKeeperOf(stored)) return stored;
-    const viewer = await this.reader.viewerOf(stored.header, stored.header.object);
+    if (this.access.isKeeperOf(stored)) return stored;
+    const viewer = await this.access.viewerOf(stored.header, stored.header.object);
     if (!viewer) {
       throw new Problem(
         403,
@@ -173,13 +173,13 @@ export class Incidents {
 
   private async keep(id: string): Promise<StoredIncident> {
     const stored = await this.storage.incidents.get(id);
-    if (this.reader.isKeeperOf(stored)) return stored;
+    if (this.access.isKeeperOf(stored)) return stored;
     throw new Problem(403, 'Only its author or an admin may change or delete an incident.');
   }
 
   private summaryOf(card: IncidentCard): IncidentSummary {
     const { id, title, header } = card;
-    return { id, url: this.urlOf(id), title, ...header, editable: this.reader.isKeeperOf(card) };
+    return { id, url: this.urlOf(id), title, ...header, editable: this.access.isKeeperOf(card) };
   }
 
   private incidentOf(stored: StoredIncident): Incident {
@@ -190,7 +190,7 @@ export class Incidents {
   private async aftermathOf(stored: StoredIncident): Promise<Aftermath> {
     const { header, scene, owner } = stored;
     const wasSeenHere = owner === this.owner && !header.imported;
-    const comparison = await compareWithNow(header, scene, await this.reader.observe(header), wasSeenHere);
+    const comparison = await compareWithNow(header, scene, await this.access.observe(header), wasSeenHere);
     return { ...comparison, ...(await this.actionsSince(stored)) };
   }
 
@@ -220,7 +220,7 @@ export class Incidents {
     return visiblePage(
       paging,
       (limit, cursor) => this.storage.audit.list(filter, limit, cursor),
-      (entry) => this.reader.entry(entry),
+      (entry) => this.access.entry(entry),
     );
   }
 }

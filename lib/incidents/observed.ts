@@ -1,10 +1,10 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { ClusterIdentity } from '@/lib/model/audit';
-import type { Coverage } from '@/lib/model/coverage';
-import type { Detail } from '@/lib/model/detail';
-import type { IncidentHeader } from '@/lib/model/incident';
-import type { Signals } from '@/lib/model/signals';
-import type { Caller, Viewer } from '@/lib/model/viewer';
+import type { ClusterIdentity } from '@/lib/model/actions/audit';
+import type { Coverage } from '@/lib/model/source/coverage';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { IncidentHeader } from '@/lib/model/history/incident';
+import type { Signals } from '@/lib/model/diagnosis/signals';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
 
 /** One cluster, as one caller may see it now. */
 export interface Observed {
@@ -21,7 +21,7 @@ export interface Observed {
 }
 
 /** What stored records need of the server's clusters. */
-export interface Observatory {
+export interface ClusterLookup {
   /** By the name in the API's paths. Rejects if there is none. */
   named(caller: Caller, name: string): Promise<Observed>;
   /** The cluster that a stored record is about, if this server has it. A shared name alone does not make it so. */

@@ -1,6 +1,6 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import type { IncidentFile } from '@/lib/model/incident';
+import type { IncidentFile } from '@/lib/model/history/incident';
 import { incidentFile } from '@/lib/storage/testing/samples';
 import { postmortemOf } from './postmortem';
 

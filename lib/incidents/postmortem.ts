@@ -1,10 +1,10 @@
-import type { AuditEntry } from '@/lib/model/audit';
-import type { Detail } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import { type Aftermath, AFTERMATH_LABELS, type Incident } from '@/lib/model/incident';
-import { markdownCode, markdownSentence, markdownText } from '@/lib/model/markdown';
-import type { Ref } from '@/lib/model/ref';
-import type { Judgement } from '@/lib/model/verdict';
+import type { AuditEntry } from '@/lib/model/actions/audit';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { type Aftermath, AFTERMATH_LABELS, type Incident } from '@/lib/model/history/incident';
+import { markdownCode, markdownSentence, markdownText } from '@/lib/model/text/markdown';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 import { focusOf } from './scene';
 
 function moment(at: string): string {

@@ -1,10 +1,10 @@
 import type { GraphStore } from '@/lib/graph/store';
-import { type Acquaintance, acquaintanceKey } from '@/lib/model/acquaintance';
-import type { AuditLog, ClusterIdentity } from '@/lib/model/audit';
-import type { Change, OwnWrite } from '@/lib/model/change';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { messageOf, Problem } from '@/lib/model/problem';
-import { pause } from '@/lib/model/waiting';
+import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
+import type { AuditLog, ClusterIdentity } from '@/lib/model/actions/audit';
+import type { Change, OwnWrite } from '@/lib/model/history/change';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
+import { pause } from '@/lib/async/waiting';
 import type { AcquaintanceStore } from '@/lib/storage/acquaintance-store';
 import type { HistoryStore, Tier } from '@/lib/storage/history-store';
 import type { Storage } from '@/lib/storage/storage';
@@ -26,7 +26,7 @@ export interface RecordedCluster {
 }
 
 /** Where the stored history of one cluster has been read up to. */
-interface Ledger {
+interface HistoryCursor {
   key: string;
   stored: HistoryStore;
   acquaintances: AcquaintanceStore;
@@ -46,10 +46,10 @@ function isSameWrite(a: OwnWrite, b: OwnWrite): boolean {
 /** Keeps a live cluster's history in step with storage, and gives it an audit log. */
 export class Recorder {
   readonly audit: AuditLog = {
-    begin: async (draft, ownWrites) => {
+    begin: async (intent, ownWrites) => {
       try {
         const cluster = await this.identify();
-        return await this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), draft, ownWrites });
+        return await this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), intent, ownWrites });
       } catch (cause) {
         const message = `The write was not sent, because the audit log could not record it. ${messageOf(cause)}`;
         throw new Problem(503, message, { cause });
@@ -61,7 +61,7 @@ export class Recorder {
   /** Stored history has been restored, or the first try at that has failed. */
   isReady = false;
   private answer: { uid: string | undefined } | undefined;
-  private ledger: Ledger | undefined;
+  private cursor: HistoryCursor | undefined;
   private readonly waiting: Record<Tier, Change[]> = { evidence: [], timeline: [] };
   private readonly learned = new Map<string, Acquaintance>();
   private prunedAt = 0;
@@ -103,10 +103,10 @@ export class Recorder {
     for (const unsubscribe of this.subscriptions) unsubscribe();
     this.stopping.abort();
     this.hurry.abort();
-    // Without a ledger there is nowhere to store, and the round may be waiting for a silent cluster.
-    if (!this.ledger) return;
+    // Without a cursor there is nowhere to store, and the round may be waiting for a silent cluster.
+    if (!this.cursor) return;
     await this.running;
-    await this.flush(this.ledger).catch(() => undefined);
+    await this.flush(this.cursor).catch(() => undefined);
   }
 
   private note(change: Change): void {
@@ -130,8 +130,8 @@ export class Recorder {
 
   private async round(): Promise<void> {
     const key = keyOf(await this.identify());
-    if (this.ledger?.key !== key) {
-      this.ledger = {
+    if (this.cursor?.key !== key) {
+      this.cursor = {
         key,
         stored: this.storage.history(key),
         acquaintances: this.storage.acquaintances(key),
@@ -139,33 +139,33 @@ export class Recorder {
         isRestored: false,
       };
     }
-    const { ledger } = this;
+    const { cursor } = this;
     // Own writes come first, so that no restored change is ever taken for somebody else's.
-    await this.learnOwnWrites(ledger);
-    if (!ledger.isRestored) {
-      for await (const change of ledger.stored.changes()) this.cluster.store.history.restore(change);
-      ledger.isRestored = true;
+    await this.learnOwnWrites(cursor);
+    if (!cursor.isRestored) {
+      for await (const change of cursor.stored.changes()) this.cluster.store.history.restore(change);
+      cursor.isRestored = true;
     }
-    if (!ledger.isAcquainted) {
-      for (const one of await ledger.acquaintances.all()) this.cluster.store.acquaintances.restore(one);
-      ledger.isAcquainted = this.isReady = true;
+    if (!cursor.isAcquainted) {
+      for (const one of await cursor.acquaintances.all()) this.cluster.store.acquaintances.restore(one);
+      cursor.isAcquainted = this.isReady = true;
     }
-    await this.flush(ledger);
-    await this.prune(ledger);
+    await this.flush(cursor);
+    await this.prune(cursor);
   }
 
-  private async learnOwnWrites(ledger: Ledger): Promise<void> {
+  private async learnOwnWrites(cursor: HistoryCursor): Promise<void> {
     const { history } = this.cluster.store;
-    for await (const { sequence, writes } of ledger.stored.ownWritesAfter(ledger.sequence)) {
+    for await (const { sequence, writes } of cursor.stored.ownWritesAfter(cursor.sequence)) {
       for (const write of writes) {
         const isKnown = history.ownWritesTo(write.uid).some((other) => isSameWrite(other, write));
         if (!isKnown) history.noteOwnWrite(write);
       }
-      ledger.sequence = sequence;
+      cursor.sequence = sequence;
     }
   }
 
-  private async flush({ stored, acquaintances }: Ledger): Promise<void> {
+  private async flush({ stored, acquaintances }: HistoryCursor): Promise<void> {
     for (const tier of ['evidence', 'timeline'] as const) {
       const changes = [...this.waiting[tier]];
       await stored.add(tier, changes);
@@ -177,7 +177,7 @@ export class Recorder {
     for (const [key, one] of learned) if (this.learned.get(key) === one) this.learned.delete(key);
   }
 
-  private async prune({ stored, acquaintances }: Ledger): Promise<void> {
+  private async prune({ stored, acquaintances }: HistoryCursor): Promise<void> {
     if (Date.now() - this.prunedAt < (this.hasGrown ? PRUNE_MS : IDLE_PRUNE_MS)) return;
     this.prunedAt = Date.now();
     this.hasGrown = false;

@@ -1,13 +1,13 @@
 import { narrow } from '@/lib/diagnosis/findings/narrow';
-import type { Detail } from '@/lib/model/detail';
-import type { Scene } from '@/lib/model/incident';
-import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
-import { Problem } from '@/lib/model/problem';
-import { type Ref, refOf } from '@/lib/model/ref';
-import { eventsBeside } from '@/lib/model/signals';
-import type { Viewer } from '@/lib/model/viewer';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Scene } from '@/lib/model/history/incident';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { Problem } from '@/lib/model/errors/problem';
+import { type Ref, refOf } from '@/lib/model/objects/ref';
+import { eventsBeside } from '@/lib/model/diagnosis/signals';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { neighbourhood } from '@/lib/views/neighbourhood';
-import { withhold } from '@/lib/views/withhold';
+import { hideNodes } from '@/lib/views/hide-nodes';
 import type { Observed } from './observed';
 
 const MAX_FINDINGS = 50;
@@ -88,7 +88,7 @@ export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
   if (!viewer.restricted) return scene;
   return viewer.withhold({
     ...scene,
-    neighbourhood: withhold(scene.neighbourhood, viewer),
+    neighbourhood: hideNodes(scene.neighbourhood, viewer),
     details: scene.details
       .filter(({ object }) => viewer.sees(object))
       .map((detail) => detailFor(viewer, detail)),

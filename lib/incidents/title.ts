@@ -1,6 +1,6 @@
-import type { Detail } from '@/lib/model/detail';
-import type { FindingType } from '@/lib/model/finding';
-import { MAX_TITLE_LENGTH } from '@/lib/model/incident';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { FindingType } from '@/lib/model/diagnosis/finding';
+import { MAX_TITLE_LENGTH } from '@/lib/model/history/incident';
 
 const TROUBLES: Record<FindingType, string> = {
   'stuck-deletion': 'will not delete',

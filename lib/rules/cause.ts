@@ -1,8 +1,8 @@
-import type { Fix } from '@/lib/model/action';
-import type { Cause } from '@/lib/model/finding';
-import type { Reason } from '@/lib/model/reasons';
-import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { Reason } from '@/lib/model/diagnosis/reasons';
+import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 
 const SHOWN_CAUSES = 100;
 

@@ -1,4 +1,4 @@
-import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import type { Client, WatchEvent } from './rule';
 
 export function isGone({ before, after }: WatchEvent, groupKind: string): boolean {

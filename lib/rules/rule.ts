@@ -1,10 +1,10 @@
 import type { Context } from '@/lib/graph/context';
-import type { Propagation } from '@/lib/model/action';
-import type { Facts } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
-import type { ObjectRecord, Terminating } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import type { Sentence } from '@/lib/model/sentence';
+import type { Propagation } from '@/lib/model/actions/action';
+import type { Facts } from '@/lib/model/objects/facts';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { ObjectRecord, Terminating } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Sentence } from '@/lib/model/text/sentence';
 import type { Wait } from './wait';
 
 /** A finalizer whose controller lets go once certain objects have. Diagnosis and forecast both go by `awaited`. */

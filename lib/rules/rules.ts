@@ -1,4 +1,4 @@
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { collector } from './collector/collector';
 import { foreground } from './collector/foreground';
 import { orphan } from './collector/orphan';

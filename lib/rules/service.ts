@@ -1,7 +1,7 @@
-import { factsOf } from '@/lib/model/facts';
-import { ENDPOINT_SLICE, ENDPOINTS, SERVICE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { ENDPOINT_SLICE, ENDPOINTS, SERVICE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { isGone } from './events';
 import { slicesOf } from './requests/backends';
 import type { Reconciler } from './rule';

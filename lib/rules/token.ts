@@ -1,8 +1,8 @@
 // A token goes with its account, with no reference between them: `syncSecret` in pkg/controller/serviceaccount.
 import type { Context } from '@/lib/graph/context';
-import { TOKEN_ACCOUNT, TOKEN_ACCOUNT_UID } from '@/lib/model/annotations';
-import { SECRET, SERVICE_ACCOUNT } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
+import { TOKEN_ACCOUNT, TOKEN_ACCOUNT_UID } from '@/lib/model/objects/annotations';
+import { SECRET, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { isGone } from './events';
 import type { Reconciler } from './rule';
 

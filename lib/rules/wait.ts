@@ -1,10 +1,10 @@
 import { causeOf } from './cause';
 import type { Context } from '@/lib/graph/context';
-import type { Cause } from '@/lib/model/finding';
-import { CRD, definitionNameOf } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { kindNameOf } from '@/lib/model/ref';
-import { listed, plural, quote, say, type Sentence } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { CRD, definitionNameOf } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { kindNameOf } from '@/lib/model/objects/ref';
+import { listed, plural, quote, say, type Sentence } from '@/lib/model/text/sentence';
 
 /** One thing that a deletion waits for: another deletion, or a cause. `finalizer` is the entry that is held for it. */
 export type Wait = { finalizer?: string } & (

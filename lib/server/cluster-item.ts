@@ -1,11 +1,11 @@
 import { summariseCoverage } from '@/lib/graph/coverage';
 import type { GraphView } from '@/lib/graph/view';
 import type { ClusterItem } from '@/lib/model/api/clusters';
-import type { Coverage } from '@/lib/model/coverage';
-import { findingTypeSchema, severitySchema } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { messageOf } from '@/lib/model/problem';
-import type { Caller, Sight, Viewer } from '@/lib/model/viewer';
+import type { Coverage } from '@/lib/model/source/coverage';
+import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { messageOf } from '@/lib/model/errors/problem';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import type { OpenCluster } from './open-cluster';
 import { blindViewer } from './viewers';
 
@@ -15,14 +15,14 @@ function tally<Key extends string>(keys: readonly Key[], items: readonly Key[]):
   return counts;
 }
 
-function seenBy(sight: Sight, graph: GraphView): Pick<ClusterItem, 'objectCount' | 'coverage'> {
+function seenBy(viewer: Viewer, graph: GraphView): Pick<ClusterItem, 'objectCount' | 'coverage'> {
   const coverage: Coverage = summariseCoverage(graph);
-  if (!sight.restricted) return { objectCount: graph.objectCount, coverage };
+  if (!viewer.restricted) return { objectCount: graph.objectCount, coverage };
   const scopes = [...graph.census()].filter(({ groupKind, namespace }) =>
-    sight.seesKind(groupKind, namespace),
+    viewer.seesKind(groupKind, namespace),
   );
   const namespaces = new Set(scopes.map(({ namespace }) => namespace));
-  const ownNamespaces = sight.seesKind(NAMESPACE) ? [] : graph.ofKind(NAMESPACE).filter(sight.sees);
+  const ownNamespaces = viewer.seesKind(NAMESPACE) ? [] : graph.ofKind(NAMESPACE).filter(viewer.sees);
   return {
     objectCount: scopes.reduce((sum, { count }) => sum + count, ownNamespaces.length),
     coverage: {

@@ -1,9 +1,9 @@
 import type { ClusterItem, clustersEndpoint } from '@/lib/model/api/clusters';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
-import { Problem } from '@/lib/model/problem';
-import type { Connection } from '@/lib/model/status';
-import type { Caller, Viewer } from '@/lib/model/viewer';
-import { within } from '@/lib/model/waiting';
+import { Problem } from '@/lib/model/errors/problem';
+import type { Connection } from '@/lib/model/source/connection';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { within } from '@/lib/async/waiting';
 import { statusFor } from './cluster-item';
 import { type ClusterSpec, OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';

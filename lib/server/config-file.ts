@@ -1,9 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
-import { type DiagnosisConfig, diagnosisConfigSchema, type DiagnosisSettings } from '@/lib/model/config';
-import { describeMistake } from '@/lib/model/mistakes';
-import { messageOf, Problem } from '@/lib/model/problem';
+import {
+  type DiagnosisConfig,
+  diagnosisConfigSchema,
+  type DiagnosisSettings,
+} from '@/lib/model/diagnosis/config';
+import { describeMistake } from '@/lib/model/errors/mistakes';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import type { SourceOptions } from './settings';
 
 /** Where a mistake is: at an unknown key, at a wrong value, or at the nearest thing around a missing one. */

@@ -9,7 +9,7 @@ import { readDump, readDumpStream, STANDARD_INPUT } from '@/lib/dump/read-dump';
 import { readSample } from '@/lib/dump/sample';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { uploadDumpEndpoint } from '@/lib/model/api/dumps';
-import type { Caller } from '@/lib/model/viewer';
+import type { Caller } from '@/lib/model/access/viewer';
 import { limitedBody } from './http/input';
 import type { Runtime } from './runtime';
 import type { SourceOptions } from './settings';

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, type GaugeConfiguration, Registry } from 'prom-client';
 import { summariseCoverage } from '@/lib/graph/coverage';
-import { findingTypeSchema, severitySchema } from '@/lib/model/finding';
+import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import type { OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';
 

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { actionSchema } from '@/lib/model/action';
+import { actionSchema } from '@/lib/model/actions/action';
 import { clusterItemSchema } from '@/lib/model/api/clusters';
 import { type Endpoint, PATH_PARAMETER } from '@/lib/model/api/endpoint';
 import { problemDetailsSchema } from '@/lib/model/api/problem-details';
 import { ENDPOINTS } from '@/lib/model/api/registry';
-import { detailSchema } from '@/lib/model/detail';
-import { causeSchema, findingSchema } from '@/lib/model/finding';
-import { planSchema } from '@/lib/model/plan';
-import { refSchema } from '@/lib/model/ref';
-import { sentenceSchema } from '@/lib/model/sentence';
-import { judgementSchema } from '@/lib/model/verdict';
+import { detailSchema } from '@/lib/model/diagnosis/detail';
+import { causeSchema, findingSchema } from '@/lib/model/diagnosis/finding';
+import { planSchema } from '@/lib/model/actions/plan';
+import { refSchema } from '@/lib/model/objects/ref';
+import { sentenceSchema } from '@/lib/model/text/sentence';
+import { judgementSchema } from '@/lib/model/controllers/verdict';
 import { VERSION } from './version';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -1,4 +1,4 @@
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 function startOf(items: readonly { id: string }[], cursor: string): number {
   const [, position, id] = /^(\d+):(.+)$/s.exec(Buffer.from(cursor, 'base64url').toString()) ?? [];

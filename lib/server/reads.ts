@@ -1,17 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import { narrow } from '@/lib/diagnosis/findings/narrow';
-import { readSignals } from '@/lib/kube/signals';
+import { readSignals } from '@/lib/kube/watch/signals';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint } from '@/lib/model/api/findings';
-import type { Detail } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { Problem } from '@/lib/model/problem';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, refOf } from '@/lib/model/ref';
-import { eventsBeside, type Signals } from '@/lib/model/signals';
-import type { Sight, Viewer } from '@/lib/model/viewer';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { Problem } from '@/lib/model/errors/problem';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, refOf } from '@/lib/model/objects/ref';
+import { eventsBeside, type Signals } from '@/lib/model/diagnosis/signals';
+import type { Viewer } from '@/lib/model/access/viewer';
 import type { OpenCluster } from './open-cluster';
 import { pageOf } from './paging';
 import { byIdentity } from './revision';
@@ -59,13 +59,13 @@ export class Reads {
   }
 
   /** An object that may not be seen answers exactly as one that is not there. */
-  object(uid: string, sight: Sight): ObjectRecord {
+  object(uid: string, viewer: Viewer): ObjectRecord {
     const { engine } = this.cluster;
     const record = engine.graph.object(uid);
-    if (record && sight.sees(record)) return record;
+    if (record && viewer.sees(record)) return record;
     this.checkReached();
     if (!engine.isReady()) throw new Problem(503, 'The cluster is still being read.');
-    const doubt = sight.restricted ? ', or your rights do not let you see it' : '';
+    const doubt = viewer.restricted ? ', or your rights do not let you see it' : '';
     throw new Problem(404, `No object has this UID. It may have been deleted${doubt}.`);
   }
 

@@ -1,5 +1,5 @@
 import type { BodyOf, Endpoint, ParamsOf, QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
-import type { Caller, Viewer } from '@/lib/model/viewer';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import type { OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';
 import { sharedRuntime } from './shared-runtime';

@@ -1,8 +1,8 @@
-import type { DiagnosisSettings } from '@/lib/model/config';
-import { isLoopback } from '@/lib/kube/addresses';
+import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
+import { isLoopback } from '@/lib/kube/connect/addresses';
 import type { Endpoint, ResponseOf } from '@/lib/model/api/endpoint';
 import type { sessionEndpoint } from '@/lib/model/api/session';
-import type { Caller, Viewer } from '@/lib/model/viewer';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import { Clusters } from './clusters';
 import { diagnosisSettingsOf } from './config-file';
 import { Dumps } from './dumps';

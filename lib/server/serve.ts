@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:http';
-import { within } from '@/lib/model/waiting';
-import { Front } from './http/front';
+import { within } from '@/lib/async/waiting';
+import { HandlerChain } from '@/lib/server/http/handler-chain';
 import { listen } from './http/listen';
 import { loadScreen, type Screen } from './http/screen';
 import { Runtime } from './runtime';
@@ -45,10 +45,10 @@ export async function serve(settings: Settings): Promise<void> {
   const loaded = await loadScreen(settings.port);
   // Requests wait for the sources, or the first would be told that there is no cluster.
   const screen = Promise.withResolvers<Screen>();
-  const front = new Front(runtime, screen.promise);
+  const chain = new HandlerChain(runtime, screen.promise);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: MAX_HEADER_BYTES },
-    (request, response) => void front.handle(request, response),
+    (request, response) => void chain.handle(request, response),
   );
   const url = await listen(server, settings.host, settings.port);
   stopOnSignals(server, runtime);

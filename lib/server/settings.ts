@@ -1,5 +1,5 @@
-import { isLoopback } from '@/lib/kube/addresses';
-import { Problem } from '@/lib/model/problem';
+import { isLoopback } from '@/lib/kube/connect/addresses';
+import { Problem } from '@/lib/model/errors/problem';
 
 // Each field is the flag of the same name; lib/cli describes them. Durations are in milliseconds.
 

@@ -1,7 +1,7 @@
-import { KubeClient } from '@/lib/kube/client';
-import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/kubeconfig';
-import { LiveSource } from '@/lib/kube/live-source';
-import { isProblem, Problem } from '@/lib/model/problem';
+import { KubeClient } from '@/lib/kube/connect/client';
+import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/connect/kubeconfig';
+import { LiveSource } from '@/lib/kube/watch/live-source';
+import { isProblem, Problem } from '@/lib/model/errors/problem';
 import type { Runtime } from './runtime';
 
 const HOW_TO_CONNECT =

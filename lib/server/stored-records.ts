@@ -1,15 +1,15 @@
 import { userInfo } from 'node:os';
 import { Incidents } from '@/lib/incidents/incidents';
-import type { Observatory, Observed } from '@/lib/incidents/observed';
+import type { ClusterLookup, Observed } from '@/lib/incidents/observed';
 import { Recorder } from '@/lib/incidents/recorder';
-import type { KubeClient } from '@/lib/kube/client';
-import { statusOf } from '@/lib/kube/errors';
-import type { ClusterIdentity } from '@/lib/model/audit';
+import type { KubeClient } from '@/lib/kube/connect/client';
+import { statusOf } from '@/lib/kube/connect/errors';
+import type { ClusterIdentity } from '@/lib/model/actions/audit';
 import type { Endpoint } from '@/lib/model/api/endpoint';
 import { importIncidentEndpoint, type IncidentLink } from '@/lib/model/api/incidents';
-import type { IncidentHeader } from '@/lib/model/incident';
-import type { Caller, Viewer } from '@/lib/model/viewer';
-import { within } from '@/lib/model/waiting';
+import type { IncidentHeader } from '@/lib/model/history/incident';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { within } from '@/lib/async/waiting';
 import { Storage } from '@/lib/storage/storage';
 import { statusFor } from './cluster-item';
 import { limitedBody } from './http/input';
@@ -60,7 +60,7 @@ function observe(cluster: OpenCluster, identity: ClusterIdentity, viewer: Viewer
 }
 
 /** Joins storage to the server's clusters and callers. */
-export class StoredRecords implements Observatory {
+export class StoredRecords implements ClusterLookup {
   readonly storage: Storage;
 
   constructor(private readonly runtime: Runtime) {

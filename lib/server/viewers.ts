@@ -1,17 +1,11 @@
 import { type Rights, scopeOf } from '@/lib/access/rights';
 import { type Censor, mentionsIn, withhold } from '@/lib/access/withhold';
 import type { GraphView } from '@/lib/graph/view';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
-import { type Caller, FULL_SIGHT, type Viewer } from '@/lib/model/viewer';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 
 export function fullViewer(caller: Caller): Viewer {
-  return {
-    ...caller,
-    ...FULL_SIGHT,
-    revision: () => '',
-    review: () => Promise.resolve(),
-    withhold: (answer) => Promise.resolve(answer),
-  };
+  return { ...UNRESTRICTED, ...caller };
 }
 
 /** For a cluster that cannot be asked, or that is not served here. */

@@ -1,4 +1,4 @@
-import { type Acquaintance, acquaintanceKey, acquaintanceSchema } from '@/lib/model/acquaintance';
+import { type Acquaintance, acquaintanceKey, acquaintanceSchema } from '@/lib/model/controllers/acquaintance';
 import type { Database } from './database';
 
 /** An object can hold a finalizer long after its controller was last seen. */

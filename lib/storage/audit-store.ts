@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { AuditDraft, AuditEntry, AuditFilter, AuditResult, ClusterIdentity } from '@/lib/model/audit';
-import type { OwnWrite } from '@/lib/model/change';
+import type {
+  AuditIntent,
+  AuditEntry,
+  AuditFilter,
+  AuditResult,
+  ClusterIdentity,
+} from '@/lib/model/actions/audit';
+import type { OwnWrite } from '@/lib/model/history/change';
 import type { Database } from './database';
 import { GroupCommit } from './group-commit';
 import { appendOwnWrites } from './history-store';
@@ -9,11 +15,11 @@ import type { Tables } from './tables';
 
 const RETRY_MS = 2_000;
 
-export interface Beginning {
+export interface AuditStart {
   cluster: ClusterIdentity;
   /** What the cluster's history is filed under. */
   clusterKey: string;
-  draft: AuditDraft;
+  intent: AuditIntent;
   ownWrites: readonly OwnWrite[];
 }
 
@@ -23,13 +29,13 @@ interface Completion {
   result: AuditResult;
 }
 
-function rowOf(id: string, { cluster, draft }: Beginning): Tables['audit'] {
-  const { action, object, user } = draft;
+function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
+  const { action, object, user } = intent;
   return {
     id,
     cluster_name: cluster.name,
     cluster_uid: cluster.uid ?? null,
-    batch: draft.batch,
+    batch: intent.batch,
     user_name: user,
     action_type: action.type,
     object_uid: object.uid,
@@ -37,7 +43,7 @@ function rowOf(id: string, { cluster, draft }: Beginning): Tables['audit'] {
     // Only what whoever may see the object may see too, or a search would reveal the rest.
     search: searchText(object.kind, `${object.namespace ?? ''}/${object.name}`, action.finalizer, user),
     started_at: Date.now(),
-    draft: JSON.stringify(draft),
+    intent: JSON.stringify(intent),
     outcome: null,
     completed_at: null,
     result: null,
@@ -50,21 +56,21 @@ function entryOf(row: Tables['audit']): AuditEntry {
     cluster: { name: row.cluster_name, uid: row.cluster_uid ?? undefined },
     startedAt: new Date(row.started_at).toISOString(),
     completedAt: row.completed_at === null ? undefined : new Date(row.completed_at).toISOString(),
-    ...(JSON.parse(row.draft) as AuditDraft),
+    ...(JSON.parse(row.intent) as AuditIntent),
     ...(row.result === null ? undefined : (JSON.parse(row.result) as AuditResult)),
   };
 }
 
 /** The audit log of every cluster. Entries are never pruned. */
 export class AuditStore {
-  private readonly beginnings = new GroupCommit<[string, Beginning]>((group) => this.insert(group));
+  private readonly beginnings = new GroupCommit<[string, AuditStart]>((group) => this.insert(group));
   private readonly completions = new GroupCommit<Completion>((group) => this.update(group));
   private readonly unstored: Completion[] = [];
   private retry: NodeJS.Timeout | undefined;
 
   constructor(private readonly database: Database) {}
 
-  async begin(beginning: Beginning): Promise<string> {
+  async begin(beginning: AuditStart): Promise<string> {
     const id = randomUUID();
     await this.beginnings.add([id, beginning]);
     return id;
@@ -127,7 +133,7 @@ export class AuditStore {
     }
   }
 
-  private insert(group: [string, Beginning][]): Promise<void> {
+  private insert(group: [string, AuditStart][]): Promise<void> {
     const byCluster = Map.groupBy(group, ([, { clusterKey }]) => clusterKey);
     return this.database.write(async (db) => {
       await db

@@ -1,5 +1,5 @@
 import type { Dialect } from 'kysely';
-import type { Problem } from '@/lib/model/problem';
+import type { Problem } from '@/lib/model/errors/problem';
 
 /** What differs between SQLite and PostgreSQL. */
 export interface Backend {

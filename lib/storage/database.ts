@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely } from 'kysely';
-import { isProblem, Problem } from '@/lib/model/problem';
+import { isProblem, Problem } from '@/lib/model/errors/problem';
 import type { Backend } from './backend';
 import { migrate } from './migrations';
 import type { Tables } from './tables';

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Expression, type ExpressionBuilder, type Kysely, sql, type SqlBool } from 'kysely';
-import type { Change, OwnWrite } from '@/lib/model/change';
+import type { Change, OwnWrite } from '@/lib/model/history/change';
 import type { Database } from './database';
 import type { Tables } from './tables';
 

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Kysely } from 'kysely';
-import type { AuditEntry } from '@/lib/model/audit';
-import type { IncidentHeader, Scene } from '@/lib/model/incident';
-import { Problem } from '@/lib/model/problem';
+import type { AuditEntry } from '@/lib/model/actions/audit';
+import type { IncidentHeader, Scene } from '@/lib/model/history/incident';
+import { Problem } from '@/lib/model/errors/problem';
 import type { Database } from './database';
 import { cursorOf, isAfterCursor, type Listed, matchesWords, searchText } from './listing';
 import type { Tables } from './tables';
@@ -20,13 +20,13 @@ export interface IncidentCard {
   header: IncidentHeader;
 }
 
-interface Evidence {
+interface Contents {
   scene: Scene;
   /** Those that came in its file. This server's own are in the audit log. */
   importedActions: AuditEntry[];
 }
 
-export type StoredIncident = IncidentCard & Evidence;
+export type StoredIncident = IncidentCard & Contents;
 
 function cardOf(row: Pick<Tables['incidents'], (typeof LIGHT_COLUMNS)[number]>): IncidentCard {
   const { id, owner, title, notes, revision } = row;
@@ -42,7 +42,7 @@ function searchOf({ title, notes, header }: Pick<IncidentCard, 'title' | 'notes'
 async function find(db: Kysely<Tables>, id: string): Promise<StoredIncident> {
   const row = await db.selectFrom('incidents').selectAll().where('id', '=', id).executeTakeFirst();
   if (!row) throw new Problem(404, 'There is no such incident. It was deleted, or the link is incomplete.');
-  return { ...cardOf(row), ...(JSON.parse(row.evidence) as Evidence) };
+  return { ...cardOf(row), ...(JSON.parse(row.evidence) as Contents) };
 }
 
 /** Incidents are kept until they are deleted. It checks no rights. */
@@ -61,7 +61,7 @@ export class IncidentStore {
       revision: 1,
       search: searchOf(incident),
       header: JSON.stringify(header),
-      evidence: JSON.stringify({ scene, importedActions } satisfies Evidence),
+      evidence: JSON.stringify({ scene, importedActions } satisfies Contents),
     };
     await this.database.write((db) => db.insertInto('incidents').values(row).execute());
     return row.id;

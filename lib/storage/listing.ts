@@ -1,5 +1,5 @@
 import { type Expression, sql, type SqlBool } from 'kysely';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 /** A record with the cursor that continues after it. Lists run from newest to oldest. */
 export interface Listed<Item> {

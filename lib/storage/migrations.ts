@@ -1,5 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 const MIGRATION_TABLE = 'schema_migrations';
 
@@ -35,7 +35,7 @@ async function createFirstSchema({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('started_at', 'bigint', required)
     .addColumn('outcome', 'text')
     .addColumn('completed_at', 'bigint')
-    .addColumn('draft', 'text', required)
+    .addColumn('intent', 'text', required)
     .addColumn('result', 'text')
     .execute();
   await schema.createIndex('audit_by_time').on('audit').columns(['started_at', 'id']).execute();

@@ -6,7 +6,7 @@ import {
   type QueryCompiler,
 } from 'kysely';
 import pg from 'pg';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { type Backend, storable } from './backend';
 
 const SQLSTATE = { diskFull: '53100', readOnly: '25006', noPrivilege: '42501', deadlock: '40P01' };

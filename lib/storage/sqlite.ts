@@ -11,7 +11,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { type Backend, storable } from './backend';
 
 const RESULT = { busy: 5, readOnly: 8, ioError: 10, corrupt: 11, full: 13, notADatabase: 26 };

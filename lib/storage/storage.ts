@@ -1,6 +1,6 @@
 import { AcquaintanceStore } from './acquaintance-store';
 import envPaths from 'env-paths';
-import { isProblem, type Problem } from '@/lib/model/problem';
+import { isProblem, type Problem } from '@/lib/model/errors/problem';
 import { AuditStore } from './audit-store';
 import { Database } from './database';
 import { HistoryStore } from './history-store';

@@ -25,7 +25,7 @@ export interface Tables {
     namespace: string | null;
     search: string;
     started_at: number;
-    draft: string;
+    intent: string;
     outcome: string | null;
     completed_at: number | null;
     result: string | null;

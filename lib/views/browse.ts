@@ -1,18 +1,18 @@
 import type { GraphView } from '@/lib/graph/view';
 import type { QueryOf } from '@/lib/model/api/endpoint';
 import type { ObjectList, objectsEndpoint, Overview } from '@/lib/model/api/views';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, compareText, refOf } from '@/lib/model/ref';
-import type { Sight } from '@/lib/model/viewer';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, compareText, refOf } from '@/lib/model/objects/ref';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { best, countKinds, listedObject, objectList } from './lists';
 
 const LISTED_TREES = 24;
 
-function descendantsOf(graph: GraphView, root: ObjectRecord, sight: Sight): ObjectRecord[] {
+function descendantsOf(graph: GraphView, root: ObjectRecord, viewer: Viewer): ObjectRecord[] {
   const found = new Set([root]);
   for (const owner of found) {
-    for (const dependent of graph.dependents(owner.uid)) if (sight.sees(dependent)) found.add(dependent);
+    for (const dependent of graph.dependents(owner.uid)) if (viewer.sees(dependent)) found.add(dependent);
   }
   return [...found].slice(1);
 }
@@ -21,11 +21,13 @@ function descendantsOf(graph: GraphView, root: ObjectRecord, sight: Sight): Obje
 function ownerTrees(
   graph: GraphView,
   namespace: string | undefined,
-  sight: Sight,
+  viewer: Viewer,
 ): Pick<Overview, 'trees' | 'treeCount'> {
   const sizes = new Map<ObjectRecord, number>();
   const isInView = (record: ObjectRecord | undefined): record is ObjectRecord =>
-    record !== undefined && (namespace === undefined || record.namespace === namespace) && sight.sees(record);
+    record !== undefined &&
+    (namespace === undefined || record.namespace === namespace) &&
+    viewer.sees(record);
   for (const uid of graph.indexKeys('dependents')) {
     const climbed: ObjectRecord[] = [];
     for (let next = graph.object(uid); isInView(next) && !climbed.includes(next);) {
@@ -34,8 +36,8 @@ function ownerTrees(
     }
     const root = climbed.at(-1);
     if (!root) continue;
-    const count = sight.restricted
-      ? graph.dependents(uid).filter((dependent) => sight.sees(dependent)).length
+    const count = viewer.restricted
+      ? graph.dependents(uid).filter((dependent) => viewer.sees(dependent)).length
       : graph.indexedCount('dependents', uid);
     if (count > 0) sizes.set(root, (sizes.get(root) ?? 0) + count);
   }
@@ -43,15 +45,15 @@ function ownerTrees(
   return {
     trees: largest.map(([root]) => ({
       ...listedObject(root),
-      dependents: countKinds(descendantsOf(graph, root, sight)),
+      dependents: countKinds(descendantsOf(graph, root, viewer)),
     })),
     treeCount: sizes.size,
   };
 }
 
-export function overview(graph: GraphView, namespace: string | undefined, sight: Sight): Overview {
-  const namespaceObjects = graph.ofKind(NAMESPACE).filter((record) => sight.sees(record));
-  const census = [...graph.census()].filter((entry) => sight.seesKind(entry.groupKind, entry.namespace));
+export function overview(graph: GraphView, namespace: string | undefined, viewer: Viewer): Overview {
+  const namespaceObjects = graph.ofKind(NAMESPACE).filter((record) => viewer.sees(record));
+  const census = [...graph.census()].filter((entry) => viewer.seesKind(entry.groupKind, entry.namespace));
   const counts = new Map(namespaceObjects.map(({ name }) => [name, 0]));
   for (const entry of census) {
     if (entry.namespace !== undefined)
@@ -71,17 +73,17 @@ export function overview(graph: GraphView, namespace: string | undefined, sight:
         };
       }),
     kinds: countKinds(census.filter((entry) => namespace === undefined || entry.namespace === namespace)),
-    ...ownerTrees(graph, namespace, sight),
+    ...ownerTrees(graph, namespace, viewer),
   };
 }
 
 export function objectsOfKind(
   graph: GraphView,
   { kind, namespace, q = '', limit }: QueryOf<typeof objectsEndpoint>,
-  sight: Sight,
+  viewer: Viewer,
 ): ObjectList {
   const part = q.trim().toLowerCase();
   const matches = (record: ObjectRecord): boolean =>
-    record.name.toLowerCase().includes(part) && sight.sees(record);
+    record.name.toLowerCase().includes(part) && viewer.sees(record);
   return objectList(graph.ofKind(kind, namespace).filter(matches), limit);
 }

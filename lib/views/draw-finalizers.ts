@@ -1,6 +1,6 @@
-import { finalizersOf, type ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import type { Controller, Judgement } from '@/lib/model/verdict';
+import { finalizersOf, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Controller, Judgement } from '@/lib/model/controllers/verdict';
 import { nodeId } from './node-id';
 import type { Sketch } from './sketch';
 
@@ -53,7 +53,7 @@ export function drawHeldFinalizers(
   focus: ObjectRecord,
 ): void {
   for (const record of holders) {
-    if (!sketch.sight.sees(record)) continue;
+    if (!sketch.viewer.sees(record)) continue;
     for (const name of finalizersOf(record)) {
       const judgement = sketch.diagnosis.judge(record, name);
       drawFinalizer(sketch, record, judgement, { cause: false, withController: record.uid === focus.uid });

@@ -1,9 +1,9 @@
 import { resolveReference } from '@/lib/graph/references';
 import type { GraphView } from '@/lib/graph/view';
-import { factsOf } from '@/lib/model/facts';
-import { CRD, NAMESPACE } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { groupOf } from '@/lib/model/ref';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CRD, NAMESPACE } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import { groupOf } from '@/lib/model/objects/ref';
 import { grouped } from './lists';
 import type { Sketch } from './sketch';
 
@@ -48,8 +48,8 @@ function contentsOf(graph: GraphView, record: ObjectRecord): ObjectRecord[] {
 
 /** Returns the ids of what it drew. */
 function drawGroups(sketch: Sketch, parent: ObjectRecord, records: ObjectRecord[], role: string): string[] {
-  const { graph, sight } = sketch;
-  const undrawn = records.filter((record) => !sketch.shows(record.uid) && sight.sees(record));
+  const { graph, viewer } = sketch;
+  const undrawn = records.filter((record) => !sketch.shows(record.uid) && viewer.sees(record));
   const drawnKinds = new Set(records.flatMap(({ uid, kind }) => (sketch.cards.has(uid) ? kind : [])));
   // So the ReplicaSet that has Pods stays out of the stack of those that had.
   const likeness = (record: ObjectRecord): string =>
@@ -104,14 +104,14 @@ function linkOwner(
 
 /** Every owner of `dependents` that is not drawn yet, as a card, in a stack or as a ghost. */
 export function drawOtherOwners(sketch: Sketch, dependents: readonly ObjectRecord[]): void {
-  const { graph, sight } = sketch;
-  for (const dependent of dependents.filter((record) => sight.sees(record))) {
+  const { graph, viewer } = sketch;
+  for (const dependent of dependents.filter((record) => viewer.sees(record))) {
     const present = dependent.owners.flatMap(({ uid }) => graph.object(uid) ?? []);
     for (const id of drawGroups(sketch, dependent, present, 'owners')) {
       const member = sketch.stacks.get(id);
       if (member) linkOwner(sketch, id, dependent.uid, dependent, member.uid);
     }
-    for (const owner of present) if (!sight.sees(owner)) sketch.card(owner, dependent.uid);
+    for (const owner of present) if (!viewer.sees(owner)) sketch.card(owner, dependent.uid);
     for (const reference of dependent.owners.filter(({ uid }) => !graph.object(uid))) {
       linkOwner(sketch, ghostOf(sketch, dependent, reference), dependent.uid, dependent, reference.uid);
     }
@@ -124,7 +124,7 @@ export function drawReferences(sketch: Sketch): void {
     for (const { uid } of record.owners) linkOwner(sketch, uid, record.uid, record, uid);
     const dependents = sketch.graph.dependents(record.uid);
     node.undrawn =
-      dependents.filter((other) => !sketch.shows(other.uid) && sketch.sight.sees(other)).length || undefined;
+      dependents.filter((other) => !sketch.shows(other.uid) && sketch.viewer.sees(other)).length || undefined;
   }
   for (const [id, member] of sketch.stacks) {
     const parent = sketch.nodes.get(id)?.parent;

@@ -1,5 +1,5 @@
-import { NAMESPACE } from '@/lib/model/kinds';
-import type { ObjectRecord, OwnerReference } from '@/lib/model/record';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord, OwnerReference } from '@/lib/model/objects/record';
 import { ghostOf } from './draw-owners';
 import { nodeId } from './node-id';
 import type { Sketch } from './sketch';

@@ -1,6 +1,6 @@
-import type { Cause } from '@/lib/model/finding';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, groupKindOf } from '@/lib/model/ref';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, groupKindOf } from '@/lib/model/objects/ref';
 import { drawFinalizer, drawMentioned, finalizerId } from './draw-finalizers';
 import { best, grouped } from './lists';
 import { nodeId } from './node-id';
@@ -8,7 +8,7 @@ import type { Sketch } from './sketch';
 
 function drawCause(sketch: Sketch, waiter: ObjectRecord, cause: Cause): void {
   const { reason, permanent, object, finalizer } = cause;
-  if (!sketch.sight.sees(waiter)) return;
+  if (!sketch.viewer.sees(waiter)) return;
   if (reason === 'finalizer' && finalizer !== undefined && object.uid === waiter.uid) {
     const judgement = cause.judgement ?? sketch.diagnosis.judge(waiter, finalizer);
     drawFinalizer(sketch, waiter, judgement, { cause: true, withController: true });
@@ -30,7 +30,7 @@ function drawAwaited(
   notable: ReadonlySet<string>,
 ): ObjectRecord[] {
   const likeness = (record: ObjectRecord): string =>
-    sketch.sight.sees(record) ? [record.groupKind, isTerminating(record), ...record.finalizers].join() : '';
+    sketch.viewer.sees(record) ? [record.groupKind, isTerminating(record), ...record.finalizers].join() : '';
   return grouped(awaited, likeness).flatMap(([key, alike]) => {
     const chosen = alike.filter(({ uid }) => notable.has(uid) || sketch.cards.has(uid));
     if (chosen.length === 0 && !sketch.isCrowded) chosen.push(...best(alike, 1, compareRefs));
@@ -51,7 +51,7 @@ function drawFellows(sketch: Sketch, { key, object, finalizer = '' }: Cause): vo
     .flatMap(({ causes }) => causes)
     .filter((other) => other.key === key && !sketch.shows(other.object.uid))
     .flatMap((other) => sketch.graph.object(other.object.uid) ?? [])
-    .filter((record) => isTerminating(record) && sketch.sight.sees(record));
+    .filter((record) => isTerminating(record) && sketch.viewer.sees(record));
   for (const [groupKind, members] of grouped(new Set(fellows), (record) => record.groupKind)) {
     const partial = groupKind === groupKindOf(object);
     for (const source of sketch.fold(target, { key: groupKind, members, loose: 0, partial })) {

@@ -1,12 +1,12 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { type HolderGroup, holderGroupFrom } from '@/lib/graph/holder-groups';
 import type { GraphView } from '@/lib/graph/view';
-import { MAX_TARGETS } from '@/lib/model/action';
+import { MAX_TARGETS } from '@/lib/model/actions/action';
 import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
-import { isTerminating } from '@/lib/model/record';
-import { compareText } from '@/lib/model/ref';
-import type { Verdict } from '@/lib/model/verdict';
-import type { Sight } from '@/lib/model/viewer';
+import { isTerminating } from '@/lib/model/objects/record';
+import { compareText } from '@/lib/model/objects/ref';
+import type { Verdict } from '@/lib/model/controllers/verdict';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { best, countKinds, objectList, grouped, terminatingFirst } from './lists';
 
 const WORST_FIRST: readonly Verdict[] = ['dead', 'down', 'unknown', 'alive'];
@@ -19,13 +19,13 @@ interface Holders {
 }
 
 /** The groups that have a holder in sight, counted without visiting them where a whole kind is in sight. */
-export function holderGroups(graph: GraphView, namespace: string | undefined, sight: Sight): Holders[] {
+export function holderGroups(graph: GraphView, namespace: string | undefined, viewer: Viewer): Holders[] {
   return graph.indexKeys('holders').flatMap((key) => {
     const group = holderGroupFrom(key);
     if (namespace !== undefined && group.namespace !== namespace) return [];
-    const count = sight.seesKind(group.groupKind, group.namespace)
+    const count = viewer.seesKind(group.groupKind, group.namespace)
       ? graph.indexedCount('holders', key)
-      : graph.indexed('holders', key).filter((record) => sight.sees(record)).length;
+      : graph.indexed('holders', key).filter((record) => viewer.sees(record)).length;
     return count > 0 ? { key, group, count } : [];
   });
 }
@@ -37,11 +37,11 @@ function worstFirst<Item>(items: Item[], verdictOf: (item: Item) => Verdict): [V
 }
 
 /** How many holders have each verdict, by each object's own. */
-function countVerdicts(diagnosis: Diagnosis, groups: Holders[], sight: Sight): FinalizerUse['verdicts'] {
+function countVerdicts(diagnosis: Diagnosis, groups: Holders[], viewer: Viewer): FinalizerUse['verdicts'] {
   const counts = groups.flatMap(({ key, group, count }) => {
     const exceptions = Object.entries(diagnosis.exceptionsIn(key)).flatMap(([uid, verdict]) => {
       const record = diagnosis.graph.object(uid);
-      return record && sight.sees(record) ? { verdict, count: 1 } : [];
+      return record && viewer.sees(record) ? { verdict, count: 1 } : [];
     });
     return [
       ...exceptions,
@@ -61,20 +61,21 @@ function total(groups: { count: number }[]): number {
 export function finalizerUses(
   diagnosis: Diagnosis,
   namespace: string | undefined,
-  sight: Sight,
+  viewer: Viewer,
 ): FinalizerUse[] {
   const { graph } = diagnosis;
   const rank = ({ verdicts }: FinalizerUse): number => WORST_FIRST.indexOf(verdicts[0]?.verdict ?? 'alive');
-  return grouped(holderGroups(graph, namespace, sight), ({ group }) => group.finalizer)
+  return grouped(holderGroups(graph, namespace, viewer), ({ group }) => group.finalizer)
     .map(([name, groups]) => ({
       name,
       holders: total(groups),
       terminating: graph
         .indexed('terminatingHolders', name)
-        .filter((record) => (namespace === undefined || record.namespace === namespace) && sight.sees(record))
-        .length,
+        .filter(
+          (record) => (namespace === undefined || record.namespace === namespace) && viewer.sees(record),
+        ).length,
       kinds: countKinds(groups.map(({ group, count }) => ({ groupKind: group.groupKind, count }))),
-      verdicts: countVerdicts(diagnosis, groups, sight),
+      verdicts: countVerdicts(diagnosis, groups, viewer),
     }))
     .sort(
       (a, b) =>
@@ -87,13 +88,13 @@ export function finalizerUses(
 export function holdersOf(
   diagnosis: Diagnosis,
   { finalizer, namespace }: { finalizer: string; namespace?: string },
-  sight: Sight,
+  viewer: Viewer,
 ): HolderList[] {
   const { graph } = diagnosis;
-  const groups = holderGroups(graph, namespace, sight).filter(({ group }) => group.finalizer === finalizer);
+  const groups = holderGroups(graph, namespace, viewer).filter(({ group }) => group.finalizer === finalizer);
   const judged = groups.flatMap(({ key, group }) => {
     const [{ verdict }, exceptions] = [diagnosis.judgeGroup(group), diagnosis.exceptionsIn(key)];
-    const holders = graph.indexed('holders', key).filter((record) => sight.sees(record));
+    const holders = graph.indexed('holders', key).filter((record) => viewer.sees(record));
     return holders.map((record) => ({ record, verdict: exceptions[record.uid] ?? verdict }));
   });
   return worstFirst(judged, ({ verdict }) => verdict).flatMap(([, alike]) => {

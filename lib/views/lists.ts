@@ -1,6 +1,6 @@
 import type { KindCount, ListedObject, ObjectList } from '@/lib/model/api/views';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, compareText, type GroupKind, refOf } from '@/lib/model/ref';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, compareText, type GroupKind, refOf } from '@/lib/model/objects/ref';
 
 /** Keeps the first `limit` items in order, without sorting or holding them all. */
 export class Shortlist<Item> {

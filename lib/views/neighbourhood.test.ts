@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import { type GraphQuery, type Neighbourhood, neighbourhoodSchema } from '@/lib/model/neighbourhood';
-import { FULL_SIGHT, type Sight } from '@/lib/model/viewer';
+import {
+  type GraphQuery,
+  type Neighbourhood,
+  neighbourhoodSchema,
+} from '@/lib/model/diagnosis/neighbourhood';
+import { UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { neighbourhood } from './neighbourhood';
-import { withhold } from './withhold';
+import { hideNodes } from './hide-nodes';
 
 const DELETED = { deletionTimestamp: iso(EPOCH - 3_600_000) };
 const FOREGROUND = { ...DELETED, finalizers: ['foregroundDeletion'] };
@@ -11,14 +15,19 @@ const ownedBy = (kind: string, name: string, changes = {}) => ({
   ownerReferences: [referenceTo(kind, name, changes)],
 });
 
-function draw(records: ReturnType<typeof recordOf>[], query: GraphQuery, sight = FULL_SIGHT) {
+function draw(records: ReturnType<typeof recordOf>[], query: GraphQuery, viewer = UNRESTRICTED) {
   const { store, diagnosis } = world();
   for (const record of records) store.upsert(record);
-  return neighbourhoodSchema.parse(neighbourhood(diagnosis, query, sight));
+  return neighbourhoodSchema.parse(neighbourhood(diagnosis, query, viewer));
 }
 
-function withoutKind(kind: string): Sight {
-  return { restricted: true, sees: (object) => object.kind !== kind, seesKind: (other) => other !== kind };
+function withoutKind(kind: string): Viewer {
+  return {
+    ...UNRESTRICTED,
+    restricted: true,
+    sees: (object) => object.kind !== kind,
+    seesKind: (other) => other !== kind,
+  };
 }
 
 function edgesOf({ nodes, edges }: Neighbourhood, type: string) {
@@ -148,9 +157,9 @@ test('other objects that hang on the same dead finalizer are drawn waiting for i
 });
 
 test('an unseen link in a chain is a placeholder without name, UID or finalizers, live or stored', () => {
-  const sight = withoutKind('Secret');
+  const viewer = withoutKind('Secret');
   const query = { uid: 'Widget/top' };
-  for (const graph of [draw(chain(), query, sight), withhold(draw(chain(), query), sight)]) {
+  for (const graph of [draw(chain(), query, viewer), hideNodes(draw(chain(), query), viewer)]) {
     expect(edgesOf(graph, 'waits')).toEqual(['hidden > leaf', 'leaf > example.com/drain', 'top > hidden']);
     expect(JSON.stringify(graph)).not.toMatch(/classified|Secret/);
   }

@@ -1,13 +1,13 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
-import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import type { Sight } from '@/lib/model/viewer';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { drawHeldFinalizers } from './draw-finalizers';
 import { drawContents, drawDependents, drawOtherOwners, drawReferences, lineageOf } from './draw-owners';
 import { drawTroubles } from './draw-troubles';
 import { drawWaits } from './draw-waits';
 import { type Card, Sketch } from './sketch';
-import { withhold } from './withhold';
+import { hideNodes } from './hide-nodes';
 
 function drawLineage(sketch: Sketch, lineage: readonly ObjectRecord[]): void {
   lineage.forEach((record, index) => {
@@ -26,11 +26,11 @@ function drawLineage(sketch: Sketch, lineage: readonly ObjectRecord[]): void {
 export function neighbourhood(
   diagnosis: Diagnosis,
   query: GraphQuery,
-  sight: Sight,
+  viewer: Viewer,
 ): Neighbourhood | undefined {
   const focus = diagnosis.graph.object(query.uid);
-  if (!focus || !sight.sees(focus)) return undefined;
-  const sketch = new Sketch(diagnosis, sight, query.expand?.split(',') ?? []);
+  if (!focus || !viewer.sees(focus)) return undefined;
+  const sketch = new Sketch(diagnosis, viewer, query.expand?.split(',') ?? []);
   const lineage = lineageOf(diagnosis.graph, focus);
   const waiting = lineage.filter(isTerminating);
   const view = waiting.length > 0 ? (query.view ?? 'why') : 'owners';
@@ -40,7 +40,7 @@ export function neighbourhood(
   drawLineage(sketch, lineage);
   if (view === 'why') drawWaits(sketch, waiting);
   const spine = [...new Set([...lineage.toReversed(), ...cards((node) => node.onPath === true)])].filter(
-    (record) => sight.sees(record),
+    (record) => viewer.sees(record),
   );
   drawDependents(sketch, spine, view === 'owners');
   if (view === 'owners') drawContents(sketch, focus);
@@ -53,5 +53,5 @@ export function neighbourhood(
   drawReferences(sketch);
 
   const { nodes, edges, truncated } = sketch;
-  return withhold({ focus: focus.uid, view, nodes: [...nodes.values()], edges, truncated }, sight);
+  return hideNodes({ focus: focus.uid, view, nodes: [...nodes.values()], edges, truncated }, viewer);
 }

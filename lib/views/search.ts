@@ -1,10 +1,10 @@
 import type { GraphView } from '@/lib/graph/view';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { searchEndpoint } from '@/lib/model/api/views';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type GroupKind } from '@/lib/model/ref';
-import type { Sight } from '@/lib/model/viewer';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type GroupKind } from '@/lib/model/objects/ref';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { holderGroups } from './finalizers';
 import { listedObject, Shortlist } from './lists';
 
@@ -67,14 +67,14 @@ function compareMatches({ record: a, score: first }: Match, { record: b, score: 
 }
 
 /** What is known of a match from its directory, before its record is fetched from memory. */
-interface Glimpse {
+interface Hit {
   score: number;
   nameLength: number;
   mayBeTerminating: boolean;
 }
 
 /** False only where `compareMatches` would surely put it after `worst`. */
-function mayOutrank(worst: Match, { score, nameLength, mayBeTerminating }: Glimpse): boolean {
+function mayOutrank(worst: Match, { score, nameLength, mayBeTerminating }: Hit): boolean {
   if (score !== worst.score) return score > worst.score;
   return mayBeTerminating || worst.record.owners.length > 0 || nameLength <= worst.record.name.length;
 }
@@ -90,7 +90,7 @@ function forEachMatch(
   graph: GraphView,
   terms: readonly Term[],
   within: string | undefined,
-  visit: (record: ObjectRecord, glimpse: Glimpse) => void,
+  visit: (record: ObjectRecord, glimpse: Hit) => void,
 ): void {
   for (const { groupKind, namespace } of graph.census()) {
     if (within !== undefined && namespace !== undefined && namespace !== within) continue;
@@ -110,7 +110,7 @@ function forEachMatch(
 export function search(
   graph: GraphView,
   { q, namespace, limit }: QueryOf<typeof searchEndpoint>,
-  sight: Sight,
+  viewer: Viewer,
 ): ResponseOf<typeof searchEndpoint> {
   const words = q
     .toLowerCase()
@@ -123,8 +123,8 @@ export function search(
 
   const shortlist = new Shortlist(limit, compareMatches);
   let total = 0;
-  const consider = (record: ObjectRecord, glimpse: Glimpse): void => {
-    if (!isAtHome(record, namespace) || !sight.sees(record)) return;
+  const consider = (record: ObjectRecord, glimpse: Hit): void => {
+    if (!isAtHome(record, namespace) || !viewer.sees(record)) return;
     total += 1;
     const { worst } = shortlist;
     if (!worst || mayOutrank(worst, glimpse)) shortlist.offer({ record, score: glimpse.score });
@@ -132,7 +132,7 @@ export function search(
   if (byUid) consider(byUid, { score: 1, nameLength: byUid.name.length, mayBeTerminating: true });
   else forEachMatch(graph, terms, namespace, consider);
 
-  const finalizers = new Set(holderGroups(graph, namespace, sight).map(({ group }) => group.finalizer));
+  const finalizers = new Set(holderGroups(graph, namespace, viewer).map(({ group }) => group.finalizer));
   return {
     items: shortlist.items().map(({ record }) => listedObject(record)),
     total,

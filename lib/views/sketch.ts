@@ -1,10 +1,10 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { GraphView } from '@/lib/graph/view';
-import type { ReferenceState } from '@/lib/model/detail';
-import type { GraphEdge, GraphNode } from '@/lib/model/neighbourhood';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import type { Sight } from '@/lib/model/viewer';
+import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import type { GraphEdge, GraphNode } from '@/lib/model/diagnosis/neighbourhood';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { best } from './lists';
 import { nodeId } from './node-id';
 
@@ -41,7 +41,7 @@ export class Sketch {
 
   constructor(
     readonly diagnosis: Diagnosis,
-    readonly sight: Sight,
+    readonly viewer: Viewer,
     private readonly expanded: readonly string[],
   ) {
     this.graph = diagnosis.graph;

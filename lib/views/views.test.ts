@@ -1,12 +1,13 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EPOCH, iso, recordOf, referenceTo, world } from '@/lib/diagnosis/testing/world';
-import { FULL_SIGHT, type Sight } from '@/lib/model/viewer';
+import { UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { best } from './lists';
 import { Views } from './views';
 
 const FINALIZER = 'example.com/drain';
-const SHOP_ONLY: Sight = {
+const SHOP_ONLY: Viewer = {
+  ...UNRESTRICTED,
   restricted: true,
   sees: ({ namespace }) => namespace === 'shop',
   seesKind: (_, namespace) => namespace === 'shop',
@@ -28,8 +29,8 @@ for (const record of [
   store.upsert(record);
 }
 
-const found = (q: string, sight = FULL_SIGHT) =>
-  views.search({ q, limit: 30 }, sight).items.map(({ object }) => object.uid);
+const found = (q: string, viewer = UNRESTRICTED) =>
+  views.search({ q, limit: 30 }, viewer).items.map(({ object }) => object.uid);
 
 test('search ranks whole names, then beginnings, then the rest', () => {
   expect(found('WEB')).toEqual([
@@ -54,13 +55,13 @@ test.each([
 test('search takes text literally, and finds finalizers too', () => {
   expect(found('.*')).toEqual([]);
   expect(found(' / ')).toEqual([]);
-  expect(views.search({ q: 'example.com/dr', limit: 5 }, FULL_SIGHT).finalizers).toEqual([FINALIZER]);
+  expect(views.search({ q: 'example.com/dr', limit: 5 }, UNRESTRICTED).finalizers).toEqual([FINALIZER]);
 });
 
 test('search follows objects that come and go, whatever their names hold', () => {
   const { store, diagnosis } = world();
   const names = (q: string) =>
-    new Views(diagnosis).search({ q, limit: 9 }, FULL_SIGHT).items.map(({ object }) => object.name);
+    new Views(diagnosis).search({ q, limit: 9 }, UNRESTRICTED).items.map(({ object }) => object.name);
   const [first, odd, last] = ['first', 'İ/Odd', 'last'].map((name) => recordOf('Role', name));
   for (const record of [first!, odd!]) store.upsert(record);
   expect([names('odd'), names('last')]).toEqual([['İ/Odd'], []]);
@@ -80,7 +81,7 @@ test('a short list of matches is the start of the whole list, as objects change'
   await fc.assert(
     fc.property(fc.array(object, { minLength: 40, maxLength: 80 }), (objects) => {
       const { store, diagnosis } = world();
-      const ask = (limit: number) => new Views(diagnosis).search({ q: 'a', limit }, FULL_SIGHT).items;
+      const ask = (limit: number) => new Views(diagnosis).search({ q: 'a', limit }, UNRESTRICTED).items;
       for (const { kind, name, deleted, owned } of objects) {
         const ownerReferences = owned ? [referenceTo('Gadget', 'x')] : [];
         store.upsert(
@@ -94,7 +95,7 @@ test('a short list of matches is the start of the whole list, as objects change'
 });
 
 test('the overview counts namespaces and ranks owner trees by size', () => {
-  const { namespaces, trees } = views.overview(undefined, FULL_SIGHT);
+  const { namespaces, trees } = views.overview(undefined, UNRESTRICTED);
   expect(namespaces.map(({ name, count }) => [name, count])).toEqual([
     ['shop', 6],
     ['vault', 2],
@@ -106,18 +107,18 @@ test('the overview counts namespaces and ranks owner trees by size', () => {
 });
 
 test('lists put terminating objects first, and carry their full count', () => {
-  const { items, total } = views.objects({ kind: 'Widget.example.com', limit: 1 }, FULL_SIGHT);
+  const { items, total } = views.objects({ kind: 'Widget.example.com', limit: 1 }, UNRESTRICTED);
   expect([items.map(({ object }) => object.name), total]).toEqual([['leaving'], 3]);
 });
 
 test('a finalizer is listed with its holders, how many terminate, and the UIDs to clear it from', () => {
-  expect(views.finalizers(undefined, FULL_SIGHT).items[0]).toMatchObject({
+  expect(views.finalizers(undefined, UNRESTRICTED).items[0]).toMatchObject({
     name: FINALIZER,
     holders: 3,
     terminating: 1,
     verdicts: [{ verdict: 'unknown', holders: 3 }],
   });
-  expect(views.holders({ finalizer: FINALIZER, namespace: 'shop' }, FULL_SIGHT).groups).toMatchObject([
+  expect(views.holders({ finalizer: FINALIZER, namespace: 'shop' }, UNRESTRICTED).groups).toMatchObject([
     { total: 2, terminating: 1, uids: ['Widget/leaving', 'Widget/cobweb'] },
   ]);
 });

@@ -8,9 +8,9 @@ import type {
   Overview,
   searchEndpoint,
 } from '@/lib/model/api/views';
-import type { GraphQuery, Neighbourhood } from '@/lib/model/neighbourhood';
-import { Problem } from '@/lib/model/problem';
-import type { Sight } from '@/lib/model/viewer';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { Problem } from '@/lib/model/errors/problem';
+import type { Viewer } from '@/lib/model/access/viewer';
 import { objectsOfKind, overview } from './browse';
 import { finalizerUses, holdersOf } from './finalizers';
 import { neighbourhood } from './neighbourhood';
@@ -20,29 +20,29 @@ import { search } from './search';
 export class Views {
   constructor(private readonly diagnosis: Diagnosis) {}
 
-  graph(query: GraphQuery, sight: Sight): Neighbourhood {
-    const drawn = neighbourhood(this.diagnosis, query, sight);
+  graph(query: GraphQuery, viewer: Viewer): Neighbourhood {
+    const drawn = neighbourhood(this.diagnosis, query, viewer);
     if (!drawn) throw new Problem(404, 'No object has this UID.');
     return drawn;
   }
 
-  search(query: QueryOf<typeof searchEndpoint>, sight: Sight): ResponseOf<typeof searchEndpoint> {
-    return search(this.diagnosis.graph, query, sight);
+  search(query: QueryOf<typeof searchEndpoint>, viewer: Viewer): ResponseOf<typeof searchEndpoint> {
+    return search(this.diagnosis.graph, query, viewer);
   }
 
-  overview(namespace: string | undefined, sight: Sight): Overview {
-    return overview(this.diagnosis.graph, namespace, sight);
+  overview(namespace: string | undefined, viewer: Viewer): Overview {
+    return overview(this.diagnosis.graph, namespace, viewer);
   }
 
-  objects(query: QueryOf<typeof objectsEndpoint>, sight: Sight): ObjectList {
-    return objectsOfKind(this.diagnosis.graph, query, sight);
+  objects(query: QueryOf<typeof objectsEndpoint>, viewer: Viewer): ObjectList {
+    return objectsOfKind(this.diagnosis.graph, query, viewer);
   }
 
-  finalizers(namespace: string | undefined, sight: Sight): ResponseOf<typeof finalizersEndpoint> {
-    return { items: finalizerUses(this.diagnosis, namespace, sight) };
+  finalizers(namespace: string | undefined, viewer: Viewer): ResponseOf<typeof finalizersEndpoint> {
+    return { items: finalizerUses(this.diagnosis, namespace, viewer) };
   }
 
-  holders(query: QueryOf<typeof holdersEndpoint>, sight: Sight): ResponseOf<typeof holdersEndpoint> {
-    return { groups: holdersOf(this.diagnosis, query, sight) };
+  holders(query: QueryOf<typeof holdersEndpoint>, viewer: Viewer): ResponseOf<typeof holdersEndpoint> {
+    return { groups: holdersOf(this.diagnosis, query, viewer) };
   }
 }

@@ -1,6 +1,6 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
-import { IncidentView } from '@/components/incidents/incident-view';
+import { IncidentView } from '@/components/workspace/incident-view';
 
 export const metadata: Metadata = { title: 'Incident' };
 

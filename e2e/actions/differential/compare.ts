@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import type { ControlPlane, ControlPlaneOptions } from '../../cluster/control-plane';
 import { startKubelets } from '../../cluster/kubelets';
 import type { KubeObject } from '../../cluster/objects';
 import { Engine } from '../../support/engine';
 import { until } from '../../support/until';
 import { Operator } from '../operator';
-import { describe, fateErrors, fateOf, hangErrors, isCertain, isRefused, type Trial } from './errors';
+import { describe, fateErrors, fateOf, hangErrors, isCertain, isRefused, type WorldRun } from './errors';
 import { atRest, type Snapshot, snapshot } from './observe';
 import { throwAction } from './random-action';
 import { causesBackOff, NAMESPACES, RandomWorld, worldOf } from './random-world';
@@ -29,7 +29,7 @@ async function act(
   operator: Operator,
   world: RandomWorld,
   objects: KubeObject[],
-): Promise<Trial | undefined> {
+): Promise<WorldRun | undefined> {
   for (let count = 0; count < THROWS; count += 1) {
     const action = throwAction(world.dice, objects);
     const plan = action && (await operator.plan(action));
@@ -58,12 +58,12 @@ async function stageWorlds(cluster: ControlPlane, worlds: RandomWorld[]): Promis
 }
 
 /** A wrong forecast shows as a wait that runs out, and is then reported in full. */
-async function wrongOnceSettled(cluster: ControlPlane, trials: Trial[], engine?: Engine): Promise<string[]> {
+async function wrongOnceSettled(cluster: ControlPlane, runs: WorldRun[], engine?: Engine): Promise<string[]> {
   const wrongIn = (after: Snapshot) =>
-    trials.flatMap((trial) => {
-      const errors = fateErrors(trial, after);
-      if (engine && errors.length === 0) errors.push(...hangErrors(trial, engine));
-      return errors.length > 0 ? describe(trial, errors, after) : [];
+    runs.flatMap((run) => {
+      const errors = fateErrors(run, after);
+      if (engine && errors.length === 0) errors.push(...hangErrors(run, engine));
+      return errors.length > 0 ? describe(run, errors, after) : [];
     });
   const areTrue = async () => wrongIn(await snapshot(cluster)).length === 0;
   await until('the forecasts to come true', areTrue, SETTLES_WITHIN).catch(() => undefined);
@@ -98,19 +98,19 @@ async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorl
   );
   const operator = new Operator(engine);
   const acted = await pLimit(8).map(worlds, (world) => act(operator, world, objects.get(world.index) ?? []));
-  const trials = acted.filter((trial) => trial !== undefined);
+  const runs = acted.filter((run) => run !== undefined);
 
-  const prompt = trials.filter((trial) => !trial.objects.some(causesBackOff));
+  const prompt = runs.filter((run) => !run.objects.some(causesBackOff));
   const wrong = await wrongOnceSettled(cluster, prompt);
   // A restart has the controllers look at everything again, so nothing can hide behind a back-off.
   await cluster.restartControllerManager();
-  wrong.push(...(await wrongOnceSettled(cluster, trials, engine)));
+  wrong.push(...(await wrongOnceSettled(cluster, runs, engine)));
   const after = await snapshot(cluster);
   const harmed = (objects.get(NaN) ?? []).filter(
     (object) => fateOf(after.get(object.metadata.uid)) !== 'stays',
   );
   wrong.push(...harmed.map((object) => `${byName(object)} is in no world, and was deleted`));
-  return { trials, wrong: [...new Map(wrong.map((text) => [text.split(':')[0], text])).values()] };
+  return { runs, wrong: [...new Map(wrong.map((text) => [text.split(':')[0], text])).values()] };
 }
 
 /** Builds the worlds side by side on a fresh control plane, acts on each, and holds each forecast to what happens. */
@@ -118,7 +118,7 @@ export async function compareWithKubernetes(
   cluster: ControlPlane,
   seed: string,
   indexes: number[],
-): Promise<{ trials: Trial[]; wrong: string[] }> {
+): Promise<{ runs: WorldRun[]; wrong: string[] }> {
   const engine = await Engine.start({ kubeconfig: cluster.kubeconfig, stuckAfter: 300_000 });
   const stopKubelets = startKubelets(cluster);
   try {
@@ -133,8 +133,8 @@ export async function compareWithKubernetes(
   }
 }
 
-export function totalsOf(trials: Trial[]) {
-  const sum = (count: (trial: Trial) => number) => trials.reduce((total, trial) => total + count(trial), 0);
+export function totalsOf(runs: WorldRun[]) {
+  const sum = (count: (run: WorldRun) => number) => runs.reduce((total, run) => total + count(run), 0);
   return {
     objects: sum(({ objects }) => objects.length),
     gone: sum(({ forecast }) => forecast.counts.gone),

@@ -1,14 +1,14 @@
-import { isTerminating } from '@/lib/model/record';
+import { isTerminating } from '@/lib/model/objects/record';
 import { uidsOf } from '../operator';
 import { trace } from '@/lib/diagnosis/waits/trace';
-import type { Action } from '@/lib/model/action';
-import type { Forecast } from '@/lib/model/forecast';
+import type { Action } from '@/lib/model/actions/action';
+import type { Forecast } from '@/lib/model/actions/forecast';
 import { isOrderly, isRefusal } from '@/lib/rules/cause';
 import type { KubeObject } from '../../cluster/objects';
 import type { Engine } from '../../support/engine';
 import type { Snapshot } from './observe';
 
-export interface Trial {
+export interface WorldRun {
   index: number;
   /** All of its world, as it was just before the action. */
   objects: KubeObject[];
@@ -24,7 +24,7 @@ export function fateOf(object: KubeObject | undefined): string {
 
 /** Whatever the forecast does not name must be as it was. */
 export function fateErrors(
-  { objects, action, forecast }: Omit<Trial, 'index' | 'hung'>,
+  { objects, action, forecast }: Omit<WorldRun, 'index' | 'hung'>,
   after: Snapshot,
 ): string[] {
   const listOf = (uid: string) =>
@@ -73,18 +73,18 @@ function diagnosed({ graph, diagnosis }: Engine, uids: string[]) {
 }
 
 /** The forecast's hangs against the diagnosis of what really hangs: the same causes, on as many objects. */
-export function hangErrors(trial: Trial, engine: Engine): string[] {
-  if (!isCertain(trial.forecast)) return [];
+export function hangErrors(run: WorldRun, engine: Engine): string[] {
+  if (!isCertain(run.forecast)) return [];
   // What was refused all along counts only if the action reaches it too.
-  const errors = hangErrorsWithout(trial.hung, trial, engine);
-  return errors.length > 0 && hangErrorsWithout([], trial, engine).length === 0 ? [] : errors;
+  const errors = hangErrorsWithout(run.hung, run, engine);
+  return errors.length > 0 && hangErrorsWithout([], run, engine).length === 0 ? [] : errors;
 }
 
 export function isCertain({ counts, unseen }: Forecast): boolean {
   return counts.uncertain === 0 && !unseen.some(({ summary }) => summary.startsWith('A race decides'));
 }
 
-function hangErrorsWithout(hung: KubeObject[], { objects, forecast }: Trial, engine: Engine): string[] {
+function hangErrorsWithout(hung: KubeObject[], { objects, forecast }: WorldRun, engine: Engine): string[] {
   const named = [...forecast.stuck, ...forecast.hangs.map(({ object }) => object)].map(({ uid }) => uid);
   const refused = objects.filter((object) => !hung.includes(object) && isRefused(engine, object));
   const real = diagnosed(engine, [...named, ...uidsOf(...refused)]);
@@ -102,7 +102,7 @@ function hangErrorsWithout(hung: KubeObject[], { objects, forecast }: Trial, eng
   ];
 }
 
-export function describe({ index, objects, action }: Trial, errors: string[], after: Snapshot): string {
+export function describe({ index, objects, action }: WorldRun, errors: string[], after: Snapshot): string {
   const names = new Map(objects.map(({ kind, metadata }) => [metadata.uid, `${kind}/${metadata.name}`]));
   const lines = objects.map(({ metadata: m, spec, webhooks }) => {
     const owners = (m.ownerReferences ?? []).map(

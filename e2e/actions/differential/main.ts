@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { ControlPlane } from '../../cluster/control-plane';
 import { CLUSTER_OPTIONS, compareWithKubernetes, MOST_UNCERTAIN, totalsOf } from './compare';
-import type { Trial } from './errors';
+import type { WorldRun } from './errors';
 
 /** More at once, and the collector's retries of the unresolvable references crowd out its other retries. */
 const WORLDS_AT_ONCE = 200;
@@ -19,20 +19,20 @@ if (!Number.isInteger(wanted) || wanted < 1)
 if (values.kubernetes !== undefined && !/^1\.\d+\.\d+$/.test(values.kubernetes))
   throw new Error(`--kubernetes takes a version such as 1.29.4, not ${values.kubernetes}.`);
 
-const trials: Trial[] = [];
+const runs: WorldRun[] = [];
 let wrong = 0;
-for (let built = 0; trials.length < wanted;) {
-  const indexes = Array.from({ length: Math.min(WORLDS_AT_ONCE, wanted - trials.length) }, () => built++);
+for (let built = 0; runs.length < wanted;) {
+  const indexes = Array.from({ length: Math.min(WORLDS_AT_ONCE, wanted - runs.length) }, () => built++);
   const cluster = await ControlPlane.start({ ...CLUSTER_OPTIONS, version: values.kubernetes });
   const round = await compareWithKubernetes(cluster, values.seed, indexes).finally(() => cluster.stop());
-  trials.push(...round.trials);
+  runs.push(...round.runs);
   wrong += round.wrong.length;
   for (const description of round.wrong) console.log(`${description}\n`);
-  console.log(`${trials.length} worlds, ${wrong} wrong`);
+  console.log(`${runs.length} worlds, ${wrong} wrong`);
 }
 
-const { objects, gone, stuck, uncertain, hangs } = totalsOf(trials);
-const byType = Map.groupBy(trials, ({ action }) => action.type);
+const { objects, gone, stuck, uncertain, hangs } = totalsOf(runs);
+const byType = Map.groupBy(runs, ({ action }) => action.type);
 console.log(`Actions: ${[...byType].map(([type, { length }]) => `${length} ${type}`).join(', ')}`);
 console.log(
   `${objects} objects: ${gone} gone, ${stuck} stuck, ${uncertain} uncertain (${((100 * uncertain) / objects).toFixed(2)}%)`,

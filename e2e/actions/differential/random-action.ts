@@ -1,4 +1,4 @@
-import type { Action } from '@/lib/model/action';
+import type { Action } from '@/lib/model/actions/action';
 import type { KubeObject } from '../../cluster/objects';
 import { HOLD, uidsOf } from '../operator';
 import type { Dice } from './dice';

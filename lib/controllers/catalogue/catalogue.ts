@@ -1,6 +1,6 @@
 import { lookup, perFinalizer } from '@/lib/graph/context';
-import { matchGlob } from '@/lib/model/names';
-import type { GroupKind } from '@/lib/model/ref';
+import { matchGlob } from '@/lib/model/controllers/names';
+import type { GroupKind } from '@/lib/model/objects/ref';
 import { type Entry, entrySchema } from './entry';
 import bundled from './finalizers.json' with { type: 'json' };
 

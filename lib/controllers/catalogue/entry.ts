@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { userEntrySchema } from '@/lib/model/catalogue-entry';
+import { userEntrySchema } from '@/lib/model/controllers/catalogue-entry';
 
 export const entrySchema = userEntrySchema.extend({
   builtIn: z.boolean().optional(),

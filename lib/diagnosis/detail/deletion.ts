@@ -7,12 +7,12 @@ import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { isInGrace } from '@/lib/rules/nodes/kubelet';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
-import type { Deletion } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { refOf } from '@/lib/model/ref';
-import { say } from '@/lib/model/sentence';
+import type { Deletion } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { refOf } from '@/lib/model/objects/ref';
+import { say } from '@/lib/model/text/sentence';
 
 /** The objects that must go later, and whose own troubles have not begun. */
 function queuedBehind(context: Context, steps: Step[], causes: Cause[]): ObjectRecord[] {

@@ -6,10 +6,10 @@ import { expectationOf, type LikelyOwner } from '@/lib/diagnosis/findings/likely
 import { lossOf } from '@/lib/diagnosis/findings/losses';
 import { pauseOf } from '@/lib/diagnosis/waits/finalizer-cause';
 import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
-import type { Detail } from '@/lib/model/detail';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, refOf } from '@/lib/model/ref';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, refOf } from '@/lib/model/objects/ref';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import { deletionOf } from './deletion';
 import { managersOf } from './managed-by';
 import { timelineOf } from './timeline';

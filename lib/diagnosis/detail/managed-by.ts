@@ -1,9 +1,9 @@
 import type { GraphView } from '@/lib/graph/view';
-import type { Detail } from '@/lib/model/detail';
-import { type Pointer, TOOLS } from '@/lib/model/manages';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, refOf } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import { type Pointer, TOOLS } from '@/lib/model/relations/manages';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, refOf } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
 
 function managerAt(
   graph: GraphView,

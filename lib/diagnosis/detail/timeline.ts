@@ -1,10 +1,15 @@
 import { type Context, isoTime } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
-import type { Change } from '@/lib/model/change';
-import type { Detail } from '@/lib/model/detail';
-import { FOREGROUND, ORPHAN } from '@/lib/model/finalizers';
-import { deletionBegan, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import type { Change } from '@/lib/model/history/change';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import { FOREGROUND, ORPHAN } from '@/lib/model/objects/finalizers';
+import {
+  deletionBegan,
+  isTerminating,
+  type ObjectRecord,
+  type OwnerReference,
+} from '@/lib/model/objects/record';
+import { code, listed, say, type Sentence } from '@/lib/model/text/sentence';
 
 const SHOWN_ENTRIES = 50;
 

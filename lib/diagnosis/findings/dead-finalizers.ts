@@ -3,9 +3,9 @@ import { judgeGroup } from '@/lib/controllers/judge';
 import { exceptionsIn } from '@/lib/diagnosis/holders';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { holderGroupFrom } from '@/lib/graph/holder-groups';
-import type { Cause } from '@/lib/model/finding';
-import { isTerminating } from '@/lib/model/record';
-import { code, say } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isTerminating } from '@/lib/model/objects/record';
+import { code, say } from '@/lib/model/text/sentence';
 import { type Draft, draftsByKey } from './draft';
 
 const atRiskIn = memoized((context, key): Cause[] => {

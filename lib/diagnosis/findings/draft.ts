@@ -1,7 +1,7 @@
 import { ranked } from '@/lib/rules/cause';
-import type { Cause, FindingType, Severity } from '@/lib/model/finding';
-import { compareRefs, type Ref } from '@/lib/model/ref';
-import { counted, formatCount, say, type Sentence } from '@/lib/model/sentence';
+import type { Cause, FindingType, Severity } from '@/lib/model/diagnosis/finding';
+import { compareRefs, type Ref } from '@/lib/model/objects/ref';
+import { counted, formatCount, say, type Sentence } from '@/lib/model/text/sentence';
 
 /** A finding before ignore rules, ranking and its id. */
 export interface Draft {

@@ -3,10 +3,10 @@ import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { type Context, memoized } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
 import { latestRun } from './loops';
-import type { Change } from '@/lib/model/change';
-import type { Cause } from '@/lib/model/finding';
-import type { ObjectRecord } from '@/lib/model/record';
-import { code, listed, say, type Sentence } from '@/lib/model/sentence';
+import type { Change } from '@/lib/model/history/change';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { code, listed, say, type Sentence } from '@/lib/model/text/sentence';
 
 const UNDOINGS = 3;
 /** Every writer refreshes these, which undoes nobody. */

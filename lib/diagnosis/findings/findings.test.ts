@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { entryOf } from '@/lib/diagnosis/testing/footprints';
 import { EPOCH, iso, recordOf, referenceTo, STUCK_AFTER, world } from '@/lib/diagnosis/testing/world';
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 
 /** The types of the findings a little after these records have arrived in turn. */
 function findingsAfter(records: ObjectRecord[], elapsed = 5_000) {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { cut, ranked } from '@/lib/rules/cause';
 import { type Context, isoTime, memoized } from '@/lib/graph/context';
-import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { compareText, groupKindOf, type Ref } from '@/lib/model/ref';
-import { counted, say } from '@/lib/model/sentence';
+import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { compareText, groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { counted, say } from '@/lib/model/text/sentence';
 import { deadFinalizers } from './dead-finalizers';
 import { type Draft, draftsByKey, titleOf } from './draft';
 import { fightOver } from './fights';

@@ -1,6 +1,6 @@
-import type { IgnoreRule } from '@/lib/model/config';
-import { matchGlob } from '@/lib/model/names';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
+import type { IgnoreRule } from '@/lib/model/diagnosis/config';
+import { matchGlob } from '@/lib/model/controllers/names';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import type { Draft } from './draft';
 
 function fits(pattern: string | undefined, ...texts: (string | undefined)[]): boolean {

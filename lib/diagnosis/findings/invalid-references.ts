@@ -4,11 +4,11 @@ import { admissionOf } from '@/lib/rules/requests/admission';
 import { isOverdue, isPausedFor, isQuiet, stalledCollector } from '@/lib/rules/collector/progress';
 import { isNamespaceGone } from '@/lib/rules/requests/refusals';
 import { countsAsAbsent, defeatsCollector, type Resolution, resolveReference } from '@/lib/graph/references';
-import type { Fix } from '@/lib/model/action';
-import type { ReferenceState } from '@/lib/model/detail';
-import type { Cause } from '@/lib/model/finding';
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import type { Fix } from '@/lib/model/actions/action';
+import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 
 export type Resolved = Resolution & { reference: OwnerReference };
 

@@ -1,13 +1,13 @@
 import type { Context } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import type { Detail } from '@/lib/model/detail';
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/kinds';
-import { markValue, type OwnerMark, ownerMarkOf } from '@/lib/model/owner-marks';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type GroupKind, refOf } from '@/lib/model/ref';
-import { selects } from '@/lib/model/selector';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/objects/kinds';
+import { markValue, type OwnerMark, ownerMarkOf } from '@/lib/model/relations/owner-marks';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type GroupKind, refOf } from '@/lib/model/objects/ref';
+import { selects } from '@/lib/model/objects/selector';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 
 export type LikelyOwner = Detail['likelyOwners'][number];
 

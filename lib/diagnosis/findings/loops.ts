@@ -1,8 +1,8 @@
 import { type Context, memoized, RECENTLY_MS } from '@/lib/graph/context';
 import { countsAsAbsent, resolveReference } from '@/lib/graph/references';
-import type { Change } from '@/lib/model/change';
-import type { Cause } from '@/lib/model/finding';
-import { code, say } from '@/lib/model/sentence';
+import type { Change } from '@/lib/model/history/change';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { code, say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import { type Draft, draftsByKey } from './draft';
 

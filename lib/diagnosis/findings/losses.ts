@@ -1,9 +1,9 @@
 import { causeOf } from '@/lib/rules/cause';
 import { type Context, memoized, SETTLE_MS } from '@/lib/graph/context';
 import { isOwnChange } from '@/lib/diagnosis/own-writes';
-import type { Cause } from '@/lib/model/finding';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, listed, say } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, listed, say } from '@/lib/model/text/sentence';
 import { type Entries, isStillOwed, strippedBy } from './strips';
 
 const REMEMBERED_MS = 7 * 24 * 3_600_000;

@@ -1,4 +1,4 @@
-import type { Ref } from '@/lib/model/ref';
+import type { Ref } from '@/lib/model/objects/ref';
 import { type Diagnosed, finish } from './findings';
 import { briefOf } from './stuck';
 

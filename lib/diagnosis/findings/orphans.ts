@@ -2,12 +2,12 @@ import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { hasSettled, memoized } from '@/lib/graph/context';
 import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { isNamespaceGone } from '@/lib/rules/requests/refusals';
-import type { Fix } from '@/lib/model/action';
-import type { Cause } from '@/lib/model/finding';
-import { CLAIM } from '@/lib/model/kinds';
-import { isTerminating } from '@/lib/model/record';
-import { kindNameOf } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { CLAIM } from '@/lib/model/objects/kinds';
+import { isTerminating } from '@/lib/model/objects/record';
+import { kindNameOf } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
 import { type Draft, draftsByKey } from './draft';
 import { expectationOf } from './likely-owners';
 

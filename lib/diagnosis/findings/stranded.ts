@@ -1,6 +1,6 @@
 import { hasSettled, memoized } from '@/lib/graph/context';
 import { isNamespaceGone, namespaceGoneCause } from '@/lib/rules/requests/refusals';
-import { code, say } from '@/lib/model/sentence';
+import { code, say } from '@/lib/model/text/sentence';
 import { type Draft, draftsByKey } from './draft';
 
 export const strandedObjects = memoized((context): Draft[] => {

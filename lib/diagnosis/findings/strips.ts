@@ -1,14 +1,14 @@
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { type Context } from '@/lib/graph/context';
 import { domainOf } from '@/lib/controllers/domains';
-import { isCourier } from '@/lib/controllers/managers';
+import { appliesManifests } from '@/lib/controllers/managers';
 import { resolveReference } from '@/lib/graph/references';
-import type { Change } from '@/lib/model/change';
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, POD, REPLICA_SET, STATEFUL_SET } from '@/lib/model/kinds';
-import { tellingWordsOf } from '@/lib/model/names';
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { selects } from '@/lib/model/selector';
+import type { Change } from '@/lib/model/history/change';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CLAIM, POD, REPLICA_SET, STATEFUL_SET } from '@/lib/model/objects/kinds';
+import { tellingWordsOf } from '@/lib/model/controllers/names';
+import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import { selects } from '@/lib/model/objects/selector';
 
 /** The kinds that a built-in controller adopts and releases by its selector. */
 const SELECTED = [POD, REPLICA_SET, 'ControllerRevision.apps'];
@@ -53,7 +53,8 @@ export function strippedBy(
   later: readonly Change[],
 ): Entries {
   const { ownersRemoved = [], finalizersRemoved = [], manager, undone = [] } = change;
-  const undidAnother = manager !== undefined && undone.some((name) => name !== manager && !isCourier(name));
+  const undidAnother =
+    manager !== undefined && undone.some((name) => name !== manager && !appliesManifests(name));
   const tookAll = (list: keyof Entries): boolean => keptBy(record, change, later, list) === 0;
   const owners = tookAll('owners') || undidAnother ? ownersRemoved : [];
 

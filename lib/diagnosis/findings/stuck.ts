@@ -2,10 +2,10 @@ import { foremost, isOrderly, ranked } from '@/lib/rules/cause';
 import { memoized } from '@/lib/graph/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
 import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
-import type { Cause } from '@/lib/model/finding';
-import { REASONS } from '@/lib/model/reasons';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import { code, counted, say, type Sentence } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { REASONS } from '@/lib/model/diagnosis/reasons';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import { code, counted, say, type Sentence } from '@/lib/model/text/sentence';
 import { type Draft, titleOf } from './draft';
 
 /** So many objects held up make a finding critical. */

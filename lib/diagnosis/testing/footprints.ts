@@ -1,4 +1,4 @@
-import type { ObjectRecord } from '@/lib/model/record';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { EPOCH, iso, recordOf } from './world';
 
 /** A managedFields entry of `manager` that holds these finalizers, owner UIDs and status fields. */

@@ -1,9 +1,9 @@
-import type { DiagnosisConfig } from '@/lib/model/config';
+import type { DiagnosisConfig } from '@/lib/model/diagnosis/config';
 import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
-import { project } from '@/lib/kube/project';
-import { groupKindOf } from '@/lib/model/ref';
+import { project } from '@/lib/kube/project/project';
+import { groupKindOf } from '@/lib/model/objects/ref';
 
 export const EPOCH = Date.parse('2026-01-01T00:00:00Z');
 export const STUCK_AFTER = 60_000;

@@ -1,7 +1,7 @@
 import type { Context } from '@/lib/graph/context';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { listed, say, type Sentence } from '@/lib/model/sentence';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
+import { listed, say, type Sentence } from '@/lib/model/text/sentence';
 import { isOrderly } from '@/lib/rules/cause';
 import { guardOf } from '@/lib/rules/rules';
 import { trace } from './trace';

@@ -1,14 +1,14 @@
 import { causeOf, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, memoized } from '@/lib/graph/context';
-import { isPauseAnnotation } from '@/lib/model/annotations';
-import { factsOf } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, quote, say, type Sentence } from '@/lib/model/sentence';
-import { eventsBeside } from '@/lib/model/signals';
+import { isPauseAnnotation } from '@/lib/model/objects/annotations';
+import { factsOf } from '@/lib/model/objects/facts';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, quote, say, type Sentence } from '@/lib/model/text/sentence';
+import { eventsBeside } from '@/lib/model/diagnosis/signals';
 import { holdOf } from '@/lib/rules/requests/removal';
-import type { Judgement } from '@/lib/model/verdict';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 
 const WHOSE: Record<Judgement['basis'], string> = {
   'built-in': 'which Kubernetes has not removed yet',

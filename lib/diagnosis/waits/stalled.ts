@@ -1,9 +1,9 @@
 import type { Context } from '@/lib/graph/context';
 import { judge } from '@/lib/controllers/judge';
 
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
-import type { Judgement } from '@/lib/model/verdict';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 
 import { waitsOf } from './waits';
 

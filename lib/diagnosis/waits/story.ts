@@ -1,7 +1,7 @@
 import { isSameCause } from '@/lib/rules/cause';
-import type { Cause } from '@/lib/model/finding';
+import type { Cause } from '@/lib/model/diagnosis/finding';
 
-import { say, type Sentence, sentenceOf } from '@/lib/model/sentence';
+import { say, type Sentence, sentenceOf } from '@/lib/model/text/sentence';
 
 import type { Step } from './trace';
 

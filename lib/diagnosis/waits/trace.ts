@@ -1,10 +1,10 @@
 import { causeOf, isOrderly, isSameCause, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
-import { FOREGROUND } from '@/lib/model/finalizers';
-import type { Cause } from '@/lib/model/finding';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { code, listed, say } from '@/lib/model/sentence';
+import { FOREGROUND } from '@/lib/model/objects/finalizers';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
+import { code, listed, say } from '@/lib/model/text/sentence';
 import { guardOf } from '@/lib/rules/rules';
 import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits';

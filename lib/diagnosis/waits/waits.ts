@@ -1,12 +1,12 @@
 import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { judge } from '@/lib/controllers/judge';
 import { type Context, memoized, patience } from '@/lib/graph/context';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
-import type { Cause } from '@/lib/model/finding';
-import { finalizersOf, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { say } from '@/lib/model/sentence';
-import type { Judgement } from '@/lib/model/verdict';
+import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { finalizersOf, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
+import { say } from '@/lib/model/text/sentence';
+import type { Judgement } from '@/lib/model/controllers/verdict';
 import { decisionOn } from '@/lib/rules/collector/collector';
 import { uncollectedWaits } from '@/lib/rules/collector/foreground';
 import { emptyingSince } from '@/lib/rules/containers/namespace';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { actionSchema } from '../action';
-import { actionRequestSchema, planSchema, rehearsalSchema, resultSchema } from '../plan';
+import { actionSchema } from '@/lib/model/actions/action';
+import { actionRequestSchema, planSchema, rehearsalSchema, resultSchema } from '@/lib/model/actions/plan';
 import { endpoint } from './endpoint';
 
 /** Ask for this in `Accept` to get each result as a line of its own, as soon as it is known. */

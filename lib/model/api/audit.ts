@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { auditEntrySchema, auditFilterSchema } from '../audit';
+import { auditEntrySchema, auditFilterSchema } from '@/lib/model/actions/audit';
 import { endpoint } from './endpoint';
 
 export const auditEndpoint = endpoint({

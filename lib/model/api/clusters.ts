@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { coverageSchema } from '../coverage';
-import { findingTypeSchema, severitySchema } from '../finding';
-import { connectionSchema } from '../status';
+import { coverageSchema } from '@/lib/model/source/coverage';
+import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
+import { connectionSchema } from '@/lib/model/source/connection';
 import { endpoint } from './endpoint';
 
 /** Counts are of what the viewer may see. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findingSchema, findingTypeSchema, severitySchema } from '../finding';
+import { findingSchema, findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { endpoint } from './endpoint';
 
 export const findingsEndpoint = endpoint({

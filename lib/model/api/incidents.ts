@@ -8,8 +8,8 @@ import {
   MAX_TITLE_LENGTH,
   notesSchema,
   titleSchema,
-} from '../incident';
-import { graphQuerySchema } from '../neighbourhood';
+} from '@/lib/model/history/incident';
+import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 import { endpoint } from './endpoint';
 
 const linkSchema = z.object({

@@ -1,5 +1,5 @@
-import { detailSchema } from '../detail';
-import { signalsSchema } from '../signals';
+import { detailSchema } from '@/lib/model/diagnosis/detail';
+import { signalsSchema } from '@/lib/model/diagnosis/signals';
 import { endpoint } from './endpoint';
 
 export const objectEndpoint = endpoint({

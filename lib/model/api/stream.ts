@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { graphQuerySchema } from '../neighbourhood';
+import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 import { clusterItemSchema } from './clusters';
 import { endpoint } from './endpoint';
 

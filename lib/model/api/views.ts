@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { graphQuerySchema, neighbourhoodSchema } from '../neighbourhood';
-import { refSchema } from '../ref';
-import { judgementSchema, verdictSchema } from '../verdict';
+import { graphQuerySchema, neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
+import { refSchema } from '@/lib/model/objects/ref';
+import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
 import { endpoint } from './endpoint';
 
 const namespace = z.string().max(253).optional().describe('Only what is in this namespace');

@@ -1,9 +1,9 @@
 // The garbage collector's decision on one dependent: `attemptToDeleteItem` in pkg/controller/garbagecollector.
 import type { Context } from '@/lib/graph/context';
 import { countsAsAbsent, defeatsCollector, resolveReference } from '@/lib/graph/references';
-import { FOREGROUND } from '@/lib/model/finalizers';
-import { isHeldBy, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { FOREGROUND } from '@/lib/model/objects/finalizers';
+import { isHeldBy, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import type { Client, Reconciler } from '@/lib/rules/rule';
 
 /** `waiting`: the owner is being deleted in the foreground. */

@@ -1,10 +1,10 @@
 // Foreground deletion: `processDeletingDependentsItem` in pkg/controller/garbagecollector.
 import type { Context } from '@/lib/graph/context';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
-import { FOREGROUND } from '@/lib/model/finalizers';
-import type { Cause } from '@/lib/model/finding';
-import { isHeldBy, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
-import { code, say } from '@/lib/model/sentence';
+import { FOREGROUND } from '@/lib/model/objects/finalizers';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isHeldBy, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/objects/record';
+import { code, say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix, releaseFix } from '@/lib/rules/cause';
 import { admissionOf } from '@/lib/rules/requests/admission';
 import type { Guard } from '@/lib/rules/rule';
@@ -17,7 +17,7 @@ const RACE_MS = 5_000;
 const RECREATING_MS = 60_000;
 
 function recreation(context: Context, owner: Terminating, blocking: ObjectRecord[]): Cause | undefined {
-  const seen = context.graph.aftermath(owner.uid)?.newcomers;
+  const seen = context.graph.deletionProgress(owner.uid)?.newcomers;
   const isOngoing = seen !== undefined && seen.count > 2 && !context.passed(seen.at + RECREATING_MS);
   const late = blocking.find(
     (dependent) => dependent.createdAt > owner.deletedAt + RACE_MS && !isTerminating(dependent),

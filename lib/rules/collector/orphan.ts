@@ -1,6 +1,6 @@
 // The collector takes its reference off every dependent first: `orphanDependents` in pkg/controller/garbagecollector.
-import { ORPHAN } from '@/lib/model/finalizers';
-import { counted, listed, say } from '@/lib/model/sentence';
+import { ORPHAN } from '@/lib/model/objects/finalizers';
+import { counted, listed, say } from '@/lib/model/text/sentence';
 import { admissionOf } from '@/lib/rules/requests/admission';
 import type { Guard } from '@/lib/rules/rule';
 import { onCause } from '@/lib/rules/wait';

@@ -1,12 +1,12 @@
 import { causeOf, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, memoized, patience } from '@/lib/graph/context';
 import { defeatsCollector, resolveReference } from '@/lib/graph/references';
-import type { Fix } from '@/lib/model/action';
-import type { Cause } from '@/lib/model/finding';
-import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
-import type { ObjectRecord, Terminating } from '@/lib/model/record';
-import { groupKindOf, type Ref } from '@/lib/model/ref';
-import { listed, say, type Sentence } from '@/lib/model/sentence';
+import type { Fix } from '@/lib/model/actions/action';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { WEBHOOK_CONFIGURATIONS } from '@/lib/model/objects/kinds';
+import type { ObjectRecord, Terminating } from '@/lib/model/objects/record';
+import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { listed, say, type Sentence } from '@/lib/model/text/sentence';
 import { definitionOf } from '@/lib/rules/requests/conversion';
 import { admissionOf } from '@/lib/rules/requests/admission';
 import { unseenKinds } from '@/lib/graph/coverage';
@@ -23,7 +23,7 @@ const LONGEST_BACK_OFF_MS = 1_000_000;
 export const isQuiet = memoized((context, uid): boolean => {
   const { graph } = context;
   const began = graph.object(uid)?.deletedAt ?? graph.history(uid).at(-1)?.at ?? 0;
-  return context.passed(Math.max(began, graph.aftermath(uid)?.stirredAt ?? 0) + patience(context));
+  return context.passed(Math.max(began, graph.deletionProgress(uid)?.progressedAt ?? 0) + patience(context));
 });
 
 const mayBeBackingOff = memoized((context): boolean =>

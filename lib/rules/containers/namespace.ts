@@ -1,13 +1,13 @@
 // Emptying a namespace: `deleteAllContent` in pkg/controller/namespace/deletion.
 import { type Context, memoized } from '@/lib/graph/context';
 import { unseenKinds } from '@/lib/graph/coverage';
-import { factsOf } from '@/lib/model/facts';
-import { NAMESPACE_CONTENTS } from '@/lib/model/finalizers';
-import type { Cause } from '@/lib/model/finding';
-import { API_SERVICE, NAMESPACE, POD } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/record';
-import { compareRefs, compareText } from '@/lib/model/ref';
-import { code, counted, quote, say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { NAMESPACE_CONTENTS } from '@/lib/model/objects/finalizers';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { API_SERVICE, NAMESPACE, POD } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/objects/record';
+import { compareRefs, compareText } from '@/lib/model/objects/ref';
+import { code, counted, quote, say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { isQuiet } from '@/lib/rules/collector/progress';
 import { awaitsKubelet } from '@/lib/rules/nodes/kubelet';

@@ -3,10 +3,10 @@ import type { Reconciler } from '@/lib/rules/rule';
 import { causeOf } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, lookup } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { factsOf, hasEnded, OUT_OF_SERVICE } from '@/lib/model/facts';
-import { NODE, POD } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { code, say } from '@/lib/model/sentence';
+import { factsOf, hasEnded, OUT_OF_SERVICE } from '@/lib/model/objects/facts';
+import { NODE, POD } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { code, say } from '@/lib/model/text/sentence';
 import { onCause, unseen, type Wait } from '@/lib/rules/wait';
 
 const DEFAULT_GRACE_SECONDS = 30;

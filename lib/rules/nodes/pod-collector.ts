@@ -1,6 +1,6 @@
 // The Pods of a Node that has gone: `gcOrphaned` in pkg/controller/podgc, and `podsShouldBeOnNode` in pkg/controller/daemon.
 import { podFactsOf } from '@/lib/graph/pods';
-import { DAEMON_SET, NODE, POD } from '@/lib/model/kinds';
+import { DAEMON_SET, NODE, POD } from '@/lib/model/objects/kinds';
 import { isGone } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { controlledBy } from '@/lib/rules/workloads/controlled';

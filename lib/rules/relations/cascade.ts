@@ -1,8 +1,8 @@
 // A controller that deletes its children itself keeps its finalizer until they have gone, as Cluster API's do.
 import type { Context } from '@/lib/graph/context';
-import { TOOLS } from '@/lib/model/manages';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
+import { TOOLS } from '@/lib/model/relations/manages';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
 import { onObject, type Wait } from '@/lib/rules/wait';
 import { managedBy } from './manages';
 

@@ -1,10 +1,10 @@
 // A tool that deletes what it manages before it lets go. `TOOLS` names the upstream function of each.
 import type { Context } from '@/lib/graph/context';
-import { MANAGES_LINK } from '@/lib/model/links';
-import { managerKeyOf, type Pruning, type Tool, TOOLS } from '@/lib/model/manages';
-import { matchGlob } from '@/lib/model/names';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
+import { MANAGES_LINK } from '@/lib/model/relations/links';
+import { managerKeyOf, type Pruning, type Tool, TOOLS } from '@/lib/model/relations/manages';
+import { matchGlob } from '@/lib/model/controllers/names';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
 import type { Guard } from '@/lib/rules/rule';
 import { onObject } from '@/lib/rules/wait';
 

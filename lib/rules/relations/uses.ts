@@ -1,10 +1,10 @@
 // A guard finalizer waits while the object is in use. `USES` says by what.
 import type { Context } from '@/lib/graph/context';
-import type { Link } from '@/lib/model/links';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { apiGroupOf } from '@/lib/model/ref';
-import { say } from '@/lib/model/sentence';
-import { type Use, USES } from '@/lib/model/uses';
+import type { Link } from '@/lib/model/relations/links';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { apiGroupOf } from '@/lib/model/objects/ref';
+import { say } from '@/lib/model/text/sentence';
+import { type Use, USES } from '@/lib/model/relations/uses';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { onUser } from '@/lib/rules/storage/users';

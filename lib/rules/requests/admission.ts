@@ -1,14 +1,14 @@
 // Which webhooks a request meets: `ShouldCallHook` in k8s.io/apiserver/pkg/admission/plugin/webhook/generic.
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
-import { factsOf, type ServiceName, type Webhook } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
-import { type KindInfo, NAMESPACE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { compareRefs, groupOf, type Ref, refOf } from '@/lib/model/ref';
-import { selects } from '@/lib/model/selector';
-import { code, quote, say, type Sentence } from '@/lib/model/sentence';
-import type { ProbeResult, ProbeWant } from '@/lib/model/source';
+import { factsOf, type ServiceName, type Webhook } from '@/lib/model/objects/facts';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { type KindInfo, NAMESPACE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, groupOf, type Ref, refOf } from '@/lib/model/objects/ref';
+import { selects } from '@/lib/model/objects/selector';
+import { code, quote, say, type Sentence } from '@/lib/model/text/sentence';
+import type { ProbeResult, ProbeWant } from '@/lib/model/source/source';
 import { backendOf, describeBackend, isDead } from './backends';
 import { converterOf, deadConversion } from './conversion';
 

@@ -1,9 +1,9 @@
 import { type Context, memoized } from '@/lib/graph/context';
-import { factsOf, type ServiceName } from '@/lib/model/facts';
-import { ENDPOINT_SLICE, SERVICE } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { Ref } from '@/lib/model/ref';
-import { code, say, type Sentence } from '@/lib/model/sentence';
+import { factsOf, type ServiceName } from '@/lib/model/objects/facts';
+import { ENDPOINT_SLICE, SERVICE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
+import { code, say, type Sentence } from '@/lib/model/text/sentence';
 
 export type Backend = 'missing' | 'no-endpoints' | 'ready' | 'unknown';
 

@@ -1,12 +1,12 @@
 // A webhook is called only between two versions: `crConverter.ConvertToVersion` in k8s.io/apiextensions-apiserver.
 import { causeOf } from '@/lib/rules/cause';
 import type { Context } from '@/lib/graph/context';
-import { type CrdFacts, factsOf } from '@/lib/model/facts';
-import type { Cause } from '@/lib/model/finding';
-import { CRD, definitionNameOf } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import type { GroupKind } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
+import { type CrdFacts, factsOf } from '@/lib/model/objects/facts';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { CRD, definitionNameOf } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
 import { backendOf, describeBackend, isDead } from './backends';
 
 export function definitionOf({ graph }: Context, groupKind: GroupKind): ObjectRecord | undefined {

@@ -1,9 +1,9 @@
 // What the API server makes of a DELETE: `Store.Delete` and `BeforeDelete` in k8s.io/apiserver/pkg/registry.
 import type { Context } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import { CRD_CLEANUP, isPolicyFinalizer, POLICY_FINALIZERS } from '@/lib/model/finalizers';
-import { CRD, POD } from '@/lib/model/kinds';
-import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CRD_CLEANUP, isPolicyFinalizer, POLICY_FINALIZERS } from '@/lib/model/objects/finalizers';
+import { CRD, POD } from '@/lib/model/objects/kinds';
+import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { awaitsKubelet, gracePeriodOf } from '@/lib/rules/nodes/kubelet';
 import type { DeleteOptions } from '@/lib/rules/rule';
 

@@ -1,8 +1,8 @@
 import { type Context, memoized, SETTLE_MS } from '@/lib/graph/context';
-import type { Cause } from '@/lib/model/finding';
-import { NAMESPACE } from '@/lib/model/kinds';
-import type { ObjectRecord, Terminating } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
+import type { ObjectRecord, Terminating } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { admissionOf, subresourceRefusals } from './admission';

@@ -1,10 +1,10 @@
 // What refuses or undoes the removal of one finalizer, where an update that changes nothing would pass.
 import { type Context, hopelessAfter } from '@/lib/graph/context';
-import type { Cause } from '@/lib/model/finding';
-import type { Hold } from '@/lib/model/hold';
-import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
-import { code, listed, quote, say } from '@/lib/model/sentence';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { Hold } from '@/lib/model/diagnosis/hold';
+import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import { code, listed, quote, say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import { denialOf, hooksOn } from './admission';
 import { definitionOf } from './conversion';

@@ -1,7 +1,7 @@
 import { lookup } from '@/lib/graph/context';
-import { factsOf, type ServiceName } from '@/lib/model/facts';
-import { API_SERVICE, CRD } from '@/lib/model/kinds';
-import { compareRefs, type Ref, refOf } from '@/lib/model/ref';
+import { factsOf, type ServiceName } from '@/lib/model/objects/facts';
+import { API_SERVICE, CRD } from '@/lib/model/objects/kinds';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
 import { allHooks } from './admission';
 
 /** Something for which the API server calls a Service. */

@@ -1,10 +1,10 @@
 import { type Context, lookup } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { CONTROLLER_ATTACHES } from '@/lib/model/annotations';
-import { factsOf, hasEnded } from '@/lib/model/facts';
-import { ATTACHMENT, CLAIM, NODE, POD, VOLUME } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { code, say } from '@/lib/model/sentence';
+import { CONTROLLER_ATTACHES } from '@/lib/model/objects/annotations';
+import { factsOf, hasEnded } from '@/lib/model/objects/facts';
+import { ATTACHMENT, CLAIM, NODE, POD, VOLUME } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { code, say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import { isGone } from '@/lib/rules/events';
 import type { Guard, Reconciler } from '@/lib/rules/rule';

@@ -1,7 +1,7 @@
 // A VolumeAttributesClass outlasts its users: `isBeingUsed` in pkg/controller/volume/vacprotection.
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, VOLUME } from '@/lib/model/kinds';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CLAIM, VOLUME } from '@/lib/model/objects/kinds';
+import { say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { onUser } from './users';

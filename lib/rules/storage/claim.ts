@@ -1,11 +1,11 @@
 // Any scheduled Pod that names a claim holds it: `podUsesPVCForDeletion` in pkg/controller/volume/pvcprotection.
 import { type Context, lookup } from '@/lib/graph/context';
 import { podFactsOf, podsIn } from '@/lib/graph/pods';
-import { hasEnded } from '@/lib/model/facts';
-import { CLAIM_PROTECTION } from '@/lib/model/finalizers';
-import { CLAIM, POD } from '@/lib/model/kinds';
-import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { hasEnded } from '@/lib/model/objects/facts';
+import { CLAIM_PROTECTION } from '@/lib/model/objects/finalizers';
+import { CLAIM, POD } from '@/lib/model/objects/kinds';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from '@/lib/rules/nodes/kubelet';
 import type { Guard } from '@/lib/rules/rule';

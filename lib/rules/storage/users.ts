@@ -1,6 +1,6 @@
 import type { Context } from '@/lib/graph/context';
-import type { Cause } from '@/lib/model/finding';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { uncollectedWaits } from '@/lib/rules/collector/foreground';
 import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { onCause, onObject, type Wait } from '@/lib/rules/wait';

@@ -1,9 +1,9 @@
 // A volume and its claim: `syncVolume` and `reclaimVolume` in pkg/controller/volume/persistentvolume.
 import type { Context } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, VOLUME } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CLAIM, VOLUME } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { isGone } from '@/lib/rules/events';
 import type { Guard, Reconciler } from '@/lib/rules/rule';

@@ -1,10 +1,10 @@
 // A workload takes whatever it selects that has no controller: `ClaimObject` in pkg/controller/controller_ref_manager.go.
 import { lookup } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import * as kinds from '@/lib/model/kinds';
-import { controllerUidOf, isTerminating, type ObjectRecord, referenceTo } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
-import { selects } from '@/lib/model/selector';
+import { factsOf } from '@/lib/model/objects/facts';
+import * as kinds from '@/lib/model/objects/kinds';
+import { controllerUidOf, isTerminating, type ObjectRecord, referenceTo } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
+import { selects } from '@/lib/model/objects/selector';
 import type { Reconciler } from '@/lib/rules/rule';
 
 /** The kinds that adopt each kind. */

@@ -1,9 +1,9 @@
 import type { Context } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { factsOf, hasEnded } from '@/lib/model/facts';
-import { NAMESPACE, POD, SERVICE_ACCOUNT } from '@/lib/model/kinds';
-import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { compareRefs } from '@/lib/model/ref';
+import { factsOf, hasEnded } from '@/lib/model/objects/facts';
+import { NAMESPACE, POD, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareRefs } from '@/lib/model/objects/ref';
 import type { Client } from '@/lib/rules/rule';
 
 /** Sorted, and without those that are terminating. */

@@ -1,9 +1,9 @@
 // History limits: `cleanupFinishedJobs` in pkg/controller/cronjob.
-import { factsOf, JOB_OUTCOMES } from '@/lib/model/facts';
-import { CRON_JOB } from '@/lib/model/kinds';
-import { controllerUidOf, type ObjectRecord } from '@/lib/model/record';
-import { compareText } from '@/lib/model/ref';
-import { counted, say } from '@/lib/model/sentence';
+import { factsOf, JOB_OUTCOMES } from '@/lib/model/objects/facts';
+import { CRON_JOB } from '@/lib/model/objects/kinds';
+import { controllerUidOf, type ObjectRecord } from '@/lib/model/objects/record';
+import { compareText } from '@/lib/model/objects/ref';
+import { counted, say } from '@/lib/model/text/sentence';
 import type { Reconciler } from '@/lib/rules/rule';
 
 const NOUNS = { Complete: 'successful Job', Failed: 'failed Job' };

@@ -1,8 +1,8 @@
 // One Pod of the current revision on each Node: `podsShouldBeOnNode` and `rollingUpdate` in pkg/controller/daemon.
 import { podFactsOf } from '@/lib/graph/pods';
-import { DAEMON_SET, POD } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { DAEMON_SET, POD } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { controlledBy, newcomersOf } from './controlled';

@@ -1,8 +1,8 @@
 // An adopted ReplicaSet joins the rollout and the history: `rolloutRolling` and `cleanupDeployment` in pkg/controller/deployment.
-import { factsOf } from '@/lib/model/facts';
-import { DEPLOYMENT, REPLICA_SET } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { DEPLOYMENT, REPLICA_SET } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { activePodsOf, controlledBy, newcomersOf } from './controlled';

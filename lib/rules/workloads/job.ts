@@ -1,9 +1,9 @@
 // A Job counts a deleted Pod as failed, and deletes its other Pods when it ends: `syncJob` in pkg/controller/job.
-import { factsOf } from '@/lib/model/facts';
-import { JOB_TRACKING } from '@/lib/model/finalizers';
-import { JOB, POD } from '@/lib/model/kinds';
-import { controllerUidOf, isTerminating } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
+import { JOB, POD } from '@/lib/model/objects/kinds';
+import { controllerUidOf, isTerminating } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { isDeleted, newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { activePodsOf, controlledBy, newcomersOf } from './controlled';

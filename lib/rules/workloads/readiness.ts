@@ -1,9 +1,9 @@
 // What Pods that go for good leave behind: `calculateStatus` of the workload controllers, and `podToEndpoint` in k8s.io/endpointslice.
 import { type Context, lookup } from '@/lib/graph/context';
-import { factsOf } from '@/lib/model/facts';
-import { POD, SERVICE } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { selects } from '@/lib/model/selector';
+import { factsOf } from '@/lib/model/objects/facts';
+import { POD, SERVICE } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { selects } from '@/lib/model/objects/selector';
 import { isDeleted } from '@/lib/rules/events';
 import { slicesOf } from '@/lib/rules/requests/backends';
 import { allServed } from '@/lib/rules/requests/served';

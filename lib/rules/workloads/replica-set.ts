@@ -1,10 +1,10 @@
 // Surplus Pods: `manageReplicas` in pkg/controller/replicaset, which also serves ReplicationControllers.
 import type { Context } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
-import { factsOf } from '@/lib/model/facts';
-import { REPLICA_SET, REPLICATION_CONTROLLER } from '@/lib/model/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { counted, say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { REPLICA_SET, REPLICATION_CONTROLLER } from '@/lib/model/objects/kinds';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { counted, say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { claims } from './adoption';

@@ -1,8 +1,8 @@
 // `truncateHistory` in pkg/controller/statefulset; `cleanupHistory` and `dedupCurHistories` in pkg/controller/daemon.
-import { factsOf } from '@/lib/model/facts';
-import { CONTROLLER_REVISION, DAEMON_SET, STATEFUL_SET } from '@/lib/model/kinds';
-import type { ObjectRecord } from '@/lib/model/record';
-import { counted, say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CONTROLLER_REVISION, DAEMON_SET, STATEFUL_SET } from '@/lib/model/objects/kinds';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import { counted, say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Client, Reconciler } from '@/lib/rules/rule';
 import { controlledBy, newcomersOf } from './controlled';

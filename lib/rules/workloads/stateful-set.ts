@@ -1,8 +1,8 @@
 // Condemned and outdated Pods: `updateStatefulSet` in pkg/controller/statefulset.
-import { factsOf } from '@/lib/model/facts';
-import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/kinds';
-import { isTerminating } from '@/lib/model/record';
-import { say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/objects/kinds';
+import { isTerminating } from '@/lib/model/objects/record';
+import { say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { ordinalIn } from './adoption';

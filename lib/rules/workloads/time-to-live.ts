@@ -1,7 +1,7 @@
 // A finished Job is deleted when its time is up: `processJob` in pkg/controller/ttlafterfinished.
-import { factsOf } from '@/lib/model/facts';
-import { isTerminating, type ObjectRecord } from '@/lib/model/record';
-import { counted, say } from '@/lib/model/sentence';
+import { factsOf } from '@/lib/model/objects/facts';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { counted, say } from '@/lib/model/text/sentence';
 import type { Reconciler } from '@/lib/rules/rule';
 
 function timeToLiveOf(record: ObjectRecord | undefined): number | undefined {

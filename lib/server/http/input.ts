@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Endpoint } from '@/lib/model/api/endpoint';
-import { describeMistakes } from '@/lib/model/mistakes';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { describeMistakes } from '@/lib/model/errors/mistakes';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { byIdentity } from '@/lib/server/revision';
 
 /** Room for an action on 5,000 objects. */

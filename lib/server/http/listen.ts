@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { messageOf, Problem } from '@/lib/model/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 
 function explained(error: unknown, host: string, port: number): string {
   switch ((error as NodeJS.ErrnoException).code) {

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import type { Runtime } from '@/lib/server/runtime';
 
 function sendText(response: ServerResponse, text: string, type = 'text/plain; charset=utf-8'): void {

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { ProblemDetails } from '@/lib/model/api/problem-details';
-import { isProblem } from '@/lib/model/problem';
+import { isProblem } from '@/lib/model/errors/problem';
 import type { Logger } from '@/lib/server/log';
 
 /** An error that is no `Problem` is a fault of ours. It is logged, and its text stays out of the answer. */

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { type Endpoint, PATH_PARAMETER } from '@/lib/model/api/endpoint';
 import { ENDPOINTS } from '@/lib/model/api/registry';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 const patterns = new Map<string, RegExp>();
 

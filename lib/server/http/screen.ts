@@ -3,7 +3,7 @@ import { type IncomingMessage, Server, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type next from 'next';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 
 /** Next's handler: the pages, their files and the API's routes. */
 export type Screen = (request: IncomingMessage, response: ServerResponse) => Promise<void>;

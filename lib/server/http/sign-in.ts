@@ -3,7 +3,7 @@ import { type Authenticate, callerOf, type Claimed } from '@/lib/access/identity
 import { CALLBACK_PATH, Oidc, type Redirect } from '@/lib/access/oidc';
 import { behindProxy } from '@/lib/access/proxy';
 import { SIGN_IN_PATH, SIGN_OUT_PATH } from '@/lib/model/api/session';
-import { Problem } from '@/lib/model/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import type { Logger } from '@/lib/server/log';
 import type { Settings } from '@/lib/server/settings';
 import { sendNotice } from './notice';

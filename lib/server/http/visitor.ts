@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { Problem } from '@/lib/model/problem';
-import type { Caller } from '@/lib/model/viewer';
+import { Problem } from '@/lib/model/errors/problem';
+import type { Caller } from '@/lib/model/access/viewer';
 
 const HEADER = 'x-ownerscope-visitor';
 
-/** What the front of the server learnt from a request's socket and credentials, which a route cannot see. */
+/** What the handler chain learnt from a request's socket and credentials, which a route cannot see. */
 export interface Visitor {
   caller: Caller;
   /** Whom limits are counted against: the user or, without one, the peer's address. */

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
-import type { GraphQuery } from '@/lib/model/neighbourhood';
-import { type Caller, FULL_SIGHT, type Viewer } from '@/lib/model/viewer';
+import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
+import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import { byIdentity, revisionOf } from '@/lib/server/revision';
@@ -13,7 +13,7 @@ import { throttled } from './throttle';
 const STATUS_INTERVAL = 250;
 const OBJECTS_INTERVAL = 1000;
 
-/** The newest state, which is all that a reader needs however much it has missed. */
+/** The newest state, which is all that a subscription needs however much it has missed. */
 export interface Latest {
   status: ClusterItem;
   findings: string;
@@ -48,7 +48,7 @@ export class Feed {
     if (uid !== undefined) {
       this.focus = diagnosis.observe(() => [
         diagnosis.detail(uid),
-        neighbourhood(diagnosis, { ...query, uid }, FULL_SIGHT),
+        neighbourhood(diagnosis, { ...query, uid }, UNRESTRICTED),
       ]);
     }
     const status = throttled(STATUS_INTERVAL, () => this.refreshStatus().catch(this.report));

@@ -1,12 +1,12 @@
 import type { streamEndpoint } from '@/lib/model/api/stream';
-import { Problem } from '@/lib/model/problem';
-import { LONGEST_TIMER } from '@/lib/model/waiting';
+import { Problem } from '@/lib/model/errors/problem';
+import { LONGEST_TIMER } from '@/lib/async/waiting';
 import { visitorOf } from '@/lib/server/http/visitor';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import type { Call } from '@/lib/server/route';
 import type { Runtime } from '@/lib/server/runtime';
 import { Feed } from './feed';
-import { Reader } from './reader';
+import { Subscription } from './subscription';
 
 /** In all, as a multiple of what one user may have. */
 const CROWD = 10;
@@ -21,12 +21,12 @@ const HEADERS = {
 /** The open event streams. */
 export class Streams {
   private readonly feeds = new Map<string, Feed>();
-  private readonly readers = new Map<Reader, { client: string; cluster: OpenCluster }>();
+  private readonly subscriptions = new Map<Subscription, { client: string; cluster: OpenCluster }>();
 
   constructor(private readonly runtime: Runtime) {}
 
   countOf(cluster: OpenCluster): number {
-    return [...this.readers.values()].filter((other) => other.cluster === cluster).length;
+    return [...this.subscriptions.values()].filter((other) => other.cluster === cluster).length;
   }
 
   open({ request, caller, params, query: { lastEventId, ...query } }: Call<typeof streamEndpoint>): Response {
@@ -38,29 +38,35 @@ export class Streams {
     const key = JSON.stringify([cluster.name, caller, query]);
     const feed = this.feeds.get(key) ?? new Feed(cluster, caller, query);
     this.feeds.set(key, feed);
-    const signOut = setTimeout(() => reader.end(), Math.min(expiresAt - Date.now(), LONGEST_TIMER));
-    const reader = new Reader(feed, request.headers.get('last-event-id') ?? lastEventId ?? '', () => {
-      clearTimeout(signOut);
-      this.readers.delete(reader);
-      if (feed.listeners.size > 0) return;
-      feed.close();
-      this.feeds.delete(key);
-    });
-    this.readers.set(reader, { client, cluster });
-    request.signal.addEventListener('abort', () => reader.end());
-    return new Response(reader.body, { headers: HEADERS });
+    const signOut = setTimeout(() => subscription.end(), Math.min(expiresAt - Date.now(), LONGEST_TIMER));
+    const subscription = new Subscription(
+      feed,
+      request.headers.get('last-event-id') ?? lastEventId ?? '',
+      () => {
+        clearTimeout(signOut);
+        this.subscriptions.delete(subscription);
+        if (feed.listeners.size > 0) return;
+        feed.close();
+        this.feeds.delete(key);
+      },
+    );
+    this.subscriptions.set(subscription, { client, cluster });
+    request.signal.addEventListener('abort', () => subscription.end());
+    return new Response(subscription.body, { headers: HEADERS });
   }
 
   /** Ends every stream, or those of one cluster. */
   closeAll(only?: OpenCluster): void {
-    for (const [reader, { cluster }] of this.readers) if (!only || cluster === only) reader.end();
+    for (const [subscription, { cluster }] of this.subscriptions)
+      if (!only || cluster === only) subscription.end();
   }
 
   private checkRoomFor(client: string): void {
     const { maxStreams } = this.runtime.settings;
-    if (this.readers.size >= CROWD * maxStreams)
+    if (this.subscriptions.size >= CROWD * maxStreams)
       throw new Problem(503, 'This server has all the streams that it takes.');
-    if ([...this.readers.values()].filter((other) => other.client === client).length < maxStreams) return;
+    if ([...this.subscriptions.values()].filter((other) => other.client === client).length < maxStreams)
+      return;
     throw new Problem(429, `You have ${maxStreams} streams open, which is the limit. Close a tab.`);
   }
 }

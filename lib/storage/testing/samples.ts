@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AuditDraft } from '@/lib/model/audit';
-import type { Change } from '@/lib/model/change';
-import { type IncidentFile, incidentHeaderSchema } from '@/lib/model/incident';
-import type { Ref } from '@/lib/model/ref';
-import { code, say } from '@/lib/model/sentence';
+import type { AuditIntent } from '@/lib/model/actions/audit';
+import type { Change } from '@/lib/model/history/change';
+import { type IncidentFile, incidentHeaderSchema } from '@/lib/model/history/incident';
+import type { Ref } from '@/lib/model/objects/ref';
+import { code, say } from '@/lib/model/text/sentence';
 
 /** Written by the first release. Never change these files: add the next version's beside them. */
 export const VERSION_1 = {
@@ -38,8 +38,8 @@ export function configMap(name: string, namespace = 'shop'): Ref {
   return { apiVersion: 'v1', kind: 'ConfigMap', namespace, name, uid: `uid-${name}` };
 }
 
-export function removal(object: Ref, changes: Partial<AuditDraft> = {}) {
-  const draft: AuditDraft = {
+export function removal(object: Ref, changes: Partial<AuditIntent> = {}) {
+  const intent: AuditIntent = {
     batch: 'batch',
     user: 'operator',
     action: { type: 'remove-finalizer', finalizer: FINALIZER },
@@ -50,7 +50,7 @@ export function removal(object: Ref, changes: Partial<AuditDraft> = {}) {
     ...changes,
   };
   const ownWrites = [{ uid: object.uid, at: Date.now(), finalizer: FINALIZER }];
-  return { cluster: CLUSTER, clusterKey: CLUSTER.uid, draft, ownWrites };
+  return { cluster: CLUSTER, clusterKey: CLUSTER.uid, intent, ownWrites };
 }
 
 export function stripping(name: string, version: number, at = Date.now()): Change {

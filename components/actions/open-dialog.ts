@@ -1,0 +1,52 @@
+'use client';
+
+import { useSyncExternalStore } from 'react';
+import type { Action } from '@/lib/model/actions/action';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Result } from '@/lib/model/actions/plan';
+
+/**
+ * What `ActionHost` shows. It is kept apart from the buttons that open it, because a button leaves the screen with
+ * its object, and progress and results must outlast that.
+ */
+type Opened =
+  | { type: 'confirm'; action: Action }
+  | { type: 'adopt'; detail: Detail }
+  | { type: 'undo'; result: Result; undo: Action };
+
+let opened: Opened | undefined;
+let turn = 0;
+const listeners = new Set<() => void>();
+
+export function openDialog(next: Opened | undefined): void {
+  opened = next;
+  turn += 1;
+  for (const listener of listeners) listener();
+}
+
+export function confirmAction(action: Action): void {
+  openDialog({ type: 'confirm', action });
+}
+
+export function closeDialog(): void {
+  openDialog(undefined);
+}
+
+/** Returns a check that no dialog has been opened or closed since this call. */
+export function watchDialog(): () => boolean {
+  const marked = turn;
+  return () => turn === marked;
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useOpenDialog(): Opened | undefined {
+  return useSyncExternalStore(
+    subscribe,
+    () => opened,
+    () => undefined,
+  );
+}

@@ -1,0 +1,98 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import { hasStatus, NO_ANSWER } from '@/components/data/api';
+import type { Outage } from '@/components/data/use-cluster';
+import { type Tone, TONES } from '@/components/ui/badge';
+import { buttonClass } from '@/components/ui/button';
+import { formatClock, formatMoment } from '@/components/ui/time';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import { SIGN_IN_PATH } from '@/lib/model/api/session';
+import { messageOf } from '@/lib/model/errors/problem';
+import { listed } from '@/lib/model/text/sentence';
+import type { Connection } from '@/lib/model/source/connection';
+
+function Strip({
+  tone,
+  action,
+  children,
+}: {
+  tone: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <aside
+      aria-label="Notice"
+      className={clsx('flex shrink-0 items-center justify-between gap-3 border-b px-4 py-1.5', TONES[tone])}
+    >
+      <p role={tone === 'neutral' ? undefined : 'alert'} className="wrap-anywhere [&>b]:font-semibold">
+        {children}
+      </p>
+      {action}
+    </aside>
+  );
+}
+
+export function SignInLink(): ReactNode {
+  const next = new URLSearchParams({ next: location.pathname + location.search });
+  return (
+    <a href={`${SIGN_IN_PATH}?${next.toString()}`} className={buttonClass({ size: 'small' })}>
+      Sign in again
+    </a>
+  );
+}
+
+function OutageStrip({ since, error }: Outage): ReactNode {
+  const isSignedOut = hasStatus(error, 401);
+  const isRefused = error !== undefined && !hasStatus(error, NO_ANSWER);
+  return (
+    <Strip tone="bad" action={isSignedOut && <SignInLink />}>
+      <b>{isSignedOut ? 'You are signed out.' : 'No connection to the Ownerscope server.'}</b> This is how
+      things stood at {formatClock(since)}. {isRefused && !isSignedOut && messageOf(error)}{' '}
+      {!isSignedOut && 'Trying again…'}
+    </Strip>
+  );
+}
+
+interface BannerProps {
+  status: ClusterItem;
+  outage: Outage | undefined;
+  /** Why there is no live cluster. */
+  setup: Connection | undefined;
+}
+
+/** Says so whenever the screen is not the cluster as it is now. */
+export function Banner({
+  status: { name, mode, now, connection, coverage },
+  outage,
+  setup,
+}: BannerProps): ReactNode {
+  if (outage) return <OutageStrip {...outage} />;
+  if (mode !== 'live') {
+    return (
+      <Strip tone="neutral">
+        <b>
+          {mode === 'sample' ? 'This is a recorded sample.' : `This is a dump from ${formatMoment(now)}.`}
+        </b>{' '}
+        Actions are rehearsed and change no cluster. {mode === 'sample' && setup?.advice}
+      </Strip>
+    );
+  }
+  if (coverage.kinds === 0) return null;
+  if (connection.state !== 'connected' && connection.state !== 'connecting') {
+    return (
+      <Strip tone="bad">
+        <b>Cannot read {name}, so this is what was last seen.</b> {connection.message} {connection.advice}
+      </Strip>
+    );
+  }
+  const stale = [
+    ...new Set(coverage.gaps.filter(({ state }) => state === 'stale').map(({ groupKind }) => groupKind)),
+  ];
+  if (stale.length === 0) return null;
+  return (
+    <Strip tone="warn">
+      <b>Stale: {listed(stale).summary}.</b> What was last seen of them is shown while Ownerscope reconnects.
+    </Strip>
+  );
+}

@@ -1,0 +1,107 @@
+import { type ComponentProps, type ReactNode, useEffect } from 'react';
+import { ActionHost } from '@/components/actions/action-host';
+import { OverviewPage } from '@/components/browse/overview-page';
+import { useCluster } from '@/components/data/use-cluster';
+import { graphQueryOf, useViewState } from '@/components/data/view-state';
+import { WorkspaceContext } from '@/components/data/workspace-context';
+import { FinalizersPage } from '@/components/finalizers/finalizers-page';
+import { HoldersPane } from '@/components/finalizers/holders-pane';
+import { currentOf } from '@/components/findings/groups';
+import { useFindings } from '@/components/findings/use-findings';
+import { Pending } from '@/components/ui/pending';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import type { Connection } from '@/lib/model/source/connection';
+import { Banner } from './banner';
+import { Departed, NothingInSight, Syncing, Unconnected } from './cluster-states';
+import { LiveHeader } from './live-header';
+import { Panes } from './panes';
+import { SelectionDetails, SelectionGraph } from './selection-panes';
+import { Sidebar } from './sidebar';
+import { useOpening } from './use-opening';
+import { useSelection } from './use-selection';
+import { useWorkspaceValue } from './use-workspace-value';
+
+const canOpen = (uid: string): boolean => uid !== '';
+
+interface LiveWorkspaceProps {
+  cluster: ClusterItem;
+  clusters: ClusterItem[];
+  setup: Connection | undefined;
+  onOpenClusters: () => void;
+}
+
+export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: LiveWorkspaceProps): ReactNode {
+  const { state } = useViewState();
+  const { page, finalizer, kind } = state;
+  const query = graphQueryOf(state);
+  const { uid } = query;
+  const { status, outage, now } = useCluster(cluster, query);
+  const { name, mode, ready, connection, coverage } = status;
+  const { workspace, ...canvas } = useWorkspaceValue({ cluster: name, mode, uid, now, canOpen });
+  const findings = useFindings(name, state.ns);
+  const selection = useSelection(name, query);
+
+  const current = currentOf(findings.all, state);
+  const isUnconnected = coverage.kinds === 0 && !['connected', 'connecting'].includes(connection.state);
+  useOpening(name, ready && !isUnconnected && findings.isComplete ? findings.all : undefined);
+
+  const title = [selection.object && `${selection.object.kind} ${selection.object.name}`, name, 'Ownerscope']
+    .filter(Boolean)
+    .join(' · ');
+  useEffect(() => {
+    document.title = title;
+  }, [title, state]);
+
+  function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'selectionKey'> {
+    if (uid !== undefined && selection.isGone) {
+      const centre = (
+        <Departed object={selection.object} status={status} findings={findings.all} current={current} />
+      );
+      return { centreName: 'Graph', lead: 'centre', centre };
+    }
+    if (uid !== undefined && (ready || selection.graph.data)) {
+      const centre = <SelectionGraph selection={selection} {...canvas} />;
+      return {
+        centreName: 'Graph',
+        lead: 'details',
+        centre,
+        details: <SelectionDetails selection={selection} finding={current} />,
+      };
+    }
+    if (!ready) return { centreName: 'Overview', lead: 'centre', centre: <Syncing status={status} /> };
+    if (status.objectCount === 0)
+      return { centreName: 'Overview', lead: 'centre', centre: <NothingInSight status={status} /> };
+    if (page === 'finalizers') {
+      const lead = finalizer ? 'details' : 'centre';
+      return { centreName: 'Finalizers', lead, centre: <FinalizersPage />, details: <HoldersPane /> };
+    }
+    const centre = page ? <OverviewPage /> : <Pending query={findings.query} what="the cluster" />;
+    return { centreName: 'Overview', lead: kind ? 'list' : 'centre', centre };
+  }
+
+  return (
+    <WorkspaceContext value={workspace}>
+      <div className="flex h-dvh flex-col">
+        <LiveHeader
+          clusters={clusters}
+          status={status}
+          isCutOff={outage !== undefined}
+          onOpenClusters={onOpenClusters}
+        />
+        <Banner status={status} outage={outage} setup={setup} />
+        {isUnconnected ? (
+          <main className="flex-1 overflow-y-auto bg-canvas">
+            <Unconnected title={`Cannot read ${name}`} connection={connection} />
+          </main>
+        ) : (
+          <Panes
+            list={<Sidebar status={status} findings={findings} current={current} />}
+            selectionKey={[uid, page, finalizer, kind].join()}
+            {...mainPanes()}
+          />
+        )}
+      </div>
+      <ActionHost />
+    </WorkspaceContext>
+  );
+}

@@ -1,0 +1,75 @@
+import { LayoutGrid, Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { BrowsePane } from '@/components/browse/browse-pane';
+import { useViewState } from '@/components/data/view-state';
+import { FindingsPane } from '@/components/findings/findings-pane';
+import type { Findings } from '@/components/findings/use-findings';
+import { buttonClass } from '@/components/ui/button';
+import { Pending } from '@/components/ui/pending';
+import { Spinner } from '@/components/ui/spinner';
+import { ViewLink } from '@/components/ui/view-link';
+import type { ClusterItem } from '@/lib/model/api/clusters';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+
+const PAGES = [
+  { page: 'overview', label: 'Overview', Icon: LayoutGrid },
+  { page: 'finalizers', label: 'Finalizers', Icon: Lock },
+];
+
+function PageLinks(): ReactNode {
+  const { state } = useViewState();
+  return (
+    <nav aria-label="Views" className="flex shrink-0 gap-1 border-t p-2">
+      {PAGES.map(({ page, label, Icon }) => (
+        <ViewLink
+          key={page}
+          to={{ uid: undefined, page }}
+          aria-current={state.page === page}
+          className={`${buttonClass({ variant: 'quiet' })} flex-1 aria-[current=true]:bg-soft aria-[current=true]:text-ink`}
+        >
+          <Icon /> {label}
+        </ViewLink>
+      ))}
+    </nav>
+  );
+}
+
+/** Why an empty list of findings may not mean that all is well. */
+function caveatOf({ coverage, connection, restricted }: ClusterItem): string | undefined {
+  if (connection.state !== 'connected') return 'The cluster cannot be read at the moment.';
+  if (restricted) return 'This covers only what your own rights let you list.';
+  if (coverage.live === coverage.kinds) {
+    const watched = coverage.namespaces?.join(', ');
+    return watched && `Only these namespaces are watched: ${watched}. Start without -n to see the others.`;
+  }
+  return `Only ${coverage.live} of ${coverage.kinds} kinds are in sight, so something may be missed. The light in the top bar lists the gaps.`;
+}
+
+interface SidebarProps {
+  status: ClusterItem;
+  findings: Findings;
+  current: Finding | undefined;
+}
+
+export function Sidebar({ status, findings, current }: SidebarProps): ReactNode {
+  const placeholder = status.ready ? (
+    <Pending query={findings.query} what="the findings" />
+  ) : (
+    <div className="p-4">
+      <Spinner>Still reading the cluster…</Spinner>
+    </div>
+  );
+  return (
+    <>
+      <FindingsPane
+        lists={findings.isComplete || findings.all.length > 0 ? findings.lists : undefined}
+        current={current}
+        placeholder={placeholder}
+        caveat={caveatOf(status)}
+        browse={<BrowsePane />}
+        onMore={findings.showMore}
+      />
+      <PageLinks />
+    </>
+  );
+}

@@ -1,0 +1,22 @@
+import { useEffect } from 'react';
+import { useViewState } from '@/components/data/view-state';
+import { groupOfFinding, uidToOpen, worstOf } from '@/components/findings/groups';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+
+/** Opens on the worst finding, or on the overview. It is written to the URL, so later findings move nothing. */
+export function useOpening(cluster: string, findings: Finding[] | undefined): void {
+  const { state, go } = useViewState();
+  useEffect(() => {
+    if (state.uid !== undefined || state.page !== undefined) {
+      if (state.cluster === undefined) go({ cluster }, { replace: true });
+    } else if (findings) {
+      const worst = worstOf(findings.filter(uidToOpen));
+      const opening = worst && {
+        uid: uidToOpen(worst),
+        finding: worst.id,
+        tab: state.tab ?? groupOfFinding(worst),
+      };
+      go({ cluster, ...(opening ?? { page: 'overview' }) }, { replace: true });
+    }
+  }, [cluster, findings, state, go]);
+}

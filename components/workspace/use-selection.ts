@@ -1,0 +1,49 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import { hasStatus, useEndpoint } from '@/components/data/api';
+import { objectEndpoint } from '@/lib/model/api/objects';
+import { graphEndpoint } from '@/lib/model/api/views';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import type { Ref } from '@/lib/model/objects/ref';
+
+export interface Selection {
+  detail: UseQueryResult<Detail>;
+  graph: UseQueryResult<Neighbourhood>;
+  /** The view and open stacks that the graph's data answers, which trail the URL's while it loads. */
+  request: string;
+  isGone: boolean;
+  /** As it was last seen, so also after it has gone. */
+  object: Ref | undefined;
+}
+
+function unlessGone<Data>(previous: Data, query?: { state: { error: unknown } }): Data | undefined {
+  return query?.state.error ? undefined : previous;
+}
+
+/** The selected object and its neighbourhood. Those of the last selection stay up until the new ones come. */
+export function useSelection(cluster: string, { uid = '', view, expand }: Partial<GraphQuery>): Selection {
+  const options = {
+    enabled: uid !== '',
+    refreshOn: ['focus' as const],
+    gcTime: 0,
+    placeholderData: unlessGone,
+  };
+  const detail = useEndpoint(objectEndpoint, { params: { name: cluster, uid } }, options);
+  const graph = useEndpoint(
+    graphEndpoint,
+    { params: { name: cluster }, query: { uid, view, expand } },
+    options,
+  );
+
+  const asked = `${view ?? ''} ${expand ?? ''}`;
+  const [answered, setAnswered] = useState(asked);
+  if (!graph.isPlaceholderData && answered !== asked) setAnswered(asked);
+  return {
+    detail,
+    graph,
+    request: graph.isPlaceholderData ? answered : asked,
+    object: detail.data?.object.uid === uid ? detail.data.object : undefined,
+    isGone: hasStatus(detail.error, 404) || hasStatus(graph.error, 404),
+  };
+}

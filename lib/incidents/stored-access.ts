@@ -1,0 +1,46 @@
+import type { AuditEntry } from '@/lib/model/actions/audit';
+import type { IncidentHeader } from '@/lib/model/history/incident';
+import type { Ref } from '@/lib/model/objects/ref';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import type { ClusterLookup, Observed } from './observed';
+
+type Origin = Pick<IncidentHeader, 'cluster' | 'source'>;
+
+/** One caller's rights to stored records, for the length of one request. A link grants nothing by itself. */
+export class StoredAccess {
+  private readonly clusters = new Map<string, Promise<Observed | undefined>>();
+
+  constructor(
+    private readonly caller: Caller,
+    private readonly observatory: ClusterLookup,
+  ) {}
+
+  /** They may read it whole, whatever has become of the cluster, and edit or delete it. */
+  isKeeperOf({ owner }: { owner: string }): boolean {
+    return this.caller.admin || this.caller.identity?.user === owner;
+  }
+
+  observe(origin: Origin): Promise<Observed | undefined> {
+    const key = JSON.stringify([origin.source, origin.cluster.name, origin.cluster.uid]);
+    const observed = this.clusters.get(key) ?? this.observatory.matching(this.caller, origin);
+    this.clusters.set(key, observed);
+    return observed;
+  }
+
+  /** Their view of the record's cluster, if their rights there let them see the object now. */
+  async viewerOf(origin: Origin, object: Ref): Promise<Viewer | undefined> {
+    const viewer = (await this.observe(origin))?.viewer;
+    // Rights that cannot be checked are not learnt, and so are not granted.
+    await viewer?.review([object]).catch(() => undefined);
+    return viewer?.sees(object) ? viewer : undefined;
+  }
+
+  /** Nothing if they may not see the object that was written to. Admins read every entry whole. */
+  async entry(entry: AuditEntry): Promise<AuditEntry | undefined> {
+    if (this.caller.admin) return entry;
+    const viewer = await this.viewerOf({ cluster: entry.cluster, source: 'live' }, entry.object);
+    // The message is plain text that was worded for its user's rights, so nothing in it can be withheld.
+    const isForThem = viewer?.restricted === false || entry.user === this.caller.identity?.user;
+    return viewer?.withhold(isForThem ? entry : { ...entry, message: undefined });
+  }
+}

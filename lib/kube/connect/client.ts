@@ -1,0 +1,197 @@
+import { addAbortListener } from 'node:events';
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { isProblem, messageOf } from '@/lib/model/errors/problem';
+import { Credentials, impersonationOf, type RestConfig } from './credentials';
+import { NoAnswer, Refusal } from './errors';
+import { parseJson } from './json';
+import type { Kubeconfig } from './kubeconfig';
+import { holdsValues } from './paths';
+import { ServerClock } from './server-clock';
+import { dropIdleSockets, readBody, send } from './transport';
+import { pageTurns } from './page-turns';
+
+/** Past the 30 s that an admission webhook may take, so that the server can say which one is dead. */
+const DEFAULT_TIMEOUT = 40_000;
+const MAX_RETRY_AFTER = 120_000;
+const LARGE_BODY = 100_000;
+/** Also the field manager of our writes. */
+const USER_AGENT = 'ownerscope';
+
+export interface KubeRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | undefined>;
+  /** Sent as JSON. A DELETE that has a body ignores its query, so `dryRun` must be in the body. */
+  body?: unknown;
+  contentType?: string;
+  /** `true` for one object or a watch, `'list'` for a list. Secrets and ConfigMaps never come whole. */
+  metadataOnly?: boolean | 'list';
+  accept?: string;
+  /** Impersonates this user, in place of any that the kubeconfig names. */
+  as?: { user: string; groups: readonly string[] };
+  signal?: AbortSignal;
+  /** The longest silence, in milliseconds. */
+  timeout?: number;
+}
+
+export interface KubeResponse {
+  status: number;
+  /** Parsed JSON, or the text of an answer that is not JSON. */
+  body: unknown;
+  warnings: string[];
+  /** From Retry-After, in milliseconds. */
+  retryAfter?: number;
+}
+
+function acceptFor({ path, metadataOnly, accept }: KubeRequest): string {
+  const metadata = `application/json;as=PartialObjectMetadata${metadataOnly === 'list' ? 'List' : ''};g=meta.k8s.io;v=v1`;
+  if (holdsValues(path)) return metadata;
+  // Some aggregated servers cannot answer with metadata alone.
+  return accept ?? (metadataOnly ? `${metadata},application/json` : 'application/json');
+}
+
+function pathWithQuery({ path, query = {} }: KubeRequest): string {
+  const search = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) if (value !== undefined) search.set(key, value);
+  return search.size === 0 ? path : `${path}?${search.toString()}`;
+}
+
+function warningsOf(response: IncomingMessage): string[] {
+  const quoted = (response.headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g);
+  return [...quoted].map(([, warning = '']) =>
+    Buffer.from(warning.replace(/\\(.)/g, '$1'), 'latin1').toString(),
+  );
+}
+
+/** Speaks to the API server of one context. Nothing is read or run until the first request. */
+export class KubeClient {
+  private readonly credentials: Credentials;
+  private readonly clock = new ServerClock();
+  private lastConfig?: RestConfig;
+
+  constructor(kubeconfig: Pick<Kubeconfig, 'context'>, context: string) {
+    this.credentials = new Credentials(() => kubeconfig.context(context));
+  }
+
+  /** The API server's time, in milliseconds. */
+  now(): number {
+    return this.clock.now();
+  }
+
+  /** Resolves with any status. Rejects only with `NoAnswer`. */
+  async request(request: KubeRequest): Promise<KubeResponse> {
+    return this.finish(await this.begin(request), request);
+  }
+
+  /** The body of a successful GET. Rejects with `Refusal` or `NoAnswer`. */
+  async read(request: Omit<KubeRequest, 'method'>): Promise<unknown> {
+    const response = await this.request({ ...request, method: 'GET' });
+    if (response.status !== 200) throw new Refusal(response);
+    return response.body;
+  }
+
+  /** As `read`, for a body that keeps coming. */
+  async stream(request: Omit<KubeRequest, 'method'>): Promise<IncomingMessage> {
+    const begun = await this.begin({ ...request, method: 'GET' }, 'identity');
+    if (begun.response.statusCode !== 200) throw new Refusal(await this.finish(begun, request));
+    return begun.response;
+  }
+
+  /** Makes the next requests open new connections. */
+  dropIdleConnections(): void {
+    if (this.lastConfig) dropIdleSockets(this.lastConfig.agent);
+  }
+
+  close(): void {
+    this.credentials.close();
+  }
+
+  private async begin(request: KubeRequest, encoding = 'gzip'): Promise<OpenResponse> {
+    const config = await this.awaitConfig(this.credentials.restConfig(), request.signal);
+    const response = await this.exchange(config, request, encoding);
+    if (response.statusCode !== 401) return { response, server: config.server };
+    // A 401 comes before any effect, so a write too may be sent again.
+    response.on('error', () => undefined);
+    const renewed = await this.awaitConfig(this.credentials.renew(config), request.signal).catch(
+      (error: unknown) => {
+        response.destroy();
+        throw error;
+      },
+    );
+    if (renewed.fingerprint === config.fingerprint) return { response, server: config.server };
+    response.resume();
+    return { response: await this.exchange(renewed, request, encoding), server: config.server };
+  }
+
+  /** A plugin may wait minutes for a sign-in, and a caller that gives up must not wait with it. */
+  private awaitConfig(pending: Promise<RestConfig>, signal?: AbortSignal): Promise<RestConfig> {
+    return new Promise((resolve, reject) => {
+      const cancel = (): void => reject(new NoAnswer('The request was cancelled.', 'aborted', false));
+      const listener = signal && addAbortListener(signal, cancel);
+      void pending
+        .then(resolve, (error: unknown) => {
+          reject(new NoAnswer(messageOf(error), isProblem(error) ? 'config' : 'credentials', false));
+        })
+        .finally(() => listener?.[Symbol.dispose]());
+    });
+  }
+
+  private async exchange(
+    config: RestConfig,
+    request: KubeRequest,
+    encoding: string,
+  ): Promise<IncomingMessage> {
+    const { method, as, signal, timeout = DEFAULT_TIMEOUT } = request;
+    // The API server would take an empty name for no impersonation, and act with our own rights.
+    if (as?.user.trim() === '') throw new NoAnswer('There is no user name to act as.', 'credentials', false);
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const headers: OutgoingHttpHeaders = {
+      ...config.headers,
+      ...(as ? impersonationOf(as.user, as.groups) : config.impersonation),
+      'user-agent': USER_AGENT,
+      accept: acceptFor(request),
+      'accept-encoding': encoding,
+      ...(body !== undefined && {
+        'content-type': request.contentType ?? 'application/json',
+        'content-length': Buffer.byteLength(body),
+      }),
+    };
+    this.lastConfig = config;
+    const sentAt = Date.now();
+    const response = await send(config, {
+      method,
+      path: pathWithQuery(request),
+      headers,
+      body,
+      signal,
+      timeout,
+    });
+    this.clock.observe(response.headers.date, sentAt, Date.now());
+    return response;
+  }
+
+  private async finish(
+    { response, server }: OpenResponse,
+    { timeout }: { timeout?: number },
+  ): Promise<KubeResponse> {
+    const bytes = await readBody(response, server, timeout ?? DEFAULT_TIMEOUT);
+    if (bytes.length > LARGE_BODY) await pageTurns.take();
+    const source = bytes.toString();
+    const body = parseJson(source);
+    if (body === undefined && source.startsWith('{')) {
+      throw new NoAnswer(`The answer from ${server.host} was cut short.`, 'network', true);
+    }
+    const seconds = Number(response.headers['retry-after']);
+    return {
+      status: response.statusCode ?? 0,
+      body: body ?? source,
+      warnings: warningsOf(response),
+      retryAfter: seconds >= 0 ? Math.min(seconds * 1000, MAX_RETRY_AFTER) : undefined,
+    };
+  }
+}
+
+interface OpenResponse {
+  response: IncomingMessage;
+  server: URL;
+}

@@ -1,0 +1,42 @@
+import type { GroupKind, Ref } from '@/lib/model/objects/ref';
+
+/** A signed-in user as the cluster knows them, prefixes included. Writes impersonate it. */
+export interface Identity {
+  user: string;
+  groups: string[];
+}
+
+/** Who is asking. */
+export interface Caller {
+  /** Absent without sign-in, when the server acts with its own credentials. */
+  identity?: Identity;
+  /** In an admin group, as everyone is without sign-in. It opens incidents and the audit log, never a cluster. */
+  admin: boolean;
+}
+
+/** A caller, and what they may see of one cluster. Filter lists and counts with it: mentions are redacted afterwards. */
+export interface Viewer extends Caller {
+  /** False if `sees` is true of everything, so that filtering can be skipped. */
+  restricted: boolean;
+  /** Exact for objects in the graph. For others it may say no until `review` has been awaited. */
+  sees: (object: Ref) => boolean;
+  /** Without a namespace: across the whole cluster. */
+  seesKind: (groupKind: GroupKind, namespace?: string) => boolean;
+  /** Changes when their rights do. */
+  revision(): string;
+  /** Learns the rights to objects that may have left the graph, such as those of an incident. */
+  review(objects: Iterable<Ref>): Promise<void>;
+  /** A copy in which each `Ref` that may not be seen is a nameless placeholder, in sentences too. */
+  withhold<Answer>(answer: Answer): Promise<Answer>;
+}
+
+/** Sees all that the server's own credentials do. */
+export const UNRESTRICTED: Viewer = {
+  admin: false,
+  restricted: false,
+  sees: () => true,
+  seesKind: () => true,
+  revision: () => '',
+  review: () => Promise.resolve(),
+  withhold: (answer) => Promise.resolve(answer),
+};

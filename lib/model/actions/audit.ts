@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { OwnWrite } from '@/lib/model/history/change';
+import { ownerReferenceSchema } from '@/lib/model/objects/record';
+import { refSchema } from '@/lib/model/objects/ref';
+import { sentenceSchema } from '@/lib/model/text/sentence';
+import { judgementSchema } from '@/lib/model/controllers/verdict';
+
+export const outcomeSchema = z.enum(['done', 'refused', 'changed', 'no-effect', 'unknown']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** Context names collide, so a stored record also has the UID of `kube-system` where that could be read. */
+export const clusterIdentitySchema = z.object({ name: z.string(), uid: z.string().optional() });
+export type ClusterIdentity = z.infer<typeof clusterIdentitySchema>;
+
+const ownershipSchema = z.object({
+  owners: z.array(ownerReferenceSchema),
+  finalizers: z.array(z.string()),
+  terminating: z.boolean(),
+});
+export type Ownership = z.infer<typeof ownershipSchema>;
+
+/** An action without its targets, since each has an entry of its own. */
+export const auditedActionSchema = z.object({
+  type: z.enum(['remove-finalizer', 'adopt', 'release', 'unblock', 'delete', 'restore']),
+  finalizer: z.string().optional(),
+  ownerUid: z.string().optional(),
+  controller: z.boolean().optional(),
+  blockOwnerDeletion: z.boolean().optional(),
+  replaces: z.string().optional(),
+  propagation: z.string().optional(),
+});
+
+const intentSchema = z.object({
+  /** Shared by the writes of one action. */
+  batch: z.string(),
+  /** The signed-in user or, without sign-in, whoever the server's own credentials stand for. */
+  user: z.string(),
+  action: auditedActionSchema,
+  /** "Remove finalizer db.example.com/cleanup from Database orders". */
+  description: sentenceSchema,
+  object: refSchema,
+  /** For a finalizer: the verdict just before the write, with its evidence. */
+  judgement: judgementSchema.optional(),
+  confirmation: z.enum(['none', 'click', 'typed']),
+  before: ownershipSchema,
+});
+export type AuditIntent = z.infer<typeof intentSchema>;
+
+const resultSchema = z.object({
+  outcome: outcomeSchema,
+  message: z.string(),
+  /** As read back: `null` if the object is gone, absent if it could not be read. */
+  after: ownershipSchema.nullable().optional(),
+});
+export type AuditResult = z.infer<typeof resultSchema>;
+
+/** One write to one object. It has no outcome while it is in flight, or if the server stopped before it learnt one. */
+export const auditEntrySchema = intentSchema.extend({
+  id: z.string(),
+  cluster: clusterIdentitySchema,
+  startedAt: z.iso.datetime(),
+  completedAt: z.iso.datetime().optional(),
+  ...resultSchema.partial().shape,
+});
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
+
+/** The log of one cluster. Calls that overlap share a transaction, so a bulk action needs no batching of its own. */
+export interface AuditLog {
+  /**
+   * Resolves to the entry's id once it is durable. If it rejects, with a `Problem`, the write must not be sent.
+   * `ownWrites` are stored with it, so that a restarted server and other replicas know whose write it was.
+   */
+  begin(intent: AuditIntent, ownWrites: readonly OwnWrite[]): Promise<string>;
+  /** Never rejects. `false` means that the result is not stored yet, and will be when storage recovers. */
+  complete(id: string, result: AuditResult): Promise<boolean>;
+}
+
+const exactly = z.string().min(1).max(512).optional();
+
+export const auditFilterSchema = z.object({
+  /** Words that all occur in the object's kind, namespace or name, the finalizer or the user. */
+  q: z.string().max(200).optional(),
+  /** Its name, or the UID of its `kube-system`. */
+  cluster: exactly,
+  namespace: exactly,
+  uid: exactly,
+  user: exactly,
+  batch: exactly,
+  type: auditedActionSchema.shape.type.optional(),
+  /** `pending`: no outcome was recorded. */
+  outcome: z.enum([...outcomeSchema.options, 'pending']).optional(),
+  since: z.iso.datetime({ offset: true }).optional(),
+  until: z.iso.datetime({ offset: true }).optional(),
+});
+export type AuditFilter = z.infer<typeof auditFilterSchema>;

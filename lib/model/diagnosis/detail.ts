@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { fixSchema } from '@/lib/model/actions/action';
+import { causeSchema, findingSchema } from './finding';
+import { refSchema } from '@/lib/model/objects/ref';
+import { sentenceSchema } from '@/lib/model/text/sentence';
+import { judgementSchema } from '@/lib/model/controllers/verdict';
+
+export const referenceStateSchema = z.enum([
+  'valid',
+  'gone',
+  'replaced',
+  'wrong-name',
+  'wrong-namespace',
+  'wrong-scope',
+  'unresolvable',
+  'unknown',
+]);
+export type ReferenceState = z.infer<typeof referenceStateSchema>;
+
+const deletionSchema = z.object({
+  state: z.enum(['deleting', 'stuck']),
+  since: z.iso.datetime(),
+  /** The chain to the first cause, in plain words. */
+  story: sentenceSchema,
+  /** The objects from this one down to the first cause's. */
+  path: z.array(refSchema),
+  causes: z.array(causeSchema),
+  causeCount: z.number(),
+  /** What will block once the causes are cleared. */
+  next: z.array(causeSchema),
+  /** Kubernetes' own finalizers on the path, which need no help. */
+  clearsByItself: z.array(z.object({ object: refSchema, finalizer: z.string() })),
+});
+export type Deletion = z.infer<typeof deletionSchema>;
+
+export const detailSchema = z.object({
+  object: refSchema,
+  createdAt: z.iso.datetime(),
+  labels: z.record(z.string(), z.string()),
+  owners: z.array(
+    refSchema.extend({
+      controller: z.boolean(),
+      blockOwnerDeletion: z.boolean(),
+      state: referenceStateSchema,
+      /** For any state but `valid`: what is wrong, and what the collector will do about it. */
+      explanation: sentenceSchema.optional(),
+      fixes: z.array(fixSchema),
+    }),
+  ),
+  /** Cut; `dependentCount` is the full count. */
+  dependents: z.array(refSchema),
+  dependentCount: z.number(),
+  finalizers: z.array(judgementSchema),
+  deletion: deletionSchema.nullable(),
+  /** The findings that it is an affected object of, with its own causes in all but stuck deletions. */
+  findings: z.array(findingSchema.pick({ id: true, type: true, severity: true, causes: true })),
+  /** Tools that track it without an owner reference. The collector ignores these. */
+  managedBy: z.array(sentenceSchema.extend({ tool: z.string(), parent: refSchema.optional() })),
+  /** Best first. */
+  likelyOwners: z.array(sentenceSchema.extend({ owner: refSchema })),
+  /** Worth knowing but no trouble: a pause annotation, a shared object with no controller. */
+  notes: z.array(sentenceSchema),
+  /** Oldest first, for this object and those on its path. */
+  timeline: z.array(sentenceSchema.extend({ at: z.iso.datetime() })),
+});
+export type Detail = z.infer<typeof detailSchema>;

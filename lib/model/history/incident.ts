@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { auditEntrySchema, clusterIdentitySchema } from '@/lib/model/actions/audit';
+import { coverageSchema } from '@/lib/model/source/coverage';
+import { detailSchema } from '@/lib/model/diagnosis/detail';
+import { findingSchema, severitySchema } from '@/lib/model/diagnosis/finding';
+import { neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
+import { refSchema } from '@/lib/model/objects/ref';
+import { signalsSchema } from '@/lib/model/diagnosis/signals';
+
+export const MAX_TITLE_LENGTH = 400;
+export const MAX_NOTES_LENGTH = 20_000;
+export const MAX_INCIDENT_FILE_BYTES = 16 * 1024 * 1024;
+
+export const titleSchema = z.string().trim().min(1).max(MAX_TITLE_LENGTH);
+export const notesSchema = z.string().max(MAX_NOTES_LENGTH);
+
+/** The screen as its author saw it. */
+const sceneSchema = z.object({
+  uid: z.string(),
+  /** By the cluster's clock, from which the ages on the screen are counted. */
+  capturedAt: z.iso.datetime(),
+  findings: z.array(findingSchema),
+  neighbourhood: neighbourhoodSchema,
+  details: z.array(detailSchema),
+  coverage: coverageSchema,
+  /** Of the shared object and of its first cause's, as far as the cluster gave them in time. */
+  signals: z.array(signalsSchema),
+});
+export type Scene = z.infer<typeof sceneSchema>;
+
+const captureSchema = z.object({
+  cluster: clusterIdentitySchema,
+  source: z.enum(['live', 'dump', 'sample']),
+  object: refSchema,
+  /** Of the object's worst finding, if it had any. */
+  severity: severitySchema.optional(),
+  capturedAt: z.iso.datetime(),
+  capturedBy: z.string(),
+});
+
+/** What never changes of an incident, apart from its scene. */
+export const incidentHeaderSchema = captureSchema.extend({
+  /** Present if it came from a file. The rest is then only what that file claims. */
+  imported: z.object({ at: z.iso.datetime(), by: z.string() }).optional(),
+});
+export type IncidentHeader = z.infer<typeof incidentHeaderSchema>;
+
+export const incidentSummarySchema = incidentHeaderSchema.extend({
+  id: z.string(),
+  url: z.string(),
+  title: z.string(),
+  /** The caller may edit and delete it. */
+  editable: z.boolean(),
+});
+export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
+
+export const incidentSchema = incidentSummarySchema.extend({
+  notes: z.string(),
+  /** Goes up with each edit. */
+  revision: z.number(),
+  scene: sceneSchema,
+});
+export type Incident = z.infer<typeof incidentSchema>;
+
+const objectStateSchema = z.object({
+  object: refSchema,
+  /** `present`: there, and not being deleted. `recreated`: another object, `successor`, bears its name. */
+  state: z.enum(['stuck', 'deleting', 'present', 'gone', 'recreated', 'unknown']),
+  successor: refSchema.optional(),
+});
+export type ObjectState = z.infer<typeof objectStateSchema>;
+
+/** What has happened since an incident was captured. */
+export const aftermathSchema = z.object({
+  /** `unresolved`: a finding other than a stuck deletion lasts. `unchanged`: it had no trouble, and has none. */
+  state: z.enum(['stuck', 'deleting', 'unresolved', 'resolved', 'recreated', 'gone', 'unchanged', 'unknown']),
+  message: z.string(),
+  /** Where this server shows it live. Without `uid` if neither the object nor a successor is there. */
+  live: z.object({ cluster: z.string(), uid: z.string().optional() }).optional(),
+  /** The shared object first, then the others that were drawn. */
+  objects: z.array(objectStateSchema),
+  /** The latest writes to the objects in the scene, newest first. */
+  actions: z.array(auditEntrySchema),
+  moreActions: z.boolean(),
+});
+export type Aftermath = z.infer<typeof aftermathSchema>;
+
+export const AFTERMATH_LABELS: Record<Aftermath['state'], string> = {
+  stuck: 'Still stuck',
+  deleting: 'Being deleted',
+  unresolved: 'Not resolved',
+  resolved: 'Resolved',
+  recreated: 'Recreated under a new UID',
+  gone: 'Gone',
+  unchanged: 'Still there',
+  unknown: 'Unknown',
+};
+
+export const INCIDENT_FORMAT = 'ownerscope-incident';
+/** Raise it for any change that an older reader would refuse or misread, such as a new value in an enum. */
+export const INCIDENT_VERSION = 1;
+
+export const incidentFileSchema = captureSchema.extend({
+  format: z.literal(INCIDENT_FORMAT),
+  version: z.literal(INCIDENT_VERSION),
+  title: titleSchema,
+  notes: notesSchema,
+  scene: sceneSchema,
+  /** Those taken between capture and export. */
+  actions: z.array(auditEntrySchema),
+});
+export type IncidentFile = z.infer<typeof incidentFileSchema>;
