@@ -10,6 +10,7 @@ import { Toasts } from '@/components/ui/toast';
 export const metadata: Metadata = {
   title: { default: 'Ownerscope', template: '%s · Ownerscope' },
   description: 'What a Kubernetes deletion is waiting for, and what happens if you step in',
+  icons: '/icon.svg',
 };
 
 /** The theme comes from a cookie, so the first paint is right without an inline script. */

@@ -4,12 +4,15 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build
+RUN npm run build && rm -r .next/cache && npm prune --omit=dev --omit=optional --ignore-scripts
 
-# dist/ holds all that it needs, so no node_modules is copied. It writes only to /data.
+# Of node_modules only Next and React are left: the rest is bundled. It writes only to /data.
 FROM node:24-slim
 WORKDIR /app
-COPY --from=build /app/package.json /app/LICENSE ./
+COPY --from=build /app/package.json /app/LICENSE /app/next.config.js ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/.next .next
+COPY --from=build /app/public public
 COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
 RUN install -d -o 1000 -g 1000 /data

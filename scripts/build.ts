@@ -1,30 +1,51 @@
-// Builds dist/engine (the command line and the server) and dist/screen (Next), each only if its inputs changed.
+// Builds the engine (the command line and the server), the pages and the notices, each only if its inputs changed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type Metafile } from 'esbuild';
+import { writeNotices } from './notices.ts';
 
 interface Part {
   name: string;
+  output: string;
   /** Inputs that no import leads to, or whose mere arrival matters. */
   patterns: string[];
   /** Returns the source files that it imported. */
   make(output: string): Promise<string[]>;
 }
 
-const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.ts'];
+const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/*.ts'];
+const ENGINE_ENTRY = 'lib/cli/main.ts';
+const PAGE_ENTRIES = 'app/**/*.{ts,tsx}';
 
 function sourcesOf({ inputs }: Metafile): string[] {
   return Object.keys(inputs).filter((path) => !path.includes('node_modules'));
 }
 
+/** Follows our own imports, and builds nothing. */
+async function trace(entries: string[]): Promise<Metafile> {
+  const { metafile } = await build({
+    entryPoints: globSync(entries),
+    outdir: 'dist',
+    write: false,
+    bundle: true,
+    format: 'esm',
+    packages: 'external',
+    external: ['*.css'],
+    metafile: true,
+  });
+  return metafile;
+}
+
 const engine: Part = {
   name: 'engine',
+  output: 'dist/engine',
   patterns: [],
   async make(output) {
+    rmSync(output, { recursive: true, force: true });
     const { metafile } = await build({
-      entryPoints: ['lib/cli/main.ts'],
+      entryPoints: [ENGINE_ENTRY],
       outdir: output,
       bundle: true,
       splitting: true,
@@ -32,7 +53,7 @@ const engine: Part = {
       platform: 'node',
       target: 'node24',
       metafile: true,
-      external: ['pg-native'],
+      external: ['next', 'pg-native'],
       define: { 'process.env.NODE_ENV': '"production"' },
       // Bundled CommonJS packages still `require` Node's own modules.
       banner: {
@@ -43,32 +64,32 @@ const engine: Part = {
   },
 };
 
-const screen: Part = {
-  name: 'screen',
-  patterns: ['app/**', 'components/**', 'public/**', 'next.config.ts', 'postcss.config.*'],
-  async make(output) {
+const pages: Part = {
+  name: 'pages',
+  output: '.next',
+  patterns: ['app/**', 'components/**', 'instrumentation.ts', 'next.config.js', 'postcss.config.*'],
+  async make() {
     const { status } = spawnSync(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {
       stdio: ['ignore', process.stderr, process.stderr],
       env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
     });
     if (status !== 0) throw new Error('`next build` failed.');
-    // `npm pack` drops symbolic links.
-    const options = { recursive: true, dereference: true };
-    cpSync('.next/standalone', output, options);
-    cpSync('.next/static', join(output, '.next/static'), options);
-    if (existsSync('public')) cpSync('public', join(output, 'public'), options);
-    // The copy of our manifest has a `files` list, by which npm would leave this folder out.
-    writeFileSync(join(output, 'package.json'), '{ "type": "module" }\n');
-    const { metafile } = await build({
-      entryPoints: globSync('app/**/*.{ts,tsx}'),
-      outdir: output,
-      write: false,
-      bundle: true,
-      format: 'esm',
-      packages: 'external',
-      external: ['*.css', '*.svg', '*.png'],
-      metafile: true,
-    });
+    return sourcesOf(await trace([PAGE_ENTRIES]));
+  },
+};
+
+const notices: Part = {
+  name: 'notices',
+  output: 'dist/notices',
+  patterns: [],
+  async make(output) {
+    const metafile = await trace([ENGINE_ENTRY, PAGE_ENTRIES]);
+    const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
+    // Tailwind's base styles come in through the style sheet.
+    writeNotices(output, [
+      'tailwindcss',
+      ...imports.filter(({ external }) => external).map(({ path }) => path),
+    ]);
     return sourcesOf(metafile);
   },
 };
@@ -82,18 +103,17 @@ function digestOf(part: Part, sources: string[]): string {
 }
 
 async function buildIfChanged(part: Part): Promise<void> {
-  const output = join('dist', part.name);
-  const stamp = join(output, 'inputs.json');
+  const stamp = join(part.output, 'inputs.json');
   if (existsSync(stamp)) {
     const last = JSON.parse(readFileSync(stamp, 'utf8')) as { sources: string[]; digest: string };
     if (last.digest === digestOf(part, last.sources)) return;
   }
   console.error(`Building the ${part.name}…`);
-  rmSync(output, { recursive: true, force: true });
-  const sources = await part.make(output);
+  rmSync(stamp, { force: true });
+  const sources = await part.make(part.output);
   writeFileSync(stamp, JSON.stringify({ sources, digest: digestOf(part, sources) }));
 }
 
 process.chdir(join(import.meta.dirname, '..'));
 await buildIfChanged(engine);
-if (!process.argv.includes('--engine')) await buildIfChanged(screen);
+if (!process.argv.includes('--engine')) for (const part of [pages, notices]) await buildIfChanged(part);

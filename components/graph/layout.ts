@@ -109,9 +109,9 @@ export function zoomToFit(layout: Layout, room: Rect): number {
 }
 
 /** A fresh layout, in the shape that suits the room. */
-export function layOutWithin(graph: Neighbourhood, room?: Rect): { shape: Shape; layout: Layout } {
+export function layOutWithin(graph: Neighbourhood, room: Rect): { shape: Shape; layout: Layout } {
   const tree = layOut(graph, 'tree');
-  if (room && zoomToFit(tree, room) < COMFORTABLE_ZOOM) {
+  if (zoomToFit(tree, room) < COMFORTABLE_ZOOM) {
     const outline = layOut(graph, 'outline');
     if (zoomToFit(outline, room) > WORTHWHILE_GAIN * zoomToFit(tree, room))
       return { shape: 'outline', layout: outline };

@@ -23,7 +23,8 @@ export function useArrangement(
   canvas: Canvas | undefined,
 ): [Arrangement, tidy: () => void] {
   const afresh = (focus?: string): Arrangement => ({
-    ...layOutWithin(graph, canvas?.room()),
+    // Nothing is drawn before the canvas is there, and its room decides the shape.
+    ...(canvas ? layOutWithin(graph, canvas.room()) : { shape: 'tree', layout: new Map() }),
     graph,
     request,
     canvas,

@@ -37,6 +37,13 @@ test('the tarball runs outside the checkout, on the machine’s own Node', async
   ];
   await run('npm', [...install, `./${name}-${version}.tgz`], { cwd: folder });
 
+  const notices = join(folder, 'lib/node_modules', name, 'dist/notices');
+  const { components } = JSON.parse(readFileSync(join(notices, 'sbom.cdx.json'), 'utf8'));
+  const listed = components.map((component) => component.name);
+  expect(listed).toEqual(expect.arrayContaining(['@kubernetes/client-node', 'cytoscape', 'next', 'pg']));
+  expect(listed).not.toContain('vitest');
+  expect(readFileSync(join(notices, 'LICENSES.txt'), 'utf8')).toMatch(/cytoscape [^=]*Permission is hereby/);
+
   const stage = await cluster.namespace('packaged');
   const held = await heldConfigMap(stage, 'ledger');
   const kubectl = await findProgram('kubectl');

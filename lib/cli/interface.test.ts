@@ -1,4 +1,5 @@
 import { globSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { ENDPOINTS } from '@/lib/model/api/registry';
 import { openApiDocument } from '@/lib/server/openapi';
@@ -12,12 +13,14 @@ test('no released route, field, value or flag has gone or changed its type', () 
   expect(released.filter((line) => !current.has(line))).toEqual([]);
 });
 
-test('the routes in app/ are exactly the endpoints in the registry', () => {
-  const served = globSync('app/api/**/route.ts').flatMap((file) => {
+test('the routes in app/ are exactly the endpoints in the registry', async () => {
+  const served = [];
+  for (const file of globSync('app/api/v1/**/route.ts')) {
     const path = file.slice('app'.length, -'/route.ts'.length).replace(/\[(\w+)\]/g, '{$1}');
-    const methods = readFileSync(file, 'utf8').matchAll(/^export const ([A-Z]+) =/gm);
-    return [...methods].map(([, method]) => `${method} ${path}`);
-  });
+    const { OPTIONS } = await import(resolve(file));
+    const { headers } = await OPTIONS({ method: 'OPTIONS' });
+    for (const method of headers.get('allow').split(', ')) served.push(`${method} ${path}`);
+  }
   expect(served.sort()).toEqual(ENDPOINTS.map(({ method, path }) => `${method} ${path}`).sort());
 });
 

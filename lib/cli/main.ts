@@ -1,3 +1,4 @@
+import { format } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { isProblem } from '@/lib/model/errors/problem';
@@ -12,7 +13,8 @@ const EXIT_ERROR = 2;
 function fail(error: unknown): never {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_ERROR);
-  console.error('error:', isProblem(error) ? error.message : error);
+  // Not through the console, which a server has joined to its log.
+  process.stderr.write(`${format('error:', isProblem(error) ? error.message : error)}\n`);
   process.exit(EXIT_ERROR);
 }
 

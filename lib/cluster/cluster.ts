@@ -72,6 +72,11 @@ export class Cluster {
     return this.hasBeenReady;
   }
 
+  /** Whether discovery has ever answered. If not, an empty list would be a lie. */
+  wasReached(): boolean {
+    return this.connection.state === 'connected' || this.graph.kinds().length > 0;
+  }
+
   /** Also resolves when the connection has failed: `connection` says which. */
   ready(): Promise<void> {
     return this.until(() => this.isReady() || !['connecting', 'connected'].includes(this.connection.state));

@@ -5,8 +5,7 @@ import type { Connection } from '@/lib/model/source/connection';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import { within } from '@/lib/async/waiting';
 import { statusFor } from './cluster-item';
-import { type ClusterSpec, OpenCluster } from './open-cluster';
-import type { Runtime } from './runtime';
+import { type ClusterServices, type ClusterSpec, OpenCluster } from './open-cluster';
 
 /** One silent cluster must not hold up the list of the others. */
 const LIST_PATIENCE = 3000;
@@ -18,18 +17,24 @@ export class Clusters {
   private readonly byName = new Map<string, OpenCluster>();
   private wasReady = false;
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly services: ClusterServices,
+    private readonly onRemove: (cluster: OpenCluster) => void,
+  ) {}
 
   /** It is watched from its `start`, or from the first request for it. */
   add(spec: ClusterSpec): OpenCluster {
     this.remove(spec.name);
-    const cluster = new OpenCluster(spec, this.runtime);
+    const cluster = new OpenCluster(spec, this.services);
     this.byName.set(spec.name, cluster);
     return cluster;
   }
 
   remove(name: string): void {
-    this.byName.get(name)?.stop();
+    const cluster = this.byName.get(name);
+    if (!cluster) return;
+    this.onRemove(cluster);
+    cluster.stop();
     this.byName.delete(name);
   }
 

@@ -11,7 +11,7 @@ import type { ClusterItem } from '@/lib/model/api/clusters';
 import { uploadDumpEndpoint } from '@/lib/model/api/dumps';
 import type { Caller } from '@/lib/model/access/viewer';
 import { limitedBody } from './http/input';
-import type { Runtime } from './runtime';
+import type { Clusters } from './clusters';
 import type { SourceOptions } from './settings';
 
 const KEPT_OF_ONE_USER = 4;
@@ -32,20 +32,23 @@ export class Dumps {
   private uploads: { name: string; owner?: string }[] = [];
   private readonly inTurn = pLimit(CONCURRENT_UPLOADS);
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly clusters: Clusters,
+    private readonly options: SourceOptions,
+  ) {}
 
   async addFile(path: string): Promise<void> {
-    const { name, dump } = await openDump(path, this.runtime.settings);
-    this.runtime.clusters.add({ name, mode: 'dump', source: new DumpSource(dump) }).start();
+    const { name, dump } = await openDump(path, this.options);
+    this.clusters.add({ name, mode: 'dump', source: new DumpSource(dump) }).start();
   }
 
   async addSample(): Promise<void> {
     const source = new DumpSource(await readSample());
-    this.runtime.clusters.add({ name: 'sample', mode: 'sample', source }).start();
+    this.clusters.add({ name: 'sample', mode: 'sample', source }).start();
   }
 
   async upload(filename: string, request: Request, caller: Caller): Promise<ClusterItem> {
-    const { clusters } = this.runtime;
+    const { clusters } = this;
     const body = limitedBody(request, uploadDumpEndpoint);
     const dump = await this.inTurn(() => readDumpStream(filename, body, UPLOAD_LIMITS));
     // The suffix keeps an upload from taking the name of a cluster, or of somebody else's upload.
@@ -65,7 +68,7 @@ export class Dumps {
 
   private dropOldest(among: { name: string }[], kept: number): void {
     const dropped = among.slice(0, -kept);
-    for (const { name } of dropped) this.runtime.clusters.remove(name);
+    for (const { name } of dropped) this.clusters.remove(name);
     this.uploads = this.uploads.filter((upload) => !dropped.includes(upload));
   }
 }

@@ -1,3 +1,6 @@
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 import { type Logger, pino } from 'pino';
 import type { Settings } from './settings';
 
@@ -33,4 +36,16 @@ export function createLog({ logFormat, logLevel }: Pick<Settings, 'logFormat' | 
     },
     { write: (line) => void process.stdout.write(isText ? asText(line) : line) },
   );
+}
+
+/** A console whose lines become entries of the log. */
+export function consoleOf(log: Logger): Console {
+  const streamTo = (level: 'info' | 'warn'): Writable =>
+    new Writable({
+      write(chunk: Buffer, _, done) {
+        log[level](stripVTControlCharacters(chunk.toString()).trim());
+        done();
+      },
+    });
+  return new Console(streamTo('info'), streamTo('warn'));
 }

@@ -2,7 +2,9 @@ import { collectDefaultMetrics, Counter, Gauge, type GaugeConfiguration, Registr
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import type { OpenCluster } from './open-cluster';
-import type { Runtime } from './runtime';
+import type { Storage } from '@/lib/storage/storage';
+import type { Clusters } from './clusters';
+import type { Streams } from './stream/streams';
 
 type Sample = [value: number, labels?: Record<string, string>];
 type Description = Pick<GaugeConfiguration<string>, 'name' | 'help' | 'labelNames' | 'registers'>;
@@ -51,7 +53,11 @@ export class Metrics {
   );
   private hasProcessMetrics = false;
 
-  constructor(private readonly runtime: Runtime) {
+  constructor(
+    private readonly clusters: Clusters,
+    streams: Streams,
+    storage: Storage,
+  ) {
     this.gauge('findings', 'Findings now', ['type', 'severity'], findingCounts);
     this.gauge(
       'oldest_stuck_deletion_seconds',
@@ -65,9 +71,9 @@ export class Metrics {
       [Number(engine.connection.state === 'connected')],
     ]);
     this.gauge('storage_failing', '1 while writes to storage fail', [], () => [
-      [Number(runtime.records.storage.trouble !== undefined)],
+      [Number(storage.trouble !== undefined)],
     ]);
-    this.gauge('streams', 'Open event streams', [], (cluster) => [[runtime.streams.countOf(cluster)]]);
+    this.gauge('streams', 'Open event streams', [], (cluster) => [[streams.countOf(cluster)]]);
     this.sampled(
       Counter,
       this.described('watch_restarts_total', 'Watches begun again after a failure', []),
@@ -105,7 +111,7 @@ export class Metrics {
       ...description,
       collect: () => {
         metric.reset();
-        for (const cluster of this.runtime.clusters.all()) {
+        for (const cluster of this.clusters.all()) {
           if (!cluster.isWatched || cluster.mode !== 'live') continue;
           for (const [value, own] of read(cluster)) metric.inc({ cluster: cluster.name, ...own }, value);
         }

@@ -3,7 +3,7 @@ import { subjectAccessReviews } from '@/lib/access/reviews';
 import { Actions } from '@/lib/actions/actions';
 import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
-import type { Recorder } from '@/lib/incidents/recorder';
+import { Recorder } from '@/lib/incidents/recorder';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import { IN_CLUSTER } from '@/lib/kube/connect/kubeconfig';
 import type { ClusterItem } from '@/lib/model/api/clusters';
@@ -15,8 +15,11 @@ import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import { Views } from '@/lib/views/views';
 import type { Logger } from './log';
 import { Reads } from './reads';
-import type { Runtime } from './runtime';
+import type { Settings } from './settings';
 import { fullViewer, restrictedViewer } from './viewers';
+import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
+import type { Storage } from '@/lib/storage/storage';
+import { readClusterUid } from '@/lib/kube/watch/cluster-uid';
 
 export interface ClusterSpec {
   name: string;
@@ -28,11 +31,19 @@ export interface ClusterSpec {
   owner?: string;
 }
 
+/** What a server gives each of its clusters. */
+export interface ClusterServices {
+  settings: Pick<Settings, 'readOnly' | 'auth' | 'namespace' | 'excludeKind'>;
+  diagnosisSettings: DiagnosisSettings;
+  log: Logger;
+  storage: Storage;
+  onOutcome(cluster: string, type: string, outcome: string): void;
+}
+
 /** One cluster or dump, and everything that works on it. Nothing is read until `start`. */
 export class OpenCluster {
   readonly name: string;
   readonly mode: ClusterItem['mode'];
-  readonly client?: KubeClient;
   readonly readOnly: boolean;
   readonly log: Logger;
   readonly engine: Cluster;
@@ -48,30 +59,28 @@ export class OpenCluster {
 
   constructor(
     private readonly spec: ClusterSpec,
-    private readonly runtime: Runtime,
+    private readonly services: ClusterServices,
   ) {
-    ({ name: this.name, mode: this.mode, client: this.client } = spec);
-    this.readOnly = runtime.settings.readOnly;
-    this.log = runtime.log.child({ cluster: this.name });
-    this.engine = new Cluster(spec.source, runtime.diagnosisSettings);
-    this.reads = new Reads(this);
-    this.recorder = spec.client && runtime.records.recorderFor(this, spec.client);
+    const { settings, storage } = services;
+    const { name, client } = spec;
+    ({ name: this.name, mode: this.mode } = spec);
+    this.readOnly = settings.readOnly;
+    this.log = services.log.child({ cluster: name });
+    this.engine = new Cluster(spec.source, services.diagnosisSettings);
+    this.reads = new Reads(this.engine, client);
+    this.recorder =
+      client &&
+      new Recorder(storage, { name, store: this.engine.store, readUid: () => readClusterUid(client) });
     this.views = new Views(this.engine.diagnosis);
     this.actions = new Actions({
       engine: this.engine,
-      live: spec.client && this.recorder && { client: spec.client, audit: this.recorder.audit },
+      live: client && this.recorder && { client, audit: this.recorder.audit },
       readOnly: this.readOnly,
       // A signed-in user's own kubeconfig has other names.
-      context:
-        spec.client && runtime.settings.auth === 'none' && spec.name !== IN_CLUSTER ? spec.name : undefined,
-      onOutcome: (type, outcome) => runtime.metrics.countAction(this.name, type, outcome),
+      context: client && settings.auth === 'none' && name !== IN_CLUSTER ? name : undefined,
+      onOutcome: (type, outcome) => services.onOutcome(name, type, outcome),
     });
-    this.gate = spec.client && new Gate(subjectAccessReviews(spec.client), this.engine.graph);
-  }
-
-  /** Whether discovery has ever answered. If not, an empty list would be a lie. */
-  get wasReached(): boolean {
-    return this.engine.connection.state === 'connected' || this.engine.graph.kinds().length > 0;
+    this.gate = client && new Gate(subjectAccessReviews(client), this.engine.graph);
   }
 
   get watchRestarts(): number {
@@ -87,9 +96,8 @@ export class OpenCluster {
   }
 
   stop(): void {
-    this.runtime.streams.closeAll(this);
     this.engine.stop();
-    this.client?.close();
+    this.spec.client?.close();
   }
 
   /** A dump has no API server to ask, so under sign-in it is for admins and for whoever uploaded it. */
@@ -107,7 +115,7 @@ export class OpenCluster {
 
   private logProgress(): void {
     const { engine, log } = this;
-    const limits = this.mode === 'live' ? this.runtime.settings : {};
+    const limits = this.mode === 'live' ? this.services.settings : {};
     let logged = '';
     engine.subscribe(() => {
       const { state, message = '', advice = '' } = engine.connection;

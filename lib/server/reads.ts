@@ -12,7 +12,8 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, refOf } from '@/lib/model/objects/ref';
 import { eventsBeside, type Signals } from '@/lib/model/diagnosis/signals';
 import type { Viewer } from '@/lib/model/access/viewer';
-import type { OpenCluster } from './open-cluster';
+import type { Cluster } from '@/lib/cluster/cluster';
+import type { KubeClient } from '@/lib/kube/connect/client';
 import { pageOf } from './paging';
 import { byIdentity } from './revision';
 
@@ -32,11 +33,15 @@ const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]
 
 /** The findings and objects of one cluster, as far as a viewer may see them. */
 export class Reads {
-  constructor(private readonly cluster: OpenCluster) {}
+  constructor(
+    private readonly engine: Cluster,
+    /** A dump has none. */
+    private readonly client?: KubeClient,
+  ) {}
 
   /** Worst first. */
   diagnosed(viewer: Viewer): readonly Diagnosed[] {
-    const all = this.cluster.engine.diagnosis.findings();
+    const all = this.engine.diagnosis.findings();
     if (!viewer.restricted) return all;
     const byRights = narrowings(all);
     const seen = byRights.get(viewer.revision()) ?? all.flatMap((found) => narrow(found, viewer.sees) ?? []);
@@ -55,12 +60,12 @@ export class Reads {
       .filter(
         (finding) => (type?.includes(finding.type) ?? true) && (severity?.includes(finding.severity) ?? true),
       );
-    return { ...pageOf(matches, paging), ready: this.cluster.engine.isReady() };
+    return { ...pageOf(matches, paging), ready: this.engine.isReady() };
   }
 
   /** An object that may not be seen answers exactly as one that is not there. */
   object(uid: string, viewer: Viewer): ObjectRecord {
-    const { engine } = this.cluster;
+    const { engine } = this;
     const record = engine.graph.object(uid);
     if (record && viewer.sees(record)) return record;
     this.checkReached();
@@ -70,7 +75,7 @@ export class Reads {
   }
 
   detail(uid: string, viewer: Viewer): Detail {
-    const { diagnosis, graph } = this.cluster.engine;
+    const { diagnosis, graph } = this.engine;
     const detail = diagnosis.detail(this.object(uid, viewer).uid);
     if (!detail) throw new Problem(404, 'The object has just been deleted.');
     if (!viewer.restricted) return detail;
@@ -94,7 +99,7 @@ export class Reads {
 
   /** Read with the server's own rights, after the viewer's were checked: a read-only server cannot impersonate. */
   async signals(uid: string, viewer: Viewer): Promise<Signals> {
-    const { client, engine } = this.cluster;
+    const { client, engine } = this;
     const record = this.object(uid, viewer);
     const kind = engine.graph.kind(record.groupKind);
     const none = { object: refOf(record), conditions: [], events: [], eventCount: 0 };
@@ -120,8 +125,8 @@ export class Reads {
   }
 
   private checkReached(): void {
-    const { state, message = '', advice = '' } = this.cluster.engine.connection;
-    if (state !== 'connecting' && !this.cluster.wasReached)
+    const { state, message = '', advice = '' } = this.engine.connection;
+    if (state !== 'connecting' && !this.engine.wasReached())
       throw new Problem(503, `${message} ${advice}`.trim());
   }
 }

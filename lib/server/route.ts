@@ -1,38 +1,51 @@
-import type { BodyOf, Endpoint, ParamsOf, QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
-import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import type { Endpoint, ResponseOf } from '@/lib/model/api/endpoint';
+import type { Viewer } from '@/lib/model/access/viewer';
+import type { Call } from './http/call';
+import { detailsOf, problemResponse } from './http/problems';
 import type { OpenCluster } from './open-cluster';
 import type { Runtime } from './runtime';
 import { sharedRuntime } from './shared-runtime';
 
-// Next bundles this file with each route. All else is reached through the runtime, so import only types.
+// Next bundles this file with each route. The engine is reached through the runtime, so import only its types.
 
-export interface Call<E extends Endpoint> {
-  runtime: Runtime;
-  request: Request;
-  caller: Caller;
-  params: ParamsOf<E>;
-  query: QueryOf<E>;
-  body: BodyOf<E>;
-}
-
-export interface ClusterCall<E extends Endpoint> extends Call<E> {
-  cluster: OpenCluster;
-  viewer: Viewer;
-}
+type ServerCall<E extends Endpoint> = Call<E> & { runtime: Runtime };
+type ClusterCall<E extends Endpoint> = ServerCall<E> & { cluster: OpenCluster; viewer: Viewer };
 
 /** A `Response` is sent as it is. Throw a `Problem` to answer with an error. */
-export type Handler<E extends Endpoint, Given = Call<E>> = (
+type Handler<E extends Endpoint, Given> = (
   call: Given,
 ) => ResponseOf<E> | Response | Promise<ResponseOf<E> | Response>;
 
-type Route = (request: Request) => Promise<Response>;
+export type RouteHandler = (request: Request, context: { params: Promise<object> }) => Promise<Response>;
 
-/** A route that is not about one cluster. It withholds nothing by itself: see `Runtime.viewerOf`. */
-export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>): Route {
-  return (request) => sharedRuntime().answer(endpoint, request, handler);
+export interface Route {
+  method: Endpoint['method'];
+  handle: RouteHandler;
 }
 
-/** A route under `/api/v1/clusters/{name}`. What the viewer may not see is withheld from its answer. */
+function responseOf({ status }: Endpoint, answer: unknown): Response {
+  if (answer instanceof Response) return answer;
+  const init = { status, headers: { 'cache-control': 'no-store' } };
+  return status === 204 ? new Response(null, init) : Response.json(answer, init);
+}
+
+/** A route that is not about one cluster. It redacts nothing by itself. */
+export function route<E extends Endpoint>(endpoint: E, handler: Handler<E, ServerCall<E>>): Route {
+  return {
+    method: endpoint.method,
+    async handle(request, { params }) {
+      const runtime = sharedRuntime();
+      try {
+        const call = await runtime.parse(endpoint, request, await params);
+        return responseOf(endpoint, await handler({ ...call, runtime }));
+      } catch (error) {
+        return problemResponse(detailsOf(error, runtime.log));
+      }
+    },
+  };
+}
+
+/** A route under `/api/v1/clusters/{name}`. Its answer is redacted for the viewer, as its schema says. */
 export function clusterRoute<E extends Endpoint & { path: `/api/v1/clusters/{name}${string}` }>(
   endpoint: E,
   handler: Handler<E, ClusterCall<E>>,

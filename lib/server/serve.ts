@@ -2,7 +2,8 @@ import { createServer, type Server } from 'node:http';
 import { within } from '@/lib/async/waiting';
 import { HandlerChain } from '@/lib/server/http/handler-chain';
 import { listen } from './http/listen';
-import { loadScreen, type Screen } from './http/screen';
+import { checkBuilt, loadNext, type NextHandler } from './http/next-app';
+import { consoleOf } from './log';
 import { Runtime } from './runtime';
 import type { Settings } from './settings';
 import { shareRuntime } from './shared-runtime';
@@ -38,14 +39,13 @@ function stopOnSignals(server: Server, runtime: Runtime): void {
 
 /** Resolves once it is serving. It then runs until a signal ends the process. */
 export async function serve(settings: Settings): Promise<void> {
+  checkBuilt();
   const runtime = new Runtime(settings);
-  await runtime.records.storage.open();
+  await runtime.storage.open();
   shareRuntime(runtime);
-  // Loading Next blocks the process, so it is done before any request or watch can be kept waiting.
-  const loaded = await loadScreen(settings.port);
-  // Requests wait for the sources, or the first would be told that there is no cluster.
-  const screen = Promise.withResolvers<Screen>();
-  const chain = new HandlerChain(runtime, screen.promise);
+  // The probes and the watches do not wait for Next. Every other request does, and so finds the sources added.
+  const next = Promise.withResolvers<NextHandler>();
+  const chain = new HandlerChain(runtime, next.promise);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => void chain.handle(request, response),
@@ -53,10 +53,12 @@ export async function serve(settings: Settings): Promise<void> {
   const url = await listen(server, settings.host, settings.port);
   stopOnSignals(server, runtime);
   await addSources(runtime);
-  screen.resolve(loaded);
   runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
-  runtime.log.info(`Incidents, history and the audit log are kept in ${runtime.records.storage.place}`);
+  runtime.log.info(`Incidents, history and the audit log are kept in ${runtime.storage.place}`);
   if (settings.insecureNoAuth && settings.auth === 'none') {
     runtime.log.warn('Nobody signs in: whoever can reach this server acts with its cluster credentials.');
   }
+  // Next prints through the console, and every line of the log must be in the log's format.
+  if (process.env.NODE_ENV === 'production') globalThis.console = consoleOf(runtime.log);
+  next.resolve(await loadNext(settings.port));
 }

@@ -8,8 +8,13 @@ export function shareRuntime(runtime: Runtime): void {
   shared[KEY] = runtime;
 }
 
+export function hasRuntime(): boolean {
+  return KEY in shared;
+}
+
 export function sharedRuntime(): Runtime {
   const runtime = shared[KEY];
-  if (!runtime) throw new Error('Start Ownerscope with `npm start` or `npm run dev`, not with `next`.');
+  if (!runtime)
+    throw new Error('`next start` has no sign-in and no cluster. Start Ownerscope with `npm start`.');
   return runtime;
 }

@@ -10,7 +10,7 @@ import type {
 } from '@/lib/model/api/views';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { Problem } from '@/lib/model/errors/problem';
-import type { Viewer } from '@/lib/model/access/viewer';
+import { UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { objectsOfKind, overview } from './browse';
 import { finalizerUses, holdersOf } from './finalizers';
 import { neighbourhood } from './neighbourhood';
@@ -21,9 +21,16 @@ export class Views {
   constructor(private readonly diagnosis: Diagnosis) {}
 
   graph(query: GraphQuery, viewer: Viewer): Neighbourhood {
-    const drawn = neighbourhood(this.diagnosis, query, viewer);
+    const drawn = viewer.restricted ? neighbourhood(this.diagnosis, query, viewer) : this.wholeGraph(query);
     if (!drawn) throw new Problem(404, 'No object has this UID.');
     return drawn;
+  }
+
+  /** For whoever sees everything. It is remembered, so that a page's stream and its fetch share the work. */
+  wholeGraph({ uid, view, expand }: GraphQuery): Neighbourhood | undefined {
+    return this.diagnosis.context.memos.get(neighbourhood, JSON.stringify([uid, view, expand]), () =>
+      neighbourhood(this.diagnosis, { uid, view, expand }, UNRESTRICTED),
+    );
   }
 
   search(query: QueryOf<typeof searchEndpoint>, viewer: Viewer): ResponseOf<typeof searchEndpoint> {

@@ -7,8 +7,7 @@ import type { Runtime } from '@/lib/server/runtime';
 import { sendNotice } from './notice';
 import { OPERATIONS } from './operations';
 import { detailsOf, problemHeaders } from './problems';
-import { checkRouted } from './routing';
-import type { Screen } from './screen';
+import type { NextHandler } from './next-app';
 import { setSecurityHeaders } from './security-headers';
 import { SignIn } from './sign-in';
 import { stampVisitor } from './visitor';
@@ -19,6 +18,23 @@ function isForPage({ url = '', headers }: IncomingMessage): boolean {
   return !url.startsWith('/api/') && (headers.accept ?? '').includes('text/html');
 }
 
+/** Next would answer with a page. PostgreSQL takes no NUL. */
+function checkEncoding(pathname: string): void {
+  try {
+    if (!decodeURIComponent(pathname).includes('\0')) return;
+  } catch {
+    // Reported below.
+  }
+  throw new Problem(400, 'The path is not correctly percent-encoded.');
+}
+
+/** Next would take a POST to a page for a Server Action, of which there are none. */
+function checkReadsOnly({ method = '' }: IncomingMessage, response: ServerResponse): void {
+  if (method === 'GET' || method === 'HEAD') return;
+  response.setHeader('allow', 'GET');
+  throw new Problem(405, `This route takes GET, not ${method}.`);
+}
+
 /** Every request passes here before Next sees it: host, origin, sign-in and rate, in that order. */
 export class HandlerChain {
   private readonly signIn: SignIn;
@@ -26,7 +42,7 @@ export class HandlerChain {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly screen: Promise<Screen>,
+    private readonly next: Promise<NextHandler>,
   ) {
     const { settings, log } = runtime;
     const isPrivate = settings.auth === 'none' && isLoopback(settings.host);
@@ -67,11 +83,11 @@ export class HandlerChain {
     }
     this.count(visitor.client);
 
-    checkRouted(request.method ?? '', url.pathname, response);
+    checkEncoding(url.pathname);
+    if (!url.pathname.startsWith('/api/')) checkReadsOnly(request, response);
     stampVisitor(request, visitor);
-    await (
-      await this.screen
-    )(request, response);
+    const next = await this.next;
+    await next(request, response);
   }
 
   private count(client: string): void {

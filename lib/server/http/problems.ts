@@ -3,13 +3,15 @@ import type { ProblemDetails } from '@/lib/model/api/problem-details';
 import { isProblem } from '@/lib/model/errors/problem';
 import type { Logger } from '@/lib/server/log';
 
+export function problemDetails(status: number, detail: string): ProblemDetails {
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
+}
+
 /** An error that is no `Problem` is a fault of ours. It is logged, and its text stays out of the answer. */
 export function detailsOf(error: unknown, log: Logger): ProblemDetails {
-  if (!isProblem(error)) log.error({ err: error }, 'A request failed');
-  const [status, detail] = isProblem(error)
-    ? [error.status, error.message]
-    : [500, 'Ownerscope failed to answer. Its log has the reason.'];
-  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
+  if (isProblem(error)) return problemDetails(error.status, error.message);
+  log.error({ err: error }, 'A request failed');
+  return problemDetails(500, 'Ownerscope failed to answer. Its log has the reason.');
 }
 
 export function problemHeaders({ status }: ProblemDetails): Record<string, string> {
@@ -18,4 +20,11 @@ export function problemHeaders({ status }: ProblemDetails): Record<string, strin
     'cache-control': 'no-store',
     ...(status === 429 || status === 503 ? { 'retry-after': '1' } : {}),
   };
+}
+
+export function problemResponse(details: ProblemDetails, headers: Record<string, string> = {}): Response {
+  return Response.json(details, {
+    status: details.status,
+    headers: { ...problemHeaders(details), ...headers },
+  });
 }

@@ -3,11 +3,10 @@ import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
 import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
-import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
+import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import { byIdentity, revisionOf } from '@/lib/server/revision';
-import { neighbourhood } from '@/lib/views/neighbourhood';
 import { throttled } from './throttle';
 
 const STATUS_INTERVAL = 250;
@@ -48,7 +47,7 @@ export class Feed {
     if (uid !== undefined) {
       this.focus = diagnosis.observe(() => [
         diagnosis.detail(uid),
-        neighbourhood(diagnosis, { ...query, uid }, UNRESTRICTED),
+        cluster.views.wholeGraph({ ...query, uid }),
       ]);
     }
     const status = throttled(STATUS_INTERVAL, () => this.refreshStatus().catch(this.report));

@@ -1,10 +1,8 @@
 import type { streamEndpoint } from '@/lib/model/api/stream';
 import { Problem } from '@/lib/model/errors/problem';
 import { LONGEST_TIMER } from '@/lib/async/waiting';
-import { visitorOf } from '@/lib/server/http/visitor';
 import type { OpenCluster } from '@/lib/server/open-cluster';
-import type { Call } from '@/lib/server/route';
-import type { Runtime } from '@/lib/server/runtime';
+import type { Call } from '@/lib/server/http/call';
 import { Feed } from './feed';
 import { Subscription } from './subscription';
 
@@ -23,15 +21,15 @@ export class Streams {
   private readonly feeds = new Map<string, Feed>();
   private readonly subscriptions = new Map<Subscription, { client: string; cluster: OpenCluster }>();
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(private readonly maxStreams: number) {}
 
   countOf(cluster: OpenCluster): number {
     return [...this.subscriptions.values()].filter((other) => other.cluster === cluster).length;
   }
 
-  open({ request, caller, params, query: { lastEventId, ...query } }: Call<typeof streamEndpoint>): Response {
-    const cluster = this.runtime.clusters.open(params.name, caller);
-    const { client, expiresAt = Infinity } = visitorOf(request);
+  open(cluster: OpenCluster, call: Call<typeof streamEndpoint>): Response {
+    const { request, caller, client, expiresAt = Infinity } = call;
+    const { lastEventId, ...query } = call.query;
     this.checkRoomFor(client);
     if (request.method === 'HEAD' || request.signal.aborted) return new Response(null, { headers: HEADERS });
 
@@ -62,7 +60,7 @@ export class Streams {
   }
 
   private checkRoomFor(client: string): void {
-    const { maxStreams } = this.runtime.settings;
+    const { maxStreams } = this;
     if (this.subscriptions.size >= CROWD * maxStreams)
       throw new Problem(503, 'This server has all the streams that it takes.');
     if ([...this.subscriptions.values()].filter((other) => other.client === client).length < maxStreams)

@@ -1,6 +1,9 @@
 import { uploadDumpEndpoint } from '@/lib/model/api/dumps';
+import { methods } from '@/lib/server/methods';
 import { route } from '@/lib/server/route';
 
-export const POST = route(uploadDumpEndpoint, ({ runtime, query, request, caller }) =>
-  runtime.dumps.upload(query.filename, request, caller),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  route(uploadDumpEndpoint, ({ runtime, query, request, caller }) =>
+    runtime.dumps.upload(query.filename, request, caller),
+  ),
 );

@@ -1,5 +1,10 @@
 import { streamEndpoint } from '@/lib/model/api/stream';
+import { methods } from '@/lib/server/methods';
 import { route } from '@/lib/server/route';
 
-// Not a cluster route: a stream outlives any one check of the viewer's rights, so it makes its own.
-export const GET = route(streamEndpoint, (call) => call.runtime.streams.open(call));
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  // Not a cluster route: a stream outlives any one check of the viewer's rights, so it makes its own.
+  route(streamEndpoint, (call) =>
+    call.runtime.streams.open(call.runtime.clusters.open(call.params.name, call.caller), call),
+  ),
+);

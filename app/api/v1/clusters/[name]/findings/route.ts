@@ -1,6 +1,7 @@
 import { findingsEndpoint } from '@/lib/model/api/findings';
+import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
-export const GET = clusterRoute(findingsEndpoint, ({ cluster, query, viewer }) =>
-  cluster.reads.findings(query, viewer),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(findingsEndpoint, ({ cluster, query, viewer }) => cluster.reads.findings(query, viewer)),
 );

@@ -1,6 +1,9 @@
 import { overviewEndpoint } from '@/lib/model/api/views';
+import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
-export const GET = clusterRoute(overviewEndpoint, ({ cluster, query, viewer }) =>
-  cluster.views.overview(query.namespace, viewer),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(overviewEndpoint, ({ cluster, query, viewer }) =>
+    cluster.views.overview(query.namespace, viewer),
+  ),
 );

@@ -1,6 +1,7 @@
 import { planEndpoint } from '@/lib/model/api/actions';
+import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
-export const POST = clusterRoute(planEndpoint, ({ cluster, viewer, body }) =>
-  cluster.actions.plan(body.action, viewer),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(planEndpoint, ({ cluster, viewer, body }) => cluster.actions.plan(body.action, viewer)),
 );

@@ -1,6 +1,7 @@
 import { searchEndpoint } from '@/lib/model/api/views';
+import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
-export const GET = clusterRoute(searchEndpoint, ({ cluster, query, viewer }) =>
-  cluster.views.search(query, viewer),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(searchEndpoint, ({ cluster, query, viewer }) => cluster.views.search(query, viewer)),
 );

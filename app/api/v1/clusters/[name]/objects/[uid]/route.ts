@@ -1,6 +1,7 @@
 import { objectEndpoint } from '@/lib/model/api/objects';
+import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
-export const GET = clusterRoute(objectEndpoint, ({ cluster, params, viewer }) =>
-  cluster.reads.detail(params.uid, viewer),
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(objectEndpoint, ({ cluster, params, viewer }) => cluster.reads.detail(params.uid, viewer)),
 );

@@ -1,11 +1,10 @@
-import type { NextConfig } from 'next';
+// JavaScript, since Next reads it at every start and would need its compiler for TypeScript.
 
-const config: NextConfig = {
-  output: 'standalone',
-  // Without these, a lockfile in a folder above the checkout would move the output.
+/** @type {import('next').NextConfig} */
+const config = {
+  // Without these, a lockfile in a folder above the checkout would be taken for the project's root.
   outputFileTracingRoot: import.meta.dirname,
   turbopack: { root: import.meta.dirname },
-  outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
   images: { unoptimized: true },
   // `npm run check` does it, so that starting does not wait for it.
   typescript: { ignoreBuildErrors: true },
