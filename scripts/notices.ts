@@ -22,14 +22,32 @@ interface Locked {
   license?: string;
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
+  peerDependenciesMeta?: Record<string, { optional?: boolean }>;
 }
 
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 
+function lockedOf(
+  { name, version }: Component,
+  packages: Record<string, Locked>,
+): [string, Locked] | undefined {
+  return Object.entries(packages).find(
+    ([path, entry]) => path.endsWith(`node_modules/${name}`) && entry.version === version,
+  );
+}
+
 /** Keeps the packages that `imports` name, those that are installed with ours, and all that they depend on. */
-function shippedOf(all: CycloneDx, manifest: Locked | undefined, imports: string[]): CycloneDx {
+function shippedOf(all: CycloneDx, packages: Record<string, Locked>, imports: string[]): CycloneDx {
   const root = all.metadata.component['bom-ref'];
   const needs = new Map(all.dependencies.map(({ ref, dependsOn }) => [ref, dependsOn]));
+  for (const component of all.components) {
+    // An optional peer is here only because the tests use it.
+    const peers = Object.entries(lockedOf(component, packages)?.[1].peerDependenciesMeta ?? {});
+    const isBrought = (ref: string): boolean =>
+      !peers.some(([name, { optional }]) => optional && ref.startsWith(`${name}@`));
+    needs.set(component['bom-ref'], needs.get(component['bom-ref'])?.filter(isBrought) ?? []);
+  }
+  const manifest = packages[''];
   const wanted = [
     ...imports,
     ...Object.keys({ ...manifest?.dependencies, ...manifest?.optionalDependencies }),
@@ -48,16 +66,14 @@ function shippedOf(all: CycloneDx, manifest: Locked | undefined, imports: string
       .map((component) => ({ ...component, scope: 'required', properties: undefined })),
     dependencies: [
       { ref: root, dependsOn: direct },
-      ...all.dependencies.filter(({ ref }) => shipped.has(ref)),
+      ...[...shipped].map((ref) => ({ ref, dependsOn: needs.get(ref) ?? [] })),
     ],
   };
 }
 
-function licenceOf({ name, version }: Component, packages: Record<string, Locked>): string {
-  const [folder = '', locked] =
-    Object.entries(packages).find(
-      ([path, entry]) => path.endsWith(`node_modules/${name}`) && entry.version === version,
-    ) ?? [];
+function licenceOf(component: Component, packages: Record<string, Locked>): string {
+  const { name, version } = component;
+  const [folder = '', locked] = lockedOf(component, packages) ?? [];
   // A package for another platform is not installed here, and brings its own text.
   const files = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   const texts = files
@@ -73,10 +89,10 @@ export function writeNotices(output: string, imports: string[]): void {
     packages: Record<string, Locked>;
   };
   const all = execSync(
-    'npm sbom --sbom-format cyclonedx --sbom-type application --package-lock-only --include dev --include optional --omit peer',
+    'npm sbom --sbom-format cyclonedx --sbom-type application --package-lock-only --include dev --include optional',
     { encoding: 'utf8', maxBuffer: 2 ** 26 },
   );
-  const sbom = shippedOf(JSON.parse(all) as CycloneDx, packages[''], imports);
+  const sbom = shippedOf(JSON.parse(all) as CycloneDx, packages, imports);
   mkdirSync(output, { recursive: true });
   writeFileSync(join(output, 'sbom.cdx.json'), JSON.stringify(sbom, undefined, 2));
   writeFileSync(

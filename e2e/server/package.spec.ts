@@ -41,7 +41,7 @@ test('the tarball runs outside the checkout, on the machine’s own Node', async
   const { components } = JSON.parse(readFileSync(join(notices, 'sbom.cdx.json'), 'utf8'));
   const listed = components.map((component) => component.name);
   expect(listed).toEqual(expect.arrayContaining(['@kubernetes/client-node', 'cytoscape', 'next', 'pg']));
-  expect(listed).not.toContain('vitest');
+  expect(listed.filter((name) => /vitest|playwright/.test(name))).toEqual([]);
   expect(readFileSync(join(notices, 'LICENSES.txt'), 'utf8')).toMatch(/cytoscape [^=]*Permission is hereby/);
 
   const stage = await cluster.namespace('packaged');
