@@ -1,6 +1,5 @@
-import { z } from 'zod';
-import { type Endpoint, PATH_PARAMETER, urlOf } from '@/lib/model/api/endpoint';
-import { ENDPOINTS } from '@/lib/model/api/registry';
+import { PATH_PARAMETER } from '@/lib/model/api/endpoint';
+import type { OpenApiDocument, Operation } from '@/lib/server/openapi';
 import type { Client } from './client';
 
 /** What to try for each path parameter, query parameter and JSON body. Bodies go by the last word of their path. */
@@ -20,36 +19,45 @@ function combinations(keys: string[], { values }: Samples): Record<string, strin
 }
 
 /** With the required parameters alone, and then with each optional one that there are values for. */
-function urlsOf(endpoint: Endpoint, samples: Samples): string[] {
-  const { properties = {}, required = [] } = z.toJSONSchema(endpoint.query ?? z.object(), { io: 'input' });
-  const optional = Object.keys(properties).filter((key) => key in samples.values && !required.includes(key));
-  const queries = [required, ...optional.map((key) => [...required, key])].flatMap((keys) =>
-    combinations(keys, samples),
-  );
-  const names = [...endpoint.path.matchAll(PATH_PARAMETER)].map(([, name]) => name!);
-  return combinations(names, samples).flatMap((params) =>
-    queries.map((query) => urlOf(endpoint, params, query as never)),
-  );
+function urlsOf(path: string, { parameters }: Operation, samples: Samples): string[] {
+  const required = parameters.filter(({ required }) => required).map(({ name }) => name);
+  const optional = parameters.filter(({ name, required }) => !required && name in samples.values);
+  return [required, ...optional.map(({ name }) => [...required, name])]
+    .flatMap((keys) => combinations(keys, samples))
+    .map((values) => {
+      const query = Object.entries(values).filter(([name]) => !path.includes(`{${name}}`));
+      const filled = path.replace(PATH_PARAMETER, (_, name) => encodeURIComponent(values[name]!));
+      return query.length > 0 ? `${filled}?${new URLSearchParams(query)}` : filled;
+    });
 }
 
-async function ask(client: Client, endpoint: Endpoint, url: string, body?: object) {
-  if (endpoint.produces !== 'text/event-stream') return client.send(endpoint.method, url, body);
+async function ask(client: Client, method: string, { responses }: Operation, url: string, body?: object) {
+  if (!responses[200]?.content?.['text/event-stream']) return client.send(method, url, body);
   const stream = await client.stream(url);
   await stream.has('objects');
   stream.close();
   return stream;
 }
 
-/** Calls every endpoint of the registry, so that a new one cannot be forgotten, and returns all that was said. */
-export async function walkEveryRoute(client: Client, samples: Samples, skipped: Endpoint['method'][] = []) {
+/** Calls every route of the server's OpenAPI document, so that a new one cannot be forgotten, and returns all that was said. */
+export async function walkEveryRoute(client: Client, samples: Samples, skipped: string[] = []) {
+  const { paths }: OpenApiDocument = (await client.get('/api/v1/openapi.json')).json;
+  const routes = Object.entries(paths).flatMap(([path, operations]) =>
+    Object.entries(operations).map(([method, operation]) => ({
+      path,
+      method: method.toUpperCase(),
+      operation,
+    })),
+  );
   const answers: { request: string; status?: number; text: string }[] = [];
-  for (const endpoint of ENDPOINTS.filter(({ method }) => !skipped.includes(method))) {
-    const bodies = endpoint.body ? samples.bodies[endpoint.path.split('/').at(-1)!] : [undefined];
-    if (!bodies) throw new Error(`Give the walk some bodies for ${endpoint.path}.`);
-    for (const url of urlsOf(endpoint, samples)) {
+  for (const { path, method, operation } of routes.filter(({ method }) => !skipped.includes(method))) {
+    const takesJson = operation.requestBody?.content['application/json']?.schema.$ref;
+    const bodies = takesJson ? samples.bodies[path.split('/').at(-1)!] : [undefined];
+    if (!bodies) throw new Error(`Give the walk some bodies for ${path}.`);
+    for (const url of urlsOf(path, operation, samples)) {
       for (const body of bodies) {
-        const { status, text } = await ask(client, endpoint, url, body);
-        answers.push({ request: `${endpoint.method} ${url} ${JSON.stringify(body) ?? ''}`, status, text });
+        const { status, text } = await ask(client, method, operation, url, body);
+        answers.push({ request: `${method} ${url} ${JSON.stringify(body) ?? ''}`, status, text });
       }
     }
   }

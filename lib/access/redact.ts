@@ -1,122 +1,148 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import type { Rule } from '@/lib/model/access/reveals';
+import type { Viewer } from '@/lib/model/access/viewer';
 import type { Fix } from '@/lib/model/actions/action';
-import type { Ref } from '@/lib/model/objects/ref';
-import { type Part, say, sentenceOf } from '@/lib/model/text/sentence';
+import type { KindInfo } from '@/lib/model/objects/kinds';
+import { type GroupKind, groupKindOf, type Ref } from '@/lib/model/objects/ref';
+import { hiddenPart, type Part, sentenceOf } from '@/lib/model/text/sentence';
 
 type Fields = Record<string, unknown>;
+
+/** As much of the graph as redaction reads. */
+interface Lookup {
+  object(uid: string): Ref | undefined;
+  kind(groupKind: GroupKind): Pick<KindInfo, 'namespaced'> | undefined;
+}
+
+interface Place {
+  /** The nearest `object` around a field, redacted. */
+  object?: Ref;
+  /** A rule further out covers the text that has none. */
+  covered?: boolean;
+}
 
 /** Pseudonyms hold for the life of the process, so that a placeholder keeps its place from answer to answer. */
 const SALT = randomBytes(32);
 const UID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
-/** What is known of an object beside its name, wherever an answer says something about `object`. */
-const PARTICULARS = ['finalizer', 'judgement', 'labels', 'before', 'after', 'undo'];
-/** It holds the UID of `kube-system`, but as the name of the cluster and not as a mention of that object. */
-const CLUSTER_IDENTITY = 'cluster';
 
 function pseudonym(text: string): string {
   return `hidden-${createHmac('sha256', SALT).update(text).digest('hex').slice(0, 20)}`;
 }
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null;
+function hasRule(schema: unknown): schema is z.ZodLazy & Rule {
+  return schema instanceof z.ZodLazy && 'reveals' in schema;
 }
 
-function isRef(value: unknown): value is Ref & Fields {
-  return (
-    isFields(value) && ['apiVersion', 'kind', 'name', 'uid'].every((key) => typeof value[key] === 'string')
-  );
+function hasField({ shape }: z.ZodObject, key: string, what: Rule['reveals']): boolean {
+  const field: unknown = shape[key];
+  return hasRule(field) && field.reveals === what;
 }
 
-/** An owner reference has no namespace of its own: it means that of the object which bears it. */
-function isOwnerReference(ref: Ref & Fields): boolean {
-  return 'blockOwnerDeletion' in ref && ref.namespace === undefined;
-}
+/** Copies what a schema names, under its rules. What it does not name, or gives no rule, is left out. */
+class Redaction {
+  constructor(
+    private readonly graph: Lookup | undefined,
+    private readonly sees: (object: Ref) => boolean,
+    private readonly hidesUid: (uid: string) => boolean,
+  ) {}
 
-export interface Censor {
-  /** A Ref that is a bare owner reference comes with the namespace of its bearer, if its kind has namespaces. */
-  sees(object: Ref): boolean;
-  isNamespaced(object: Ref): boolean;
-  /** The object with this UID, if it is in the graph. */
-  find(uid: string): Ref | undefined;
-}
-
-function located(ref: Ref & Fields, home: string | undefined, censor: Pick<Censor, 'isNamespaced'>): Ref {
-  return isOwnerReference(ref) && censor.isNamespaced(ref) ? { ...ref, namespace: home } : ref;
-}
-
-function homeOf(value: Fields, outer: string | undefined): string | undefined {
-  return isRef(value.object) ? value.object.namespace : outer;
-}
-
-/** Every object that an answer mentions. */
-export function mentionsIn(answer: unknown, censor: Pick<Censor, 'isNamespaced'>): Ref[] {
-  const found: Ref[] = [];
-  const visit = (value: unknown, home?: string): void => {
-    if (!isFields(value)) return;
-    if (isRef(value) && !value.hidden) found.push(located(value, home, censor));
-    for (const inner of Object.values(value)) visit(inner, homeOf(value, home));
-  };
-  visit(answer);
-  return found;
-}
-
-function withheldPart(ref: Ref, style: unknown): Part {
-  return { text: style === 'name' ? `${ref.kind} (hidden)` : '(hidden)', ref };
-}
-
-/** A cause or a hang that lies in a hidden object keeps its place in the chain, and loses its words. */
-function withoutParticulars(about: Fields, object: Ref): Fields {
-  const kept = Object.fromEntries(Object.entries(about).filter(([key]) => !PARTICULARS.includes(key)));
-  return {
-    ...kept,
-    ...('parts' in about &&
-      say`The cause is in ${withheldPart(object, 'name')}, which your rights do not let you see.`),
-    ...('advice' in about && { advice: say`Share this with someone who may list that kind there.` }),
-    ...('fixes' in about && { fixes: [] }),
-  };
-}
-
-/**
- * A copy of an answer without what may not be seen. It goes by shape, so a new route is covered by
- * mentioning objects as `Ref`s and speaking of them in `Sentence`s.
- */
-export function withhold<Answer>(answer: Answer, censor: Censor): Answer {
-  const isHidden = (ref: Ref | undefined): boolean => ref !== undefined && !ref.hidden && !censor.sees(ref);
-  const hiddenUids = new Set(mentionsIn(answer, censor).flatMap((ref) => (isHidden(ref) ? ref.uid : [])));
-  const isHiddenUid = (uid: string): boolean => {
-    const object = censor.find(uid);
-    return object ? isHidden(object) : hiddenUids.has(uid);
-  };
-  const isOffered = ({ action }: Fix): boolean =>
-    ![...action.uids, ...('ownerUid' in action ? [action.ownerUid] : [])].some((uid) =>
-      isHidden(censor.find(uid)),
-    );
-
-  function copy(value: unknown, home?: string): unknown {
-    if (typeof value === 'string')
-      return value.replace(UID, (uid) => (isHiddenUid(uid) ? pseudonym(uid) : uid));
-    if (Array.isArray(value)) return value.map((item) => copy(item, home));
-    if (!isFields(value)) return value;
-    // It has been through here before, as a plan's sentences have.
-    if (isRef(value.ref) && value.ref.hidden) return value;
-    const source = Array.isArray(value.fixes)
-      ? { ...value, fixes: (value.fixes as Fix[]).filter(isOffered) }
-      : value;
-    const fields = Object.fromEntries(
-      Object.entries(source).map(([key, inner]) => [
-        key,
-        key === CLUSTER_IDENTITY ? inner : copy(inner, homeOf(value, home)),
-      ]),
-    );
-    if (isRef(value) && isHidden(located(value, home, censor))) {
-      Object.assign(fields, { name: '', namespace: undefined, uid: pseudonym(value.uid), hidden: true });
+  copy(schema: unknown, value: unknown, place: Place = {}): unknown {
+    if (value === undefined || value === null) return value;
+    if (hasRule(schema)) return this.underRule(schema, value, place);
+    if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable)
+      return this.copy(schema.unwrap(), value, place);
+    if (schema instanceof z.ZodArray) {
+      const items = (value as unknown[]).map((item) => this.copy(schema.element, item, place));
+      return items.filter((item) => item !== undefined);
     }
-    if (isRef(value.ref) && isHidden(value.ref)) return withheldPart(fields.ref as Ref, value.style);
-    if (Array.isArray(fields.parts)) Object.assign(fields, sentenceOf(fields.parts as Part[]));
-    // A cause's key is made of names, and only its equality matters.
-    if (typeof value.key === 'string' && 'reason' in value) fields.key = pseudonym(value.key);
-    return isRef(fields.object) && fields.object.hidden ? withoutParticulars(fields, fields.object) : fields;
+    if (schema instanceof z.ZodDiscriminatedUnion) {
+      const key = schema.def.discriminator;
+      const option = (schema.options as z.ZodObject[]).find(
+        ({ shape }) => z.safeParse(shape[key] as z.ZodType, (value as Fields)[key]).success,
+      );
+      return this.copy(option, value, place);
+    }
+    if (schema instanceof z.ZodRecord && (place.covered || schema.keyType instanceof z.ZodEnum)) {
+      const entries = Object.entries(value);
+      return Object.fromEntries(
+        entries.map(([key, inner]) => [key, this.copy(schema.valueType, inner, place)]),
+      );
+    }
+    if (schema instanceof z.ZodObject) return this.fieldsOf(schema, value as Fields, place);
+    if (typeof value === 'number' || typeof value === 'boolean') return value;
+    if (schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral || schema instanceof z.ZodISODateTime)
+      return value;
+    return place.covered && typeof value === 'string'
+      ? value.replace(UID, (uid) => (this.hidesUid(uid) ? pseudonym(uid) : uid))
+      : undefined;
   }
 
-  return copy(answer) as Answer;
+  private underRule(rule: z.ZodLazy & Rule, value: unknown, place: Place): unknown {
+    if (rule.reveals === 'nothing') return value;
+    if (rule.reveals === 'names') return pseudonym(value as string);
+    if (rule.reveals === 'object' && place.object?.hidden) return rule.instead?.(place.object as never);
+    if (rule.reveals === 'targets' && this.hidesTarget(value as Fix)) return undefined;
+    return this.copy(rule.unwrap(), value, { ...place, covered: true });
+  }
+
+  /** The rules that speak of a field's neighbours are applied here, once the fields have been copied. */
+  private fieldsOf(schema: z.ZodObject, value: Fields, outer: Place): Fields {
+    const object = this.copy(schema.shape.object, value.object, outer) as Ref | undefined;
+    const place = { ...outer, object: object ?? outer.object };
+    const fields: Fields = {};
+    for (const [key, field] of Object.entries(schema.shape)) {
+      const copied = key === 'object' ? object : this.copy(field, value[key], place);
+      if (copied !== undefined) fields[key] = copied;
+    }
+    const mentioned = this.mentionIn(schema, value as Ref, outer);
+    if (mentioned?.hidden) return { ...fields, hidden: true };
+    if (mentioned && !this.sees(mentioned))
+      return { ...fields, name: '', namespace: undefined, uid: pseudonym(mentioned.uid), hidden: true };
+    if (hasField(schema, 'text', 'ref')) {
+      const { ref, style } = fields as Part;
+      if (ref?.hidden && !(value as Part).ref?.hidden) return hiddenPart(ref, style);
+    }
+    return hasField(schema, 'summary', 'parts')
+      ? { ...fields, ...sentenceOf(fields.parts as Part[]) }
+      : fields;
+  }
+
+  private mentionIn(schema: z.ZodObject, ref: Ref, { object }: Place): Ref | undefined {
+    if (hasField(schema, 'name', 'identity')) return ref;
+    if (!hasField(schema, 'name', 'owner')) return undefined;
+    const isNamespaced = this.graph?.kind(groupKindOf(ref))?.namespaced ?? true;
+    return isNamespaced ? { ...ref, namespace: ref.namespace ?? object?.namespace } : ref;
+  }
+
+  private hidesTarget({ action }: Fix): boolean {
+    return [...action.uids, ...('ownerUid' in action ? [action.ownerUid] : [])].some((uid) => {
+      const target = this.graph?.object(uid);
+      return target !== undefined && !this.sees(target);
+    });
+  }
+}
+
+/** A copy of an answer without what the viewer may not see. `graph` is absent if the cluster cannot be asked. */
+export async function redact<Schema extends z.ZodType>(
+  schema: Schema,
+  answer: z.output<Schema>,
+  viewer: Pick<Viewer, 'sees' | 'review'>,
+  graph?: Lookup,
+): Promise<z.output<Schema>> {
+  // A first pass, which hides nothing, finds the objects whose rights must be learnt.
+  const mentions: Ref[] = [];
+  new Redaction(
+    graph,
+    (object) => mentions.push(object) > 0,
+    () => false,
+  ).copy(schema, answer);
+  await viewer.review(mentions);
+
+  const hidden = new Set(mentions.flatMap((object) => (viewer.sees(object) ? [] : object.uid)));
+  const hidesUid = (uid: string): boolean => {
+    const object = graph?.object(uid);
+    return object ? !viewer.sees(object) : hidden.has(uid);
+  };
+  return new Redaction(graph, viewer.sees, hidesUid).copy(schema, answer) as z.output<Schema>;
 }

@@ -8,7 +8,7 @@ import type { AuditLog, Outcome } from '@/lib/model/actions/audit';
 import type { ActionRequest, Plan, Result } from '@/lib/model/actions/plan';
 import { Problem } from '@/lib/model/errors/problem';
 import { refOf } from '@/lib/model/objects/ref';
-import { say, type Sentence } from '@/lib/model/text/sentence';
+import { say, type Sentence, sentenceSchema } from '@/lib/model/text/sentence';
 import type { Viewer } from '@/lib/model/access/viewer';
 import { ApiServer } from '@/lib/kube/write/api-server';
 import type { Assessed } from './assess';
@@ -129,7 +129,7 @@ export class Actions {
       const tell: OnResult = async (planned, { outcome, words }) => {
         const { uid, target } = planned;
         if (this.live) this.options.onOutcome?.(request.action.type, outcome);
-        const { summary: message } = await viewer.withhold(words);
+        const { summary: message } = await viewer.redact(sentenceSchema, words);
         const undo = outcome === 'done' ? undoOf(request.action, planned) : undefined;
         onResult({ uid, outcome, message, object: target && refOf(target), undo });
       };

@@ -3,7 +3,7 @@ import type { Write } from '@/lib/model/actions/edit';
 import type { Prediction } from '@/lib/forecast/forecast';
 import type { World } from '@/lib/forecast/world';
 import type { Action } from '@/lib/model/actions/action';
-import type { Confirmation, Plan } from '@/lib/model/actions/plan';
+import { type Confirmation, type Plan, planSchema } from '@/lib/model/actions/plan';
 import { refOf } from '@/lib/model/objects/ref';
 import { counted, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Viewer } from '@/lib/model/access/viewer';
@@ -101,7 +101,8 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
   const leftOut = why ? undefined : skipped[0]?.refusal;
   const targets =
     writes.length > 0 ? writes.map(({ target }) => target) : assessed.flatMap(({ target }) => target ?? []);
-  const explanation = await viewer.withhold({
+  // Now, since `refusal` and `warnings` repeat its words as plain text.
+  const explanation = await viewer.redact(planSchema.shape.explanation, {
     title: titleOf(checks, action, targets),
     refusal: why,
     warnings: [
@@ -111,7 +112,6 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     ],
     consequences: gather(ofTargets.map(({ consequences = {} }) => consequences)),
   });
-  const { hangs, unseen } = prediction.forecast;
   const sent = [...dryRuns.values()].filter(({ isDryRun }) => isDryRun);
   const rejected = sent.filter(({ refusal }) => refusal).length;
   return {
@@ -127,7 +127,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
         return kind ? kubectlFor(kind, write, setting.context) : [];
       })
       .join('\n'),
-    forecast: { ...prediction.forecast, ...(await viewer.withhold({ hangs, unseen })) },
+    forecast: prediction.forecast,
     refusedBy,
     rehearsal: setting.rehearsal,
     dryRun: { passed: sent.length - rejected, rejected },

@@ -6,7 +6,7 @@ import type {
   incidentsEndpoint,
   shareIncidentEndpoint,
 } from '@/lib/model/api/incidents';
-import type { AuditEntry } from '@/lib/model/actions/audit';
+import { type AuditEntry, auditEntrySchema } from '@/lib/model/actions/audit';
 import {
   type Aftermath,
   type Incident,
@@ -165,7 +165,8 @@ export class Incidents {
       );
     }
     const scene = await sceneFor(viewer, stored.scene);
-    const importedActions = await viewer.withhold(
+    const importedActions = await viewer.redact(
+      auditEntrySchema.array(),
       stored.importedActions.filter(({ object }) => viewer.sees(object)),
     );
     return { ...stored, scene, importedActions };

@@ -1,6 +1,6 @@
 import { narrow } from '@/lib/diagnosis/findings/narrow';
 import type { Detail } from '@/lib/model/diagnosis/detail';
-import type { Scene } from '@/lib/model/history/incident';
+import { type Scene, sceneSchema } from '@/lib/model/history/incident';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { Problem } from '@/lib/model/errors/problem';
 import { type Ref, refOf } from '@/lib/model/objects/ref';
@@ -59,7 +59,7 @@ export async function captureScene(
   );
   const coverage = await observed.coverage();
   const scene = { uid: query.uid, capturedAt, findings, neighbourhood: drawn, details, coverage, signals };
-  return { scene: await viewer.withhold(scene), focus };
+  return { scene: await viewer.redact(sceneSchema, scene), focus };
 }
 
 /** The list of dependents is cut, so its full count stands only if the reader sees all that are listed. */
@@ -86,7 +86,7 @@ export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
     ...signals.map(({ object }) => eventsBeside(object)),
   ]);
   if (!viewer.restricted) return scene;
-  return viewer.withhold({
+  return viewer.redact(sceneSchema, {
     ...scene,
     neighbourhood: hideNodes(scene.neighbourhood, viewer),
     details: scene.details

@@ -1,4 +1,4 @@
-import type { AuditEntry } from '@/lib/model/actions/audit';
+import { type AuditEntry, auditEntrySchema } from '@/lib/model/actions/audit';
 import type { IncidentHeader } from '@/lib/model/history/incident';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
@@ -39,8 +39,8 @@ export class StoredAccess {
   async entry(entry: AuditEntry): Promise<AuditEntry | undefined> {
     if (this.caller.admin) return entry;
     const viewer = await this.viewerOf({ cluster: entry.cluster, source: 'live' }, entry.object);
-    // The message is plain text that was worded for its user's rights, so nothing in it can be withheld.
+    // The message is plain text that was worded for its user's rights, so nothing in it can be redacted.
     const isForThem = viewer?.restricted === false || entry.user === this.caller.identity?.user;
-    return viewer?.withhold(isForThem ? entry : { ...entry, message: undefined });
+    return viewer?.redact(auditEntrySchema, isForThem ? entry : { ...entry, message: undefined });
   }
 }

@@ -55,6 +55,6 @@ export function clusterRoute<E extends Endpoint & { path: `/api/v1/clusters/{nam
     const viewer = await cluster.viewerFor(call.caller);
     await cluster.turns.take();
     const answer = await handler({ ...call, cluster, viewer });
-    return answer instanceof Response ? answer : viewer.withhold(answer);
+    return answer instanceof Response ? answer : viewer.redact<E['response']>(endpoint.response, answer);
   });
 }

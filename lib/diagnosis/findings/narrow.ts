@@ -4,7 +4,7 @@ import { briefOf } from './stuck';
 
 /**
  * The finding as told to someone who sees only some objects: counted and worded from those alone. If they see none
- * of its causes the first is kept, and the caller withholds its name.
+ * of its causes the first is kept, and the caller redacts its name.
  */
 export function narrow(diagnosed: Diagnosed, sees: (object: Ref) => boolean): Diagnosed | undefined {
   const affected = diagnosed.affected.filter(sees);

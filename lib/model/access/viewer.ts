@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { GroupKind, Ref } from '@/lib/model/objects/ref';
 
 /** A signed-in user as the cluster knows them, prefixes included. Writes impersonate it. */
@@ -26,8 +27,8 @@ export interface Viewer extends Caller {
   revision(): string;
   /** Learns the rights to objects that may have left the graph, such as those of an incident. */
   review(objects: Iterable<Ref>): Promise<void>;
-  /** A copy in which each `Ref` that may not be seen is a nameless placeholder, in sentences too. */
-  withhold<Answer>(answer: Answer): Promise<Answer>;
+  /** A copy without what they may not see, by what the schema says that each field `reveals`. */
+  redact<Schema extends z.ZodType>(schema: Schema, answer: z.output<Schema>): Promise<z.output<Schema>>;
 }
 
 /** Sees all that the server's own credentials do. */
@@ -38,5 +39,5 @@ export const UNRESTRICTED: Viewer = {
   seesKind: () => true,
   revision: () => '',
   review: () => Promise.resolve(),
-  withhold: (answer) => Promise.resolve(answer),
+  redact: (_, answer) => Promise.resolve(answer),
 };

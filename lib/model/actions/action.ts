@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 
 export const MAX_TARGETS = 5000;
 
@@ -27,5 +28,5 @@ export const actionSchema = z.discriminatedUnion('type', [
 export type Action = z.infer<typeof actionSchema>;
 
 /** An action that diagnosis offers, with the words for its button. */
-export const fixSchema = z.object({ label: z.string(), action: actionSchema });
+export const fixSchema = reveals('targets', z.object({ label: z.string(), action: actionSchema }));
 export type Fix = z.infer<typeof fixSchema>;

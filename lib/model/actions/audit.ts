@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import type { OwnWrite } from '@/lib/model/history/change';
 import { ownerReferenceSchema } from '@/lib/model/objects/record';
 import { refSchema } from '@/lib/model/objects/ref';
@@ -9,7 +10,10 @@ export const outcomeSchema = z.enum(['done', 'refused', 'changed', 'no-effect', 
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** Context names collide, so a stored record also has the UID of `kube-system` where that could be read. */
-export const clusterIdentitySchema = z.object({ name: z.string(), uid: z.string().optional() });
+export const clusterIdentitySchema = z.object({
+  name: reveals('nothing'),
+  uid: reveals('nothing').optional(),
+});
 export type ClusterIdentity = z.infer<typeof clusterIdentitySchema>;
 
 const ownershipSchema = z.object({
@@ -32,31 +36,31 @@ export const auditedActionSchema = z.object({
 
 const intentSchema = z.object({
   /** Shared by the writes of one action. */
-  batch: z.string(),
+  batch: reveals('nothing'),
   /** The signed-in user or, without sign-in, whoever the server's own credentials stand for. */
-  user: z.string(),
-  action: auditedActionSchema,
+  user: reveals('nothing'),
+  action: reveals('object', auditedActionSchema),
   /** "Remove finalizer db.example.com/cleanup from Database orders". */
   description: sentenceSchema,
   object: refSchema,
   /** For a finalizer: the verdict just before the write, with its evidence. */
-  judgement: judgementSchema.optional(),
+  judgement: reveals('object', judgementSchema).optional(),
   confirmation: z.enum(['none', 'click', 'typed']),
-  before: ownershipSchema,
+  before: reveals('object', ownershipSchema),
 });
 export type AuditIntent = z.infer<typeof intentSchema>;
 
 const resultSchema = z.object({
   outcome: outcomeSchema,
-  message: z.string(),
+  message: reveals('filtered'),
   /** As read back: `null` if the object is gone, absent if it could not be read. */
-  after: ownershipSchema.nullable().optional(),
+  after: reveals('object', ownershipSchema).nullable().optional(),
 });
 export type AuditResult = z.infer<typeof resultSchema>;
 
 /** One write to one object. It has no outcome while it is in flight, or if the server stopped before it learnt one. */
 export const auditEntrySchema = intentSchema.extend({
-  id: z.string(),
+  id: reveals('nothing'),
   cluster: clusterIdentitySchema,
   startedAt: z.iso.datetime(),
   completedAt: z.iso.datetime().optional(),

@@ -1,14 +1,16 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
+import { troubleSchema } from '@/lib/model/diagnosis/finding';
 import { reasonSchema } from '@/lib/model/diagnosis/reasons';
 import { refSchema } from '@/lib/model/objects/ref';
 import { sentenceSchema } from '@/lib/model/text/sentence';
 import { verdictSchema } from '@/lib/model/controllers/verdict';
 
 /** What one object is left waiting for. Those that wait only for other objects in the forecast are not listed. */
-const hangSchema = sentenceSchema.extend({
+const hangSchema = troubleSchema.extend({
   object: refSchema,
   reason: reasonSchema.optional(),
-  finalizer: z.string().optional(),
+  finalizer: reveals('object').optional(),
   verdict: verdictSchema.optional(),
   /** Its controller is alive, so it is expected to end without help. */
   clears: z.boolean(),
@@ -36,7 +38,7 @@ export const forecastSchema = z.object({
   /** The full lengths of the four lists, which are cut. */
   counts: tallySchema,
   /** Most affected first. */
-  kinds: z.array(tallySchema.extend({ kind: z.string() })),
+  kinds: z.array(tallySchema.extend({ kind: reveals('nothing') })),
   hangs: z.array(hangSchema),
   /** What else goes once the controllers that are alive have finished, and what is terminating even then. */
   afterwards: z

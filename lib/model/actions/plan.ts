@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { actionSchema } from './action';
 import { outcomeSchema } from './audit';
 import { forecastSchema } from './forecast';
@@ -11,13 +12,13 @@ export type Confirmation = z.infer<typeof confirmationSchema>;
 
 export const planSchema = z.object({
   allowed: z.boolean(),
-  refusal: z.string().optional(),
-  warnings: z.array(z.string()),
+  refusal: reveals('filtered').optional(),
+  warnings: z.array(reveals('filtered')),
   confirmation: confirmationSchema,
-  phrase: z.string().optional(),
-  digest: z.string(),
+  phrase: reveals('filtered').optional(),
+  digest: reveals('nothing'),
   /** POSIX shell, one line for each object, with the same guards as Ownerscope's own write. */
-  kubectl: z.string(),
+  kubectl: reveals('filtered'),
   forecast: forecastSchema,
   refusedBy: z.enum(['check', 'dry-run', 'read-only']).optional(),
   /** On a dump: performing it changes only what Ownerscope shows. */
@@ -39,12 +40,12 @@ export const planSchema = z.object({
 export type Plan = z.infer<typeof planSchema>;
 
 export const resultSchema = z.object({
-  uid: z.string(),
+  uid: reveals('uids'),
   outcome: outcomeSchema,
-  message: z.string(),
+  message: reveals('filtered'),
   object: refSchema.optional(),
   /** The action that takes it back. */
-  undo: actionSchema.optional(),
+  undo: reveals('object', actionSchema).optional(),
 });
 export type Result = z.infer<typeof resultSchema>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { auditEntrySchema, auditFilterSchema } from '@/lib/model/actions/audit';
 import { endpoint } from './endpoint';
 
@@ -10,5 +11,5 @@ export const auditEndpoint = endpoint({
     limit: z.number().int().min(1).max(1000).default(100),
     cursor: z.string().max(200).optional().describe('The `next` of the page before'),
   }),
-  response: z.object({ items: z.array(auditEntrySchema), next: z.string().optional() }),
+  response: z.object({ items: z.array(auditEntrySchema), next: reveals('nothing').optional() }),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { coverageSchema } from '@/lib/model/source/coverage';
 import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { connectionSchema } from '@/lib/model/source/connection';
@@ -6,7 +7,7 @@ import { endpoint } from './endpoint';
 
 /** Counts are of what the viewer may see. */
 export const clusterItemSchema = z.object({
-  name: z.string(),
+  name: reveals('nothing'),
   mode: z.enum(['live', 'dump', 'sample']),
   /** False for a context that nobody has opened yet. Any request for it starts the watch. */
   watched: z.boolean(),

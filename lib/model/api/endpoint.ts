@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { WithoutRule } from '@/lib/model/access/reveals';
 
 /** One route of the API. The server, the browser's client and the OpenAPI document all read it. */
 export interface Endpoint {
@@ -21,7 +22,14 @@ export interface Endpoint {
   status?: number;
 }
 
-export function endpoint<const Definition extends Endpoint>(definition: Definition): Definition {
+/** Fails to compile, and names the fields, unless the response says what each reveals. */
+type Complete<Response> = [WithoutRule<Response>] extends [never]
+  ? unknown
+  : { 'Give these fields a rule with `reveals`': WithoutRule<Response> };
+
+export function endpoint<const Definition extends Endpoint>(
+  definition: Definition & Complete<Definition['response']>,
+): Definition {
   return definition;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { findingSchema, findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { endpoint } from './endpoint';
 
@@ -17,7 +18,7 @@ export const findingsEndpoint = endpoint({
     items: z.array(findingSchema),
     /** How many match the filters, on all pages. */
     total: z.number(),
-    next: z.string().optional(),
+    next: reveals('uids').optional(),
     /** False while the cluster is still being read, when a short list proves nothing. */
     ready: z.boolean(),
   }),

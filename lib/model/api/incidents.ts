@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import {
   aftermathSchema,
   incidentFileSchema,
@@ -13,8 +14,8 @@ import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 import { endpoint } from './endpoint';
 
 const linkSchema = z.object({
-  id: z.string(),
-  url: z.string(),
+  id: reveals('nothing'),
+  url: reveals('nothing'),
   /** The link works on this machine only. */
   loopback: z.boolean(),
 });
@@ -42,7 +43,7 @@ export const incidentsEndpoint = endpoint({
     limit: z.number().int().min(1).max(200).default(50),
     cursor: z.string().max(200).optional().describe('The `next` of the page before'),
   }),
-  response: z.object({ items: z.array(incidentSummarySchema), next: z.string().optional() }),
+  response: z.object({ items: z.array(incidentSummarySchema), next: reveals('nothing').optional() }),
 });
 
 export const importIncidentEndpoint = endpoint({
@@ -78,7 +79,7 @@ export const deleteIncidentEndpoint = endpoint({
   method: 'DELETE',
   path: '/api/v1/incidents/{id}',
   summary: 'Delete an incident, and with it its link',
-  response: z.object({ id: z.string() }),
+  response: z.object({ id: reveals('nothing') }),
 });
 
 export const aftermathEndpoint = endpoint({
@@ -99,7 +100,7 @@ export const incidentMarkdownEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/incidents/{id}/markdown',
   summary: 'Export an incident as Markdown, for a postmortem',
-  response: z.string(),
+  response: reveals('filtered'),
   produces: 'text/markdown',
 });
 

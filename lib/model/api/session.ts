@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { endpoint } from './endpoint';
 
 /** Pages, not JSON: follow the first as a link, and post a form to the second. */
@@ -10,16 +11,16 @@ export const sessionEndpoint = endpoint({
   path: '/api/v1/session',
   summary: 'Say who is asking, and how this server is set up',
   response: z.object({
-    version: z.string(),
+    version: reveals('nothing'),
     auth: z.enum(['none', 'proxy', 'oidc']),
     /** Absent without sign-in. */
-    user: z.string().optional(),
-    groups: z.array(z.string()),
+    user: reveals('nothing').optional(),
+    groups: z.array(reveals('nothing')),
     /** In an admin group, as everyone is without sign-in. */
     admin: z.boolean(),
     readOnly: z.boolean(),
     /** The base of shared links, without a closing slash. */
-    baseUrl: z.string(),
+    baseUrl: reveals('nothing'),
     /** Such links work on this machine only. */
     loopback: z.boolean(),
   }),

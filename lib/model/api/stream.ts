@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 import { clusterItemSchema } from './clusters';
 import { endpoint } from './endpoint';
 
 /** Changes whenever its subject does. */
-const changedSchema = z.object({ revision: z.string() });
+const changedSchema = z.object({ revision: reveals('nothing') });
 
 /** The data of each event, by its name. A new stream starts with one of each; a resumed one, with what it missed. */
 export const streamEventsSchema = z.object({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { graphQuerySchema, neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
 import { refSchema } from '@/lib/model/objects/ref';
 import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
@@ -12,7 +13,11 @@ export type ListedObject = z.infer<typeof listedObjectSchema>;
 const objectListSchema = z.object({ items: z.array(listedObjectSchema), total: z.number() });
 export type ObjectList = z.infer<typeof objectListSchema>;
 
-const kindCountSchema = z.object({ groupKind: z.string(), kind: z.string(), count: z.number() });
+const kindCountSchema = z.object({
+  groupKind: reveals('nothing'),
+  kind: reveals('nothing'),
+  count: z.number(),
+});
 export type KindCount = z.infer<typeof kindCountSchema>;
 
 export const graphEndpoint = endpoint({
@@ -32,7 +37,7 @@ export const searchEndpoint = endpoint({
     namespace,
     limit: z.number().int().min(1).max(200).default(30),
   }),
-  response: objectListSchema.extend({ finalizers: z.array(z.string()) }),
+  response: objectListSchema.extend({ finalizers: z.array(reveals('filtered')) }),
 });
 
 export const overviewEndpoint = endpoint({
@@ -44,7 +49,7 @@ export const overviewEndpoint = endpoint({
     /** All of them, whatever the filter. `object` is absent if the Namespace itself is gone or unseen. */
     namespaces: z.array(
       z.object({
-        name: z.string(),
+        name: reveals('filtered'),
         object: refSchema.optional(),
         count: z.number(),
         terminating: z.boolean(),
@@ -72,7 +77,7 @@ export const objectsEndpoint = endpoint({
 });
 
 const finalizerUseSchema = z.object({
-  name: z.string(),
+  name: reveals('filtered'),
   holders: z.number(),
   terminating: z.number(),
   kinds: z.array(kindCountSchema),
@@ -101,7 +106,7 @@ export const holdersEndpoint = endpoint({
         judgement: judgementSchema,
         terminating: z.number(),
         /** As many as one action takes, the terminating ones first. */
-        uids: z.array(z.string()),
+        uids: z.array(reveals('uids')),
       }),
     ),
   }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { refSchema } from '@/lib/model/objects/ref';
 import { sentenceSchema } from '@/lib/model/text/sentence';
 
@@ -20,7 +21,7 @@ export type Controller = z.infer<typeof controllerSchema>;
 
 /** The verdict on one finalizer, and what it rests on. */
 export const judgementSchema = z.object({
-  name: z.string(),
+  name: reveals('object'),
   verdict: verdictSchema,
   /** The rule that decided. */
   basis: z.enum([
@@ -42,9 +43,9 @@ export const judgementSchema = z.object({
   remedy: sentenceSchema.optional(),
   known: z
     .object({
-      project: z.string(),
-      cleansUp: z.string().optional(),
-      ifRemoved: z.string().optional(),
+      project: reveals('nothing'),
+      cleansUp: reveals('nothing').optional(),
+      ifRemoved: reveals('nothing').optional(),
       risk: riskSchema.optional(),
     })
     .optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { fixSchema } from '@/lib/model/actions/action';
 import { causeSchema, findingSchema } from './finding';
 import { refSchema } from '@/lib/model/objects/ref';
@@ -29,16 +30,17 @@ const deletionSchema = z.object({
   /** What will block once the causes are cleared. */
   next: z.array(causeSchema),
   /** Kubernetes' own finalizers on the path, which need no help. */
-  clearsByItself: z.array(z.object({ object: refSchema, finalizer: z.string() })),
+  clearsByItself: z.array(z.object({ object: refSchema, finalizer: reveals('object') })),
 });
 export type Deletion = z.infer<typeof deletionSchema>;
 
 export const detailSchema = z.object({
   object: refSchema,
   createdAt: z.iso.datetime(),
-  labels: z.record(z.string(), z.string()),
+  labels: reveals('object', z.record(z.string(), z.string()), () => ({})),
   owners: z.array(
     refSchema.extend({
+      name: reveals('owner'),
       controller: z.boolean(),
       blockOwnerDeletion: z.boolean(),
       state: referenceStateSchema,
@@ -50,12 +52,12 @@ export const detailSchema = z.object({
   /** Cut; `dependentCount` is the full count. */
   dependents: z.array(refSchema),
   dependentCount: z.number(),
-  finalizers: z.array(judgementSchema),
+  finalizers: z.array(reveals('object', judgementSchema)),
   deletion: deletionSchema.nullable(),
   /** The findings that it is an affected object of, with its own causes in all but stuck deletions. */
   findings: z.array(findingSchema.pick({ id: true, type: true, severity: true, causes: true })),
   /** Tools that track it without an owner reference. The collector ignores these. */
-  managedBy: z.array(sentenceSchema.extend({ tool: z.string(), parent: refSchema.optional() })),
+  managedBy: z.array(sentenceSchema.extend({ tool: reveals('nothing'), parent: refSchema.optional() })),
   /** Best first. */
   likelyOwners: z.array(sentenceSchema.extend({ owner: refSchema })),
   /** Worth knowing but no trouble: a pause annotation, a shared object with no controller. */

@@ -1,25 +1,36 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { fixSchema } from '@/lib/model/actions/action';
 import { reasonSchema } from './reasons';
-import { refSchema } from '@/lib/model/objects/ref';
-import { sentenceSchema } from '@/lib/model/text/sentence';
+import { type Ref, refSchema } from '@/lib/model/objects/ref';
+import { hiddenPart, say, sentenceSchema } from '@/lib/model/text/sentence';
 import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
 
-export const causeSchema = sentenceSchema.extend({
+/** A sentence about `object`. If that is hidden, it keeps its place in a chain and loses its words. */
+export const troubleSchema = sentenceSchema.extend({
+  parts: reveals(
+    'object',
+    sentenceSchema.shape.parts,
+    (object: Ref) =>
+      say`The cause is in ${hiddenPart(object, 'name')}, which your rights do not let you see.`.parts,
+  ),
+});
+
+export const causeSchema = troubleSchema.extend({
   reason: reasonSchema,
   object: refSchema,
-  finalizer: z.string().optional(),
+  finalizer: reveals('object').optional(),
   verdict: verdictSchema.optional(),
-  judgement: judgementSchema.optional(),
+  judgement: reveals('object', judgementSchema).optional(),
   /** Equal for causes that are one trouble, such as one finalizer on many objects. */
-  key: z.string(),
+  key: reveals('names'),
   /** How many causes have this key, this one included; a list shows only a few of them. */
   alike: z.number(),
   /** It cannot clear by itself. */
   permanent: z.boolean(),
-  advice: sentenceSchema,
+  advice: reveals('object', sentenceSchema, () => say`Share this with someone who may list that kind there.`),
   /** The right fix first. Empty if it is outside Ownerscope's actions. */
-  fixes: z.array(fixSchema),
+  fixes: z.array(reveals('object', fixSchema)),
 });
 export type Cause = z.infer<typeof causeSchema>;
 
@@ -42,7 +53,7 @@ export type Severity = z.infer<typeof severitySchema>;
 
 export const findingSchema = sentenceSchema.extend({
   /** Stable for as long as the trouble lasts. */
-  id: z.string(),
+  id: reveals('uids'),
   type: findingTypeSchema,
   severity: severitySchema,
   /** "Platform eu-west", "212 Deployments". */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { referenceStateSchema } from './detail';
 import { causeSchema } from './finding';
 import { type Ref, refSchema } from '@/lib/model/objects/ref';
@@ -20,9 +21,9 @@ export type GraphQuery = z.infer<typeof graphQuerySchema>;
 
 const nodeBase = z.object({
   /** An object's UID; for any other node, stable while it is shown. */
-  id: z.string(),
+  id: reveals('uids'),
   /** The node that it hangs from when the graph is drawn as a tree. Always listed before it. */
-  parent: z.string().optional(),
+  parent: reveals('uids').optional(),
   /** It lies on the way to a cause. */
   onPath: z.boolean().optional(),
 });
@@ -41,7 +42,7 @@ const nodeSchema = z.discriminatedUnion('type', [
   /** Like siblings, folded. `members` is cut; `count` is the full count. */
   nodeBase.extend({
     type: z.literal('stack'),
-    kind: z.string(),
+    kind: reveals('nothing'),
     count: z.number(),
     terminating: z.number(),
     members: z.array(refSchema),
@@ -55,7 +56,7 @@ const nodeSchema = z.discriminatedUnion('type', [
   /** Its parent is its holder. */
   nodeBase.extend({
     type: z.literal('finalizer'),
-    name: z.string(),
+    name: reveals('filtered'),
     verdict: verdictSchema,
     builtIn: z.boolean(),
   }),
@@ -67,8 +68,8 @@ export type GraphNode = z.infer<typeof nodeSchema>;
 const edgeSchema = z.object({
   /** `source` owns, waits for, holds (a finalizer), is handled by (a controller), contains or has lost `target`. */
   type: z.enum(['owns', 'waits', 'holds', 'handled-by', 'contains', 'lost']),
-  source: z.string(),
-  target: z.string(),
+  source: reveals('uids'),
+  target: reveals('uids'),
   /** The rest describe an owner reference. */
   controller: z.boolean().optional(),
   blockOwnerDeletion: z.boolean().optional(),
@@ -78,7 +79,7 @@ export type GraphEdge = z.infer<typeof edgeSchema>;
 
 export const neighbourhoodSchema = z.object({
   /** The id of the node that it was drawn around. */
-  focus: z.string(),
+  focus: reveals('uids'),
   view: graphViewSchema,
   nodes: z.array(nodeSchema),
   edges: z.array(edgeSchema),

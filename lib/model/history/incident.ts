@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { auditEntrySchema, clusterIdentitySchema } from '@/lib/model/actions/audit';
 import { coverageSchema } from '@/lib/model/source/coverage';
 import { detailSchema } from '@/lib/model/diagnosis/detail';
@@ -15,8 +16,8 @@ export const titleSchema = z.string().trim().min(1).max(MAX_TITLE_LENGTH);
 export const notesSchema = z.string().max(MAX_NOTES_LENGTH);
 
 /** The screen as its author saw it. */
-const sceneSchema = z.object({
-  uid: z.string(),
+export const sceneSchema = z.object({
+  uid: reveals('uids'),
   /** By the cluster's clock, from which the ages on the screen are counted. */
   capturedAt: z.iso.datetime(),
   findings: z.array(findingSchema),
@@ -35,27 +36,27 @@ const captureSchema = z.object({
   /** Of the object's worst finding, if it had any. */
   severity: severitySchema.optional(),
   capturedAt: z.iso.datetime(),
-  capturedBy: z.string(),
+  capturedBy: reveals('nothing'),
 });
 
 /** What never changes of an incident, apart from its scene. */
 export const incidentHeaderSchema = captureSchema.extend({
   /** Present if it came from a file. The rest is then only what that file claims. */
-  imported: z.object({ at: z.iso.datetime(), by: z.string() }).optional(),
+  imported: z.object({ at: z.iso.datetime(), by: reveals('nothing') }).optional(),
 });
 export type IncidentHeader = z.infer<typeof incidentHeaderSchema>;
 
 export const incidentSummarySchema = incidentHeaderSchema.extend({
-  id: z.string(),
-  url: z.string(),
-  title: z.string(),
+  id: reveals('nothing'),
+  url: reveals('nothing'),
+  title: reveals('filtered'),
   /** The caller may edit and delete it. */
   editable: z.boolean(),
 });
 export type IncidentSummary = z.infer<typeof incidentSummarySchema>;
 
 export const incidentSchema = incidentSummarySchema.extend({
-  notes: z.string(),
+  notes: reveals('filtered'),
   /** Goes up with each edit. */
   revision: z.number(),
   scene: sceneSchema,
@@ -74,9 +75,9 @@ export type ObjectState = z.infer<typeof objectStateSchema>;
 export const aftermathSchema = z.object({
   /** `unresolved`: a finding other than a stuck deletion lasts. `unchanged`: it had no trouble, and has none. */
   state: z.enum(['stuck', 'deleting', 'unresolved', 'resolved', 'recreated', 'gone', 'unchanged', 'unknown']),
-  message: z.string(),
+  message: reveals('filtered'),
   /** Where this server shows it live. Without `uid` if neither the object nor a successor is there. */
-  live: z.object({ cluster: z.string(), uid: z.string().optional() }).optional(),
+  live: z.object({ cluster: reveals('nothing'), uid: reveals('uids').optional() }).optional(),
   /** The shared object first, then the others that were drawn. */
   objects: z.array(objectStateSchema),
   /** The latest writes to the objects in the scene, newest first. */
@@ -103,8 +104,8 @@ export const INCIDENT_VERSION = 1;
 export const incidentFileSchema = captureSchema.extend({
   format: z.literal(INCIDENT_FORMAT),
   version: z.literal(INCIDENT_VERSION),
-  title: titleSchema,
-  notes: notesSchema,
+  title: reveals('filtered', titleSchema),
+  notes: reveals('filtered', notesSchema),
   scene: sceneSchema,
   /** Those taken between capture and export. */
   actions: z.array(auditEntrySchema),

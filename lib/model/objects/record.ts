@@ -1,13 +1,14 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import type { Facts } from './facts';
 import type { Links } from '@/lib/model/relations/links';
 import type { GroupKind, Ref } from './ref';
 
 export const ownerReferenceSchema = z.object({
-  apiVersion: z.string(),
-  kind: z.string(),
-  name: z.string(),
-  uid: z.string(),
+  apiVersion: reveals('nothing'),
+  kind: reveals('nothing'),
+  name: reveals('owner'),
+  uid: reveals('owner'),
   controller: z.boolean(),
   blockOwnerDeletion: z.boolean(),
 });

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 
 export const refSchema = z.object({
-  apiVersion: z.string(),
-  kind: z.string(),
-  namespace: z.string().optional(),
-  name: z.string(),
-  uid: z.string(),
+  apiVersion: reveals('nothing'),
+  kind: reveals('nothing'),
+  namespace: reveals('identity').optional(),
+  name: reveals('identity'),
+  uid: reveals('identity'),
   /** A placeholder for what the viewer may not see: it has no name, no namespace and a made-up UID. */
   hidden: z.literal(true).optional(),
 });

@@ -1,14 +1,15 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 
 const coverageStateSchema = z.enum(['syncing', 'live', 'stale', 'forbidden', 'failed']);
 export type CoverageState = z.infer<typeof coverageStateSchema>;
 
 /** How well one kind is seen: in one namespace or, without `namespace`, across the cluster. */
 export const kindCoverageSchema = z.object({
-  groupKind: z.string(),
-  namespace: z.string().optional(),
+  groupKind: reveals('nothing'),
+  namespace: reveals('filtered').optional(),
   state: coverageStateSchema,
-  message: z.string().optional(),
+  message: reveals('filtered').optional(),
 });
 export type KindCoverage = z.infer<typeof kindCoverageSchema>;
 
@@ -22,6 +23,6 @@ export const coverageSchema = z.object({
   /** What is stale, forbidden or failed. A broken API group is listed under its group and version. */
   gaps: z.array(kindCoverageSchema),
   /** The namespaces that watching is limited to; absent if it is not. */
-  namespaces: z.array(z.string()).optional(),
+  namespaces: z.array(reveals('filtered')).optional(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;

@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import { reveals } from '@/lib/model/access/reveals';
 import { type Ref, refOf, refSchema } from '@/lib/model/objects/ref';
 
 const partSchema = z.object({
-  text: z.string(),
+  text: reveals('ref'),
   style: z.enum(['name', 'code', 'quote']).optional(),
   /** The object that the text names or was read from. Who may not see it does not get the text. */
   ref: refSchema.optional(),
 });
 export type Part = z.infer<typeof partSchema>;
 
-/** Plain words, and the same words in parts, so that names can be linked, escaped or withheld. */
-export const sentenceSchema = z.object({ summary: z.string(), parts: z.array(partSchema) });
+/** Plain words, and the same words in parts, so that names can be linked, escaped or redacted. */
+export const sentenceSchema = z.object({ summary: reveals('parts'), parts: z.array(partSchema) });
 export type Sentence = z.infer<typeof sentenceSchema>;
 
 type Insert = string | number | Ref | Part | Sentence;
@@ -40,6 +41,11 @@ export function say(texts: TemplateStringsArray, ...inserts: Insert[]): Sentence
 /** An identifier, such as a finalizer. `source` is the object that it was read from, if not the subject. */
 export function code(text: string, source?: Ref): Part {
   return source ? { text, style: 'code', ref: refOf(source) } : { text, style: 'code' };
+}
+
+/** What is left of a part whose object may not be seen. */
+export function hiddenPart(placeholder: Ref, style: Part['style']): Part {
+  return { text: style === 'name' ? `${placeholder.kind} (hidden)` : '(hidden)', ref: placeholder };
 }
 
 /** Free text that was read from `source`, such as a condition's message. */
