@@ -54,6 +54,8 @@ const engine: Part = {
       target: 'node24',
       metafile: true,
       external: ['next', 'pg-native'],
+      // Its default build is UMD, whose imports a bundler cannot follow.
+      alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
       define: { 'process.env.NODE_ENV': '"production"' },
       // Bundled CommonJS packages still `require` Node's own modules.
       banner: {

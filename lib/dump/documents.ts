@@ -1,5 +1,6 @@
+import { stripVTControlCharacters } from 'node:util';
+import { decodeText } from '@/lib/model/encoding';
 import { Problem } from '@/lib/model/errors/problem';
-import { decode } from './decode';
 import type { DumpFile } from './files';
 import { jsonDocuments } from './json-documents';
 import { type Limits, tooLarge } from './limits';
@@ -19,7 +20,10 @@ const NOISE = new RegExp(
   'gm',
 );
 /** `kubectl cluster-info dump` prints each container's log between its lists. */
-const LOG_MARK = /^==== (START|END) logs for .*/gm;
+const LOG_START = '==== START logs for ';
+const LOG_END = '==== END logs for ';
+const LOG = new RegExp(`${LOG_START}[^]*?${LOG_END}.*|${LOG_END}.*`, 'g');
+const [NEWLINE, SPACE] = [0x0a, 0x20];
 /** A support bundle puts this in place of what it redacts, where YAML would take it for an alias. */
 const REDACTION = '***HIDDEN***';
 const JSON_START = /^[ \t]*(?:\{|\[(?=\s*[{[\]]))/m;
@@ -29,16 +33,24 @@ const LOOKS_SAVED =
 const HAS_UID = /\buid["']?:/;
 const TEMPLATE = /\{\{/;
 
-/** The line numbers stay as they were. */
-function withoutNoise(text: string): string {
-  let kept = '';
-  let from = 0;
-  for (const { 0: line, 1: mark, index } of text.matchAll(LOG_MARK)) {
-    const before = text.slice(from, index);
-    kept += mark === 'START' ? before : before.replace(/[^\n]+/g, '');
-    from = index + line.length;
+/** A log may hold any bytes, so it is blanked before the file is decoded. The line numbers stay as they were. */
+function blankLogs(bytes: Buffer): void {
+  for (let at = bytes.indexOf(LOG_START); at >= 0; at = bytes.indexOf(LOG_START, at)) {
+    const end = bytes.indexOf(LOG_END, at);
+    if (end < 0) return;
+    for (; at < end; at++) if (bytes[at] !== NEWLINE) bytes[at] = SPACE;
   }
-  return (kept + text.slice(from)).replace(NOISE, '').replaceAll(REDACTION, 'HIDDEN');
+}
+
+/** Without colours, carriage returns, or the marks that joining files leaves. The line numbers stay as they were. */
+function textOf({ bytes, path }: DumpFile): string {
+  blankLogs(bytes);
+  return stripVTControlCharacters(decodeText(bytes, path, 422))
+    .replace(/\r{1,2}\n|\r/g, '\n')
+    .replaceAll('\ufeff', '')
+    .replace(LOG, (log) => log.replace(/[^\n]+/g, ''))
+    .replace(NOISE, '')
+    .replaceAll(REDACTION, 'HIDDEN');
 }
 
 /** Settings and chart templates lie beside dumps, and are not the reader's to judge. */
@@ -56,7 +68,7 @@ function parse(text: string, path: string, { nesting, yamlBytes }: Limits): unkn
 
 /** The JSON or YAML documents in a file. A broken one is an error, unless it has nothing to do with Kubernetes. */
 export function documentsIn(file: DumpFile, limits: Limits): unknown[] {
-  const text = withoutNoise(decode(file.bytes));
+  const text = textOf(file);
   if (!file.isNamed && isUnrelated(text)) return [];
   try {
     return parse(text, file.path, limits).filter((document) => document !== null && document !== undefined);

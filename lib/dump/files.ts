@@ -3,12 +3,11 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
 import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
-import { encodingOf } from '@/lib/model/encoding';
 import { formatCount } from '@/lib/model/text/sentence';
-import { decode } from './decode';
 import { type Limits, tooLarge } from './limits';
 
 export type Bytes = AsyncIterable<Uint8Array>;
@@ -43,7 +42,7 @@ function isWanted(path: string): boolean {
 /** A file that is not named as JSON or YAML is read only if it begins like a saved object. */
 function looksLikeData(path: string, head: Buffer): boolean {
   if (/\.(json|jsonl|ndjson|ya?ml)(\.gz)?$/i.test(path)) return true;
-  const text = decode(head);
+  const text = legacyHookDecode(head);
   return /\bapiVersion"?:/.test(text) && /\b(items|uid)"?:/.test(text);
 }
 
@@ -124,12 +123,10 @@ export class FileFinder {
         yield* this.inTar(all, place);
       } else if (magic.startsWith('PK\x03\x04') || magic.startsWith('PK\x05\x06')) {
         yield* this.inZip(await this.collect(all, path, size), place);
-      } else if (encodingOf(head) && (isNamed || looksLikeData(path, head))) {
+      } else if (isNamed || looksLikeData(path, head)) {
         const text = await this.collect(all, path, size);
         this.countBytes(text.length, 'read');
         yield { path, bytes: text, isNamed };
-      } else if (isNamed) {
-        throw new Problem(422, `${path} is neither text nor a .tar, .gz or .zip archive.`);
       } else if (layers > 0) {
         // An archive goes on only once its entry has been read.
         for await (const chunk of all) this.countBytes(chunk.length, 'read');

@@ -42,7 +42,15 @@ describe('gives the same records for', () => {
     'items whose kind only the path tells': () => readFolder({ 'configmaps/shop.json': json(bare) }),
     'a BOM and CRLF': () => readFile(`\ufeff${asYaml.replaceAll('\n', '\r\n')}`),
     'UTF-16 from PowerShell': () => readFile(utf16(`\ufeff${asJson.replaceAll('\n', '\r\n')}`)),
-    'UTF-16, big-endian and unmarked': () => readFile(utf16(asYaml).swap16()),
+    'UTF-16, big-endian': () => readFile(utf16(`\ufeff${asYaml}`).swap16()),
+    'a log that is not text': () =>
+      readFile(
+        Buffer.concat([
+          Buffer.from(`${asJson}==== START logs for a ====\n`),
+          Buffer.from([0xff, 0]),
+          Buffer.from('\n==== END logs for a ====\n'),
+        ]),
+      ),
     'warnings around JSON': () => readFile(`${WARNINGS}${asJson}Error from server (Forbidden): no\n`),
     'warnings above YAML': () => readFile(WARNINGS + asYaml),
     'terminal colours': () => readFile(asYaml.replaceAll('kind', '\x1b[36mkind\x1b[0m')),
@@ -138,7 +146,9 @@ describe('says what is wrong with', () => {
     ['manifests', () => readFile(UNRELATED['manifest.yaml']), 'without a UID'],
     ['kindless objects', () => readFile(json(list(bare))), 'what kind they are'],
     ['an incident', () => readFile(json({ format: 'ownerscope-incident' })), 'Incidents page'],
-    ['an image', () => readFile(Buffer.from('\x89PNG\0\0\0\0')), 'neither text nor'],
+    ['an image', () => readFile(Buffer.from('\x89PNG\0\0\0\0')), 'it is binary'],
+    ['UTF-16 without a mark', () => readFile(utf16('apiVersion: v1')), 'UTF-16 without a byte order mark'],
+    ['a Windows code page', () => readFile(Buffer.from(asYaml, 'latin1')), 'saved is not UTF-8'],
     [
       'a cut archive',
       async () => readFile(gzipSync(await tar({ 'cm.json': asJson })).subarray(0, 200)),

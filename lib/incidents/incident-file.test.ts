@@ -16,7 +16,6 @@ test.each([
   ['as it was exported', Buffer.from(text)],
   ['with a byte-order mark and CRLF', Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`)],
   ['as UTF-16 from PowerShell', Buffer.from(`\uFEFF${text}`, 'utf16le')],
-  ['as UTF-16 without a mark', Buffer.from(text, 'utf16le')],
   ['as big-endian UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
 ])('a file of version 1 opens whole %s', (_, bytes) => {
   expect(readIncidentFile(bytes)).toEqual(JSON.parse(text));
@@ -26,6 +25,7 @@ test.each([
   ['an empty file', Buffer.alloc(0), /is empty/],
   ['a cut file', Buffer.from(text.slice(0, 900)), /cut short/],
   ['another encoding', Buffer.from('{"title": "Ärger"}', 'latin1'), /not UTF-8/],
+  ['UTF-16 without a mark', Buffer.from(text, 'utf16le'), /byte order mark/],
   ['a dump', Buffer.from('{"kind": "List", "items": []}'), /not an incident file/],
   ['a newer version', Buffer.from('{"format": "ownerscope-incident", "version": 2}'), /version 2.*Upgrade/],
   ['a wrong value', spoilt((file) => (file.capturedAt = 'yesterday')), /damaged: capturedAt/],

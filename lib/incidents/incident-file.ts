@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { encodingOf } from '@/lib/model/encoding';
+import { decodeText } from '@/lib/model/encoding';
 import {
   INCIDENT_FORMAT,
   INCIDENT_VERSION,
@@ -14,12 +14,7 @@ const MAX_NODES = 2_000;
 const envelopeSchema = z.object({ format: z.literal(INCIDENT_FORMAT), version: z.number().int().min(1) });
 
 function parse(bytes: Uint8Array): unknown {
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Problem(400, 'The file is not UTF-8 or UTF-16 text. Use it as it was exported.', { cause });
-  }
+  const text = decodeText(bytes, 'The file');
   if (text.trim() === '') throw new Problem(400, 'The file is empty.');
   try {
     return JSON.parse(text);

@@ -1,9 +1,16 @@
-/** Of a file that begins with these bytes; nothing if it is not text. PowerShell's `>` writes UTF-16. */
-export function encodingOf(head: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' | undefined {
-  const [first, second, third, fourth] = head;
-  if (first === 0xff && second === 0xfe) return third === 0 && fourth === 0 ? undefined : 'utf-16le';
-  if (first === 0xfe && second === 0xff) return 'utf-16be';
-  if (first && second === 0 && third && fourth === 0) return 'utf-16le';
-  if (first === 0 && second && third === 0 && fourth) return 'utf-16be';
-  return head.subarray(0, 64).includes(0) ? undefined : 'utf-8';
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js';
+import { Problem } from '@/lib/model/errors/problem';
+
+/** A user's file as text: UTF-8, or what its byte order mark says. `name` begins the `Problem` for any other bytes. */
+export function decodeText(bytes: Uint8Array, name: string, status = 400): string {
+  const refusal = (why: string): Problem => new Problem(status, `${name} ${why}. Save it as UTF-8.`);
+  let text: string;
+  try {
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw refusal('is not UTF-8, nor UTF-16 with a byte order mark');
+  }
+  if (text.includes('\0'))
+    throw refusal('has zero bytes, so it is binary, UTF-32, or UTF-16 without a byte order mark');
+  return text;
 }

@@ -6,6 +6,7 @@ import {
   diagnosisConfigSchema,
   type DiagnosisSettings,
 } from '@/lib/model/diagnosis/config';
+import { decodeText } from '@/lib/model/encoding';
 import { describeMistake } from '@/lib/model/errors/mistakes';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
 import type { SourceOptions } from './settings';
@@ -50,11 +51,13 @@ export function parseConfig(text: string, file: string): DiagnosisConfig {
 }
 
 function readConfig(file: string): string {
+  let bytes: Buffer;
   try {
-    return readFileSync(file, 'utf8');
+    bytes = readFileSync(file);
   } catch (cause) {
     throw new Problem(400, `The --config file ${file} cannot be read: ${messageOf(cause)}`, { cause });
   }
+  return decodeText(bytes, `The --config file ${file}`);
 }
 
 export function diagnosisSettingsOf({ stuckAfter, config: file }: SourceOptions): DiagnosisSettings {

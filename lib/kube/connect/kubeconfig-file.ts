@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { decodeText } from '@/lib/model/encoding';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
 
 const HEADING = ['apiVersion', 'kind', 'preferences'];
@@ -76,12 +77,13 @@ function anchorPaths({ clusters, users }: KubeconfigFile, folder: string): void 
 /** Its errors give a place and never quote the file, which holds credentials. */
 export function readKubeconfigFile(file: string): KubeconfigFile {
   const broken = (why: string): Problem => new Problem(500, `The kubeconfig ${file} ${why}.`);
-  let source: string;
+  let bytes: Buffer;
   try {
-    source = readFileSync(file, 'utf8');
+    bytes = readFileSync(file);
   } catch (error) {
     throw broken(`cannot be read: ${messageOf(error)}`);
   }
+  const source = decodeText(bytes, `The kubeconfig ${file}`, 500);
   const document = parseDocument(source, { uniqueKeys: false, merge: true });
   const [mistake] = document.errors;
   if (mistake) throw broken(`is not valid YAML at line ${mistake.linePos?.[0].line ?? 1}`);
