@@ -1,8 +1,9 @@
 import { ownedBy } from '../cluster/objects';
 import { ANY_SCHEMA, type Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
+import { reportCase } from '../support/side-by-side';
 import { until } from '../support/until';
-import { foretells, named, playAll, warnsOf } from './foretell';
+import { type Case, forecasting, foretells, named, warnsOf } from './foretell';
 import { deletion, HOLD, Operator, removal } from './operator';
 
 /** What goes with a CRD once it has no instance left. */
@@ -12,156 +13,151 @@ const definitionOf = ({ group }: Stage, plural: string) => [
 ];
 const dataOf = ({ namespace }: Stage) => [`PersistentVolume/${namespace}`, 'PersistentVolumeClaim/data'];
 
-async function namespaceWithPod(operator: Operator, s: Stage) {
-  const pod = await s.pod('worker', { finalizers: [HOLD] });
-  const secret = await s.secret('credentials');
-  await s.boundClaim('data', s.namespace, 'Delete');
-  const namespace = await s.get(`namespace/${s.namespace}`);
-  await warnsOf(operator, deletion(namespace), 'is destroyed once the hang is cleared');
-  await foretells(operator, s, deletion(namespace), {
-    gone: [],
-    stuck: [`Namespace/${s.namespace}`, 'Pod/worker'],
-  });
-  expect((await s.get(secret)).metadata.deletionTimestamp).toBeUndefined();
-  const contents = ['Pod/worker', 'Secret/credentials', 'ServiceAccount/default', ...dataOf(s)];
-  const gone = ['ConfigMap/kube-root-ca.crt', `Namespace/${s.namespace}`, ...contents];
-  await foretells(operator, s, removal(pod), { gone, stuck: [] });
-}
+const CASES: Record<string, Case> = {
+  'a namespace keeps its other contents while a Pod remains': async (operator, s) => {
+    const pod = await s.pod('worker', { finalizers: [HOLD] });
+    const secret = await s.secret('credentials');
+    await s.boundClaim('data', s.namespace, 'Delete');
+    const namespace = await s.get(`namespace/${s.namespace}`);
+    await warnsOf(operator, deletion(namespace), 'is destroyed once the hang is cleared');
+    await foretells(operator, s, deletion(namespace), {
+      gone: [],
+      stuck: [`Namespace/${s.namespace}`, 'Pod/worker'],
+    });
+    expect((await s.get(secret)).metadata.deletionTimestamp).toBeUndefined();
+    const contents = ['Pod/worker', 'Secret/credentials', 'ServiceAccount/default', ...dataOf(s)];
+    const gone = ['ConfigMap/kube-root-ca.crt', `Namespace/${s.namespace}`, ...contents];
+    await foretells(operator, s, removal(pod), { gone, stuck: [] });
+  },
 
-async function definitionWithLiveController(operator: Operator, s: Stage) {
-  const crd = await s.crd('Bucket');
-  const definition = `CustomResourceDefinition/${crd.metadata.name}`;
-  await s.operator('bucket-operator', 'buckets', 'ready');
-  await s.cr('Bucket', 'scratch');
-  await s.addFinalizer(await s.cr('Bucket', 'assets'), `${s.group}/empty`, 'bucket-operator');
-  await expect
-    .poll(async () => (await operator.plan(deletion(crd))).forecast.hangs)
-    .toMatchObject([{ verdict: 'alive', clears: true }]);
-  const plan = await foretells(operator, s, deletion(crd), {
-    gone: ['Bucket/scratch'],
-    stuck: ['Bucket/assets', definition],
-  });
-  expect(named(plan.forecast.afterwards!.gone)).toEqual(
-    [...definitionOf(s, 'buckets'), 'Bucket/assets'].sort(),
-  );
-  expect(plan.forecast.afterwards!.stuckCount).toBe(0);
-}
+  'a CRD waits for an instance whose controller is alive': async (operator, s) => {
+    const crd = await s.crd('Bucket');
+    const definition = `CustomResourceDefinition/${crd.metadata.name}`;
+    await s.operator('bucket-operator', 'buckets', 'ready');
+    await s.cr('Bucket', 'scratch');
+    await s.addFinalizer(await s.cr('Bucket', 'assets'), `${s.group}/empty`, 'bucket-operator');
+    await expect
+      .poll(async () => (await operator.plan(deletion(crd))).forecast.hangs)
+      .toMatchObject([{ verdict: 'alive', clears: true }]);
+    const plan = await foretells(operator, s, deletion(crd), {
+      gone: ['Bucket/scratch'],
+      stuck: ['Bucket/assets', definition],
+    });
+    expect(named(plan.forecast.afterwards!.gone)).toEqual(
+      [...definitionOf(s, 'buckets'), 'Bucket/assets'].sort(),
+    );
+    expect(plan.forecast.afterwards!.stuckCount).toBe(0);
+  },
 
-async function volumeInUse(operator: Operator, s: Stage) {
-  const { claim, volume } = await s.boundClaim('data', s.namespace);
-  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
-  await s.pod('unscheduled', {}, { volumes });
-  const node = await s.node(s.namespace);
-  const user = await s.pod('user', {}, { volumes, nodeName: node.metadata.name });
-  // A Pod that has ended needs no kubelet to go, and holds the claim all the same.
-  await s.setStatus(user, { phase: 'Succeeded' });
-  const both = dataOf(s);
-  await foretells(operator, s, deletion(volume), { gone: [], stuck: both.slice(0, 1) });
-  const { forecast } = await foretells(operator, s, deletion(claim), { gone: [], stuck: both });
-  expect(forecast.hangs).toMatchObject([{ summary: expect.stringContaining('Pod user') }]);
-  await foretells(operator, s, deletion(user), { gone: [...both, 'Pod/user'], stuck: [] });
-}
+  'a volume waits for its claim, and that for a Pod that has ended': async (operator, s) => {
+    const { claim, volume } = await s.boundClaim('data', s.namespace);
+    const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
+    await s.pod('unscheduled', {}, { volumes });
+    const node = await s.node(s.namespace);
+    const user = await s.pod('user', {}, { volumes, nodeName: node.metadata.name });
+    // A Pod that has ended needs no kubelet to go, and holds the claim all the same.
+    await s.setStatus(user, { phase: 'Succeeded' });
+    const both = dataOf(s);
+    await foretells(operator, s, deletion(volume), { gone: [], stuck: both.slice(0, 1) });
+    const { forecast } = await foretells(operator, s, deletion(claim), { gone: [], stuck: both });
+    expect(forecast.hangs).toMatchObject([{ summary: expect.stringContaining('Pod user') }]);
+    await foretells(operator, s, deletion(user), { gone: [...both, 'Pod/user'], stuck: [] });
+  },
 
-async function definitionBehindDeadWebhook(operator: Operator, s: Stage) {
-  const crd = await s.crd('Database');
-  await s.collectorWatches('Database');
-  const database = await s.cr('Database', 'db');
-  await s.patch((await s.boundClaim('data', s.namespace, 'Delete')).claim, { metadata: ownedBy(database) });
-  await operator.engine.seen(await s.deadWebhook(s.group, 'databases', 'UPDATE', 'DELETE'));
-  await until('the webhook to refuse', () => s.webhookRefuses(database));
-  await warnsOf(operator, deletion(crd), 'The data of PersistentVolumeClaim data (1Gi)');
-  const gone = [...definitionOf(s, 'databases'), 'Database/db', ...dataOf(s)];
-  await foretells(operator, s, deletion(crd), { gone });
-}
+  "a CRD's instances go in spite of a dead webhook": async (operator, s) => {
+    const crd = await s.crd('Database');
+    await s.collectorWatches('Database');
+    const database = await s.cr('Database', 'db');
+    await s.patch((await s.boundClaim('data', s.namespace, 'Delete')).claim, { metadata: ownedBy(database) });
+    await operator.engine.seen(await s.deadWebhook(s.group, 'databases', 'UPDATE', 'DELETE'));
+    await until('the webhook to refuse', () => s.webhookRefuses(database));
+    await warnsOf(operator, deletion(crd), 'The data of PersistentVolumeClaim data (1Gi)');
+    const gone = [...definitionOf(s, 'databases'), 'Database/db', ...dataOf(s)];
+    await foretells(operator, s, deletion(crd), { gone });
+  },
 
-async function idleConversionWebhook(operator: Operator, s: Stage) {
-  const crd = await s.crd('Cache');
-  await s.collectorWatches('Cache');
-  const parent = await s.configMap('parent');
-  const cache = await s.cr('Cache', 'hot', ownedBy(parent));
-  await s.patch((await s.boundClaim('data', s.namespace, 'Delete')).claim, { metadata: ownedBy(cache) });
-  const versions = ['v1', 'v1beta1'].map((name) => ({
-    name,
-    storage: name === 'v1',
-    served: true,
-    schema: ANY_SCHEMA,
-  }));
-  const clientConfig = { service: { namespace: s.namespace, name: 'uninstalled-webhook' } };
-  const conversion = { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } };
-  await s.patch(crd, { spec: { versions, conversion } });
-  await until(
-    'the engine to see both versions',
-    () => operator.engine.graph.kind(`Cache.${s.group}`)?.apiVersions[1],
-  );
-  await foretells(operator, s, deletion(parent), { gone: ['ConfigMap/parent', 'Cache/hot', ...dataOf(s)] });
-  await s.delete(crd);
-}
+  'a dead conversion webhook that is not called holds nothing': async (operator, s) => {
+    const crd = await s.crd('Cache');
+    await s.collectorWatches('Cache');
+    const parent = await s.configMap('parent');
+    const cache = await s.cr('Cache', 'hot', ownedBy(parent));
+    await s.patch((await s.boundClaim('data', s.namespace, 'Delete')).claim, { metadata: ownedBy(cache) });
+    const versions = ['v1', 'v1beta1'].map((name) => ({
+      name,
+      storage: name === 'v1',
+      served: true,
+      schema: ANY_SCHEMA,
+    }));
+    const clientConfig = { service: { namespace: s.namespace, name: 'uninstalled-webhook' } };
+    const conversion = { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } };
+    await s.patch(crd, { spec: { versions, conversion } });
+    await until(
+      'the engine to see both versions',
+      () => operator.engine.graph.kind(`Cache.${s.group}`)?.apiVersions[1],
+    );
+    await foretells(operator, s, deletion(parent), { gone: ['ConfigMap/parent', 'Cache/hot', ...dataOf(s)] });
+    await s.delete(crd);
+  },
 
-async function definitionThatServesNothing(operator: Operator, s: Stage) {
-  const crd = await s.crd('Relic');
-  await s.cr('Relic', 'last');
-  await s.patch(crd, [{ op: 'replace', path: '/spec/versions/0/served', value: false }]);
-  await expect
-    .poll(async () => (await operator.plan(deletion(crd))).forecast.unseen)
-    .toContainEqual(expect.objectContaining({ summary: expect.stringContaining('serves no version') }));
-}
+  'the instances of a CRD that serves no version are said to be unseen': async (operator, s) => {
+    const crd = await s.crd('Relic');
+    await s.cr('Relic', 'last');
+    await s.patch(crd, [{ op: 'replace', path: '/spec/versions/0/served', value: false }]);
+    await expect
+      .poll(async () => (await operator.plan(deletion(crd))).forecast.unseen)
+      .toContainEqual(expect.objectContaining({ summary: expect.stringContaining('serves no version') }));
+  },
 
-async function deadWebhookOnFinalize(operator: Operator, s: Stage) {
-  const webhook = await s.deadWebhook('', 'namespaces/finalize', 'UPDATE');
-  const contents = ['ConfigMap/kube-root-ca.crt', 'ServiceAccount/default'];
-  const namespace = `Namespace/${s.namespace}`;
-  const action = deletion(await s.get(namespace));
-  const { forecast } = await foretells(operator, s, action, { gone: contents, stuck: [namespace] });
-  expect(forecast.hangs).toMatchObject([{ reason: 'admission-webhook' }]);
-  const causes = operator.engine.diagnosis.findings().flatMap(({ finding }) => finding.causes);
-  expect(causes).toContainEqual(
-    expect.objectContaining({
-      reason: 'admission-webhook',
-      object: expect.objectContaining({ name: s.namespace }),
+  'a dead webhook on finalize holds a namespace until it is deleted': async (operator, s) => {
+    const webhook = await s.deadWebhook('', 'namespaces/finalize', 'UPDATE');
+    const contents = ['ConfigMap/kube-root-ca.crt', 'ServiceAccount/default'];
+    const namespace = `Namespace/${s.namespace}`;
+    const action = deletion(await s.get(namespace));
+    const { forecast } = await foretells(operator, s, action, { gone: contents, stuck: [namespace] });
+    expect(forecast.hangs).toMatchObject([{ reason: 'admission-webhook' }]);
+    const causes = operator.engine.diagnosis.findings().flatMap(({ finding }) => finding.causes);
+    expect(causes).toContainEqual(
+      expect.objectContaining({
+        reason: 'admission-webhook',
+        object: expect.objectContaining({ name: s.namespace }),
+      }),
+    );
+    const gone = [`ValidatingWebhookConfiguration/${s.namespace}`, namespace];
+    await foretells(operator, s, deletion(webhook), { gone });
+  },
+
+  'a Pod and its ephemeral claim wait for a dead Node, and not for each other': async (operator, s) => {
+    const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+    const volumes = [{ name: 'scratch', ephemeral: { volumeClaimTemplate: { spec } } }];
+    await s.node(s.namespace, 'Unknown');
+    const pod = await s.pod('cache', {}, { volumes, nodeName: s.namespace });
+    await until('the claim', () => s.find('pvc/cache-scratch'));
+    const stuck = ['PersistentVolumeClaim/cache-scratch', 'Pod/cache'];
+    const { forecast } = await foretells(operator, s, deletion(pod, 'Foreground'), { stuck });
+    expect(forecast.hangs).toMatchObject([{ reason: 'node-unreachable' }]);
+  },
+
+  'a VolumeAttributesClass goes once its only claim does': async (operator, s) => {
+    const fields = { driverName: 'disk.example.com', parameters: { iops: '500' } };
+    const made = await s.make('storage.k8s.io/v1', 'VolumeAttributesClass', s.namespace, {}, fields);
+    await until('the class to be protected', async () => (await s.get(made)).metadata.finalizers);
+    const claim = await s.claim('data', { volumeAttributesClassName: s.namespace });
+    const action = { ...deletion(made), uids: [made.metadata.uid, claim.metadata.uid] };
+    const gone = ['PersistentVolumeClaim/data', `VolumeAttributesClass/${s.namespace}`];
+    await expect
+      .poll(async () => (await operator.plan(deletion(made))).forecast.hangs)
+      .toMatchObject([{ reason: 'class-in-use' }]);
+    await foretells(operator, s, action, { gone });
+  },
+};
+
+for (const title of Object.keys(CASES))
+  test(title, ({ cluster, engine }) =>
+    reportCase(CASES, async () => {
+      const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+      return forecasting(operator, cluster, 'containers');
     }),
   );
-  const gone = [`ValidatingWebhookConfiguration/${s.namespace}`, namespace];
-  await foretells(operator, s, deletion(webhook), { gone });
-}
-
-async function ephemeralClaimOnDeadNode(operator: Operator, s: Stage) {
-  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-  const volumes = [{ name: 'scratch', ephemeral: { volumeClaimTemplate: { spec } } }];
-  await s.node(s.namespace, 'Unknown');
-  const pod = await s.pod('cache', {}, { volumes, nodeName: s.namespace });
-  await until('the claim', () => s.find('pvc/cache-scratch'));
-  const stuck = ['PersistentVolumeClaim/cache-scratch', 'Pod/cache'];
-  const { forecast } = await foretells(operator, s, deletion(pod, 'Foreground'), { stuck });
-  expect(forecast.hangs).toMatchObject([{ reason: 'node-unreachable' }]);
-}
-
-async function classWithItsOnlyClaim(operator: Operator, s: Stage) {
-  const fields = { driverName: 'disk.example.com', parameters: { iops: '500' } };
-  const made = await s.make('storage.k8s.io/v1', 'VolumeAttributesClass', s.namespace, {}, fields);
-  await until('the class to be protected', async () => (await s.get(made)).metadata.finalizers);
-  const claim = await s.claim('data', { volumeAttributesClassName: s.namespace });
-  const action = { ...deletion(made), uids: [made.metadata.uid, claim.metadata.uid] };
-  const gone = ['PersistentVolumeClaim/data', `VolumeAttributesClass/${s.namespace}`];
-  await expect
-    .poll(async () => (await operator.plan(deletion(made))).forecast.hangs)
-    .toMatchObject([{ reason: 'class-in-use' }]);
-  await foretells(operator, s, action, { gone });
-}
-
-test('namespaces, CRDs and protected volumes go as forecast', async ({ cluster, engine }) => {
-  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
-  await playAll(operator, cluster, 'containers', [
-    namespaceWithPod,
-    definitionWithLiveController,
-    volumeInUse,
-    definitionBehindDeadWebhook,
-    idleConversionWebhook,
-    definitionThatServesNothing,
-    deadWebhookOnFinalize,
-    ephemeralClaimOnDeadNode,
-    classWithItsOnlyClaim,
-  ]);
-});
 
 test('a claim that was made again under the same name does not hold the old volume', async ({
   startCluster,

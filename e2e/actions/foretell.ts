@@ -4,6 +4,7 @@ import type { Ref } from '@/lib/model/objects/ref';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { Stage } from '../cluster/stage';
 import { expect } from '../fixtures';
+import type { Player } from '../support/side-by-side';
 import { fateErrors } from './differential/errors';
 import { QUIET_MS, snapshot } from './differential/observe';
 import type { Operator } from './operator';
@@ -12,17 +13,10 @@ export type Case = (operator: Operator, s: Stage) => Promise<unknown>;
 
 export const named = (objects: Ref[]) => objects.map(({ kind, name }) => `${kind}/${name}`).sort();
 
-/** Plays each case in a namespace of its own, side by side. */
-export async function playAll(operator: Operator, cluster: ControlPlane, prefix: string, cases: Case[]) {
-  await Promise.all(
-    cases.map(async (play, index) => {
-      const s = await cluster.namespace(`${prefix}-${String.fromCharCode(97 + index)}`);
-      await play(operator, s).catch((error: Error) => {
-        error.message = `${play.name}: ${error.message}`;
-        throw error;
-      });
-    }),
-  );
+/** Gives each case a namespace of its own, whose name is no part of another's. */
+export function forecasting(operator: Operator, cluster: ControlPlane, prefix: string): Player<Case> {
+  return async (play, index) =>
+    play(operator, await cluster.namespace(`${prefix}-${String.fromCharCode(97 + index)}`));
 }
 
 /** Performs the action, and holds its forecast to what is expected and then to every object of the case. */

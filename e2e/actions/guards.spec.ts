@@ -37,12 +37,12 @@ test('removes exactly its entry when another write has moved it', async ({ clust
   ]);
 });
 
-test('leaves alone an object that was recreated under the same name', async ({ cluster }) => {
-  const s = await cluster.namespace('guard-recreated');
-  for (const [name, actionOn] of [
-    ['patched', removal],
-    ['deleted', deletion],
-  ] as const) {
+for (const [name, actionOn] of [
+  ['patched', removal],
+  ['deleted', deletion],
+] as const)
+  test(`an object that was recreated under the same name is not ${name}`, async ({ cluster }) => {
+    const s = await cluster.namespace(`guard-recreated-${name}`);
     const first = await s.configMap(name, { finalizers: [HOLD] });
     operator.beforeWrite = async () => {
       await s.removeFinalizer(first, HOLD);
@@ -52,8 +52,7 @@ test('leaves alone an object that was recreated under the same name', async ({ c
     expect(await operator.perform(actionOn(first))).toMatchObject([{ outcome: 'changed' }]);
     const { finalizers, deletionTimestamp } = (await s.get(first)).metadata;
     expect([finalizers, deletionTimestamp]).toEqual([[HOLD], undefined]);
-  }
-});
+  });
 
 test('keeps an owner that was added meanwhile, and does not adopt what has begun terminating', async ({
   cluster,

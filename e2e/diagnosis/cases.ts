@@ -1,9 +1,8 @@
-import { inspect } from 'node:util';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
-import { expect, test } from '../fixtures';
 import type { Engine } from '../support/engine';
+import type { Player } from '../support/side-by-side';
 import { until } from '../support/until';
 
 /** What the product says of objects, in short lines that a test can state whole. */
@@ -40,25 +39,10 @@ export function answersOf({ diagnosis, seen }: Engine) {
 
 export type Case = (stage: Stage, answers: ReturnType<typeof answersOf>) => Promise<void>;
 
-/** Runs the cases side by side, each in a namespace and an API group of its own, and reports every failure. */
-export async function runCases(
-  cluster: ControlPlane,
-  engine: Engine,
-  prefix: string,
-  cases: Record<string, Case>,
-) {
-  const failures = await Promise.all(
-    Object.entries(cases).map(([title, run], index) =>
-      test
-        .step(title, async () => {
-          const name = `${prefix}${index}`;
-          await run(await cluster.namespace(name, `${name}.${name}.test`), answersOf(engine));
-        })
-        .then(
-          () => [],
-          (error: Error) => [`${title}: ${error.message} ${error.cause ? inspect(error.cause) : ''}`],
-        ),
-    ),
-  );
-  expect(failures.flat().join('\n\n')).toBe('');
+/** Gives each case a namespace and an API group of its own. */
+export function diagnosing(cluster: ControlPlane, engine: Engine, prefix: string): Player<Case> {
+  return async (run, index) => {
+    const name = `${prefix}${index}`;
+    await run(await cluster.namespace(name, `${name}.${name}.test`), answersOf(engine));
+  };
 }

@@ -2,8 +2,9 @@ import { BLOCKING, CONTROLLER, type Fields, ownedBy } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
 import { freePort } from '../support/ports';
+import { reportCase } from '../support/side-by-side';
 import { until } from '../support/until';
-import { answersOf, type Case, runCases } from './cases';
+import { answersOf, type Case, diagnosing } from './cases';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
 
@@ -240,11 +241,15 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test('stuck deletions are traced to their true cause', async ({ startCluster, engine }) => {
-  // Only so many objects are probed at a time, and other specs leave stuck ones behind.
-  const cluster = await startCluster();
-  await runCases(cluster, await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 }), 'cause', CASES);
-});
+for (const title of Object.keys(CASES))
+  test(title, ({ startCluster, engine }) =>
+    reportCase(CASES, async () => {
+      // Only so many objects are probed at a time, and other specs leave stuck ones behind.
+      const cluster = await startCluster();
+      const watcher = await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 });
+      return diagnosing(cluster, watcher, 'cause');
+    }),
+  );
 
 test('a stalled garbage collector is one finding, which ends when it works again', async ({
   startCluster,

@@ -4,7 +4,8 @@ import { CONTROLLER, type KubeObject, ownedBy } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { startMutator } from '../cluster/mutator';
 import { expect, test } from '../fixtures';
-import { type Case, runCases } from './cases';
+import { reportCase } from '../support/side-by-side';
+import { type Case, diagnosing } from './cases';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
 const ARGO = 'resources-finalizer.argocd.argoproj.io';
@@ -140,9 +141,13 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test('chains go on past a live finalizer', async ({ cluster, engine }) => {
-  await runCases(cluster, await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 }), 'chain', CASES);
-});
+for (const title of Object.keys(CASES))
+  test(title, ({ cluster, engine }) =>
+    reportCase(CASES, async () => {
+      const watcher = await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 });
+      return diagnosing(cluster, watcher, 'chain');
+    }),
+  );
 
 test('forecasts and deadlocks follow what a tool manages', async ({ cluster, engine }) => {
   const s = await cluster.namespace('managed', 'argoproj.io');

@@ -1,8 +1,9 @@
 import { CONTROLLER, type KubeObject, ownedBy, ref } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
+import { reportCase } from '../support/side-by-side';
 import { until } from '../support/until';
-import { type Case, runCases } from './cases';
+import { type Case, diagnosing } from './cases';
 
 const SETTLED = 4500;
 
@@ -177,11 +178,10 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test('losses, fights and orphans are told apart from what is normal', async ({ cluster, engine }) => {
-  await runCases(
-    cluster,
-    await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 }),
-    'ownership',
-    CASES,
+for (const title of Object.keys(CASES))
+  test(title, ({ cluster, engine }) =>
+    reportCase(CASES, async () => {
+      const watcher = await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 1000 });
+      return diagnosing(cluster, watcher, 'ownership');
+    }),
   );
-});

@@ -1,7 +1,10 @@
 import { matchesGlob } from 'node:path';
+import type { ControlPlane } from '../cluster/control-plane';
 import { expect, test } from '../fixtures';
 import { SCENARIOS } from '../scenarios';
-import { type Expectation, stageOf, stageScenarios } from '../scenarios/scenario';
+import { type Expectation, type Scenario, stageOf, stageScenarios } from '../scenarios/scenario';
+import type { Engine } from '../support/engine';
+import { reportCase } from '../support/side-by-side';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import { findingSchema } from '@/lib/model/diagnosis/finding';
 import { fullViewer } from '@/lib/server/viewers';
@@ -37,12 +40,32 @@ function meets(
   );
 }
 
-test('every scenario gets its answer, with no false dead and no finding on a healthy one', async ({
-  startCluster,
-  engine,
-}) => {
-  const cluster = await startCluster();
-  const watcher = await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 5000 });
+async function expectAnswers(cluster: ControlPlane, watcher: Engine, scenario: Scenario) {
+  const answers = answersOf(watcher);
+  for (const expectation of scenario.expected) {
+    const objects = await stageOf(cluster, scenario).select(expectation.objects);
+    expect(objects).not.toEqual([]);
+    const misses = () =>
+      objects
+        .filter((object) => !meets(expectation, answers.detail(object)))
+        .map((object) => [
+          object.metadata.name,
+          answers.stuckOn(object),
+          answers.verdicts(object),
+          answers.findings(object),
+        ]);
+    await expect.poll(misses, `${scenario.namespace}: ${JSON.stringify(expectation)}`).toEqual([]);
+    if (!expectation.together) continue;
+    const together = () =>
+      watcher.diagnosis
+        .findingsOf(objects[0]!.metadata.uid)
+        .map(({ finding }) => [finding.objectCount, finding.causeCount]);
+    await expect.poll(together, scenario.namespace).toEqual([[expectation.together, 1]]);
+  }
+}
+
+/** Resolves once each scenario has got its answers or failed to, so that what holds of them all can be asked. */
+async function stageAll(cluster: ControlPlane, watcher: Engine) {
   const answers = answersOf(watcher);
   const everDead = new Set<string>();
   const everTroubled = new Set<string>();
@@ -54,35 +77,31 @@ test('every scenario gets its answer, with no false dead and no finding on a hea
   });
   await stageScenarios(cluster, SCENARIOS, answers.seen);
   await answers.outlast(6000);
+  const answered = new Map(
+    SCENARIOS.map((scenario) => [scenario, expectAnswers(cluster, watcher, scenario)]),
+  );
+  await Promise.allSettled(answered.values());
+  return { cluster, watcher, answered, everDead, everTroubled };
+}
 
-  for (const scenario of SCENARIOS) {
-    for (const expectation of scenario.expected) {
-      const objects = await stageOf(cluster, scenario).select(expectation.objects);
-      expect(objects).not.toEqual([]);
-      const misses = () =>
-        objects
-          .filter((object) => !meets(expectation, answers.detail(object)))
-          .map((object) => [
-            object.metadata.name,
-            answers.stuckOn(object),
-            answers.verdicts(object),
-            answers.findings(object),
-          ]);
-      await expect.poll(misses, `${scenario.namespace}: ${JSON.stringify(expectation)}`).toEqual([]);
-      if (!expectation.together) continue;
-      const together = () =>
-        watcher.diagnosis
-          .findingsOf(objects[0]!.metadata.uid)
-          .map(({ finding }) => [finding.objectCount, finding.causeCount]);
-      await expect.poll(together, scenario.namespace).toEqual([[expectation.together, 1]]);
-    }
+type Case = (staged: Awaited<ReturnType<typeof stageAll>>) => Promise<void>;
+
+function getsItsAnswer(scenario: Scenario): Case {
+  return async ({ watcher, answered }) => {
+    await answered.get(scenario);
     for (const { type, says } of scenario.findings ?? []) {
       const ofType = watcher.diagnosis.findings().filter(({ finding }) => finding.type === type);
       expect(ofType.map(({ finding }) => finding.summary)).toEqual([expect.stringMatching(says)]);
     }
-  }
+  };
+}
 
-  await test.step('the Finalizers page agrees with each object', async () => {
+const CASES: Record<string, Case> = {
+  ...Object.fromEntries(
+    SCENARIOS.map((scenario) => [`${scenario.namespace} gets its answer`, getsItsAnswer(scenario)]),
+  ),
+
+  'the Finalizers page agrees with each object': async ({ watcher }) => {
     const viewer = fullViewer({ admin: true });
     const uses = finalizerUses(watcher.diagnosis, undefined, viewer);
     for (const { name, verdicts } of uses) {
@@ -98,19 +117,43 @@ test('every scenario gets its answer, with no false dead and no finding on a hea
     expect(tracking?.verdicts.map(({ verdict }) => verdict)).toEqual(
       expect.arrayContaining(['unknown', 'alive']),
     );
-  });
+  },
 
-  const mayBeDead = SCENARIOS.flatMap(({ expected }) => expected).filter(({ verdicts }) =>
-    verdicts?.includes('dead'),
-  );
-  expect([...everDead].filter((name) => !mayBeDead.some(({ finalizer }) => fits(finalizer, name)))).toEqual(
-    [],
-  );
-  expect([...everTroubled].filter((namespace) => namespace.includes('healthy'))).toEqual([]);
-  const findings = watcher.diagnosis.findings().map(({ finding }) => findingSchema.parse(finding));
-  expect(findings.filter(({ type }) => type === 'collector-stalled')).toEqual([]);
-  expect(new Set(findings.map(({ id }) => id)).size).toBe(findings.length);
+  'no finalizer was ever falsely dead': async ({ everDead }) => {
+    const mayBeDead = SCENARIOS.flatMap(({ expected }) => expected).filter(({ verdicts }) =>
+      verdicts?.includes('dead'),
+    );
+    expect([...everDead].filter((name) => !mayBeDead.some(({ finalizer }) => fits(finalizer, name)))).toEqual(
+      [],
+    );
+  },
 
-  const namespace = await cluster.in('').get('namespace/s05-namespace-pod-finalizer');
-  expect(answers.next(namespace)).toEqual(['finalizer ConfigMap/ledger']);
-});
+  'no healthy scenario ever had a finding': async ({ everTroubled }) => {
+    expect([...everTroubled].filter((namespace) => namespace.includes('healthy'))).toEqual([]);
+  },
+
+  'every finding fits the schema and has an id of its own, and none blames the collector': async ({
+    watcher,
+  }) => {
+    const findings = watcher.diagnosis.findings().map(({ finding }) => findingSchema.parse(finding));
+    expect(findings.filter(({ type }) => type === 'collector-stalled')).toEqual([]);
+    expect(new Set(findings.map(({ id }) => id)).size).toBe(findings.length);
+  },
+
+  'a namespace tells what will hold it once its Pod has gone': async ({ cluster, watcher }) => {
+    const namespace = await cluster.in('').get('namespace/s05-namespace-pod-finalizer');
+    expect(answersOf(watcher).next(namespace)).toEqual(['finalizer ConfigMap/ledger']);
+  },
+};
+
+for (const title of Object.keys(CASES))
+  test(title, ({ startCluster, engine }) =>
+    reportCase(CASES, async () => {
+      const cluster = await startCluster();
+      const staged = await stageAll(
+        cluster,
+        await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 5000 }),
+      );
+      return (check) => check(staged);
+    }),
+  );

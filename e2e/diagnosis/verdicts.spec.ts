@@ -1,6 +1,7 @@
 import { RBAC, reconciling, type Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
-import { type Case, runCases } from './cases';
+import { reportCase } from '../support/side-by-side';
+import { type Case, diagnosing } from './cases';
 
 const LONG_AGO = 86_400;
 const STUCK_AFTER = 1000;
@@ -260,11 +261,10 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test('verdicts rest on what ties a controller to its finalizer', async ({ cluster, engine }) => {
-  await runCases(
-    cluster,
-    await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: STUCK_AFTER }),
-    'verdict',
-    CASES,
+for (const title of Object.keys(CASES))
+  test(title, ({ cluster, engine }) =>
+    reportCase(CASES, async () => {
+      const watcher = await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: STUCK_AFTER });
+      return diagnosing(cluster, watcher, 'verdict');
+    }),
   );
-});
