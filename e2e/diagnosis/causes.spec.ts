@@ -8,8 +8,8 @@ import { answersOf, type Case, diagnosing } from './cases';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
 
-function held(s: Stage, name = 'held') {
-  return s.configMap(name, { finalizers: [`${s.group}/hold`], labels: { tier: name } });
+function held(s: Stage) {
+  return s.configMap('held', { finalizers: [`${s.group}/hold`] });
 }
 
 /** A dead webhook on ConfigMap updates, changed by `changes`. */
@@ -17,16 +17,6 @@ async function webhook(s: Stage, changes: Fields) {
   const configuration = await s.deadWebhook('', 'configmaps', 'UPDATE');
   const [first] = configuration.webhooks as Fields[];
   return s.patch(configuration, { webhooks: [{ ...first, ...changes }] });
-}
-
-function ignoresWebhook(changes: Fields): Case {
-  return async (s, answers) => {
-    const object = await held(s);
-    await answers.seen(await webhook(s, changes));
-    await s.delete(object);
-    await answers.outlast(3000);
-    await expect.poll(() => answers.stuckOn(object)).toEqual(['finalizer ConfigMap/held']);
-  };
 }
 
 async function blockedOwner(s: Stage, operation: 'DELETE' | 'UPDATE') {
@@ -47,16 +37,13 @@ async function blockedOwner(s: Stage, operation: 'DELETE' | 'UPDATE') {
 }
 
 const CASES: Record<string, Case> = {
-  'a webhook whose object selector does not match is no cause': ignoresWebhook({
-    objectSelector: { matchLabels: { tier: 'other' } },
-  }),
-  'a webhook that fails open is no cause': ignoresWebhook({ failurePolicy: 'Ignore' }),
-  'a webhook whose conditions do not hold is no cause': ignoresWebhook({
-    matchConditions: [{ name: 'never', expression: 'false' }],
-  }),
-  'a webhook on other operations is no cause': ignoresWebhook({
-    rules: [{ apiGroups: [''], apiVersions: ['*'], resources: ['configmaps'], operations: ['CREATE'] }],
-  }),
+  'a webhook whose conditions do not hold is no cause': async (s, answers) => {
+    const object = await held(s);
+    await answers.seen(await webhook(s, { matchConditions: [{ name: 'never', expression: 'false' }] }));
+    await s.delete(object);
+    await answers.outlast(3000);
+    await expect.poll(() => answers.stuckOn(object)).toEqual(['finalizer ConfigMap/held']);
+  },
 
   'a dead webhook behind a URL is found by a dry run': async (s, answers) => {
     const object = await held(s);
@@ -144,18 +131,6 @@ const CASES: Record<string, Case> = {
       ]);
   },
 
-  'a dependent that does not block is not blamed': async (s, answers) => {
-    const owner = await s.configMap('owner');
-    const finalizers = [`${s.group}/hold`];
-    await s.secret('bystander', { finalizers, ...ownedBy(owner) });
-    await s.collectorSees(await s.secret('blocker', { finalizers, ...ownedBy(owner, BLOCKING) }));
-    await s.delete(owner, 'Foreground');
-    await expect.poll(() => answers.stuckOn(owner)).toEqual(['finalizer Secret/blocker']);
-    expect(answers.detail(owner)?.deletion?.clearsByItself.map(({ finalizer }) => finalizer)).toEqual([
-      'foregroundDeletion',
-    ]);
-  },
-
   'an operator that keeps recreating dependents is the cause, not the latest of them': async (s, answers) => {
     const owner = await s.configMap('owner');
     const finalizers = [`${s.group}/hold`];
@@ -216,28 +191,6 @@ const CASES: Record<string, Case> = {
     await s.delete(volume);
     await expect.poll(() => answers.stuckOn(volume)).toEqual([`finalizer VolumeAttachment/${s.namespace}`]);
     expect(answers.detail(volume)?.deletion?.causes[0]?.advice.summary).toContain('disk is busy');
-  },
-
-  'a paused object says so': async (s, answers) => {
-    const object = await s.configMap('paused', {
-      finalizers: [`${s.group}/hold`],
-      annotations: { 'crossplane.io/paused': 'true' },
-    });
-    await s.delete(object);
-    await expect
-      .poll(() => answers.detail(object)?.deletion?.causes[0]?.advice.summary)
-      .toContain('crossplane.io/paused');
-  },
-
-  'objects that share a cause are one finding, whose id outlasts the first of them': async (s, answers) => {
-    const objects = await Promise.all(['a', 'b', 'c'].map((name) => held(s, name)));
-    for (const object of objects) await s.delete(object);
-    const ids = () => objects.flatMap((object) => answers.detail(object)?.findings.map(({ id }) => id) ?? []);
-    await expect.poll(ids).toHaveLength(3);
-    const [id] = ids();
-    expect(ids()).toEqual([id, id, id]);
-    await s.removeFinalizer(objects[0]!, `${s.group}/hold`);
-    await expect.poll(ids).toEqual([id, id]);
   },
 };
 

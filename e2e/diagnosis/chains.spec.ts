@@ -1,6 +1,6 @@
 import { deletion, Operator, removal } from '../actions/operator';
 import { named } from '../actions/foretell';
-import { CONTROLLER, type KubeObject, ownedBy } from '../cluster/objects';
+import { type KubeObject, ownedBy } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { startMutator } from '../cluster/mutator';
 import { expect, test } from '../fixtures';
@@ -98,17 +98,6 @@ const CASES: Record<string, Case> = {
     await mutator.stop();
   },
 
-  'a dead controller is the cause, whatever its terminating dependents do': async (s, answers) => {
-    await s.crd('Widget');
-    await s.lease('gone-operator', 'gone-operator-5f7b9c6d4-m2x8q_1', 86_400);
-    const widget = await s.addFinalizer(await s.cr('Widget', 'one'), `${s.group}/cleanup`, 'gone-operator');
-    await s.delete(
-      await s.configMap('child', { finalizers: [`other-${s.group}/hold`], ...ownedBy(widget, CONTROLLER) }),
-    );
-    await s.delete(widget);
-    await expect.poll(() => answers.stuckOn(widget)).toEqual(['finalizer Widget/one']);
-  },
-
   'a GatewayClass waits for its Gateway': async (s, answers) => {
     const api = s.inGroup('gateway.networking.k8s.io');
     await Promise.all([api.crd('GatewayClass', 'Cluster'), api.crd('Gateway')]);
@@ -119,25 +108,6 @@ const CASES: Record<string, Case> = {
       await s.make(`${api.group}/v1`, 'Gateway', name, {}, { spec: { gatewayClassName: name } });
     await s.delete(gatewayClass);
     await expect.poll(() => answers.stuckOn(gatewayClass)).toEqual(['in-use Gateway/edge']);
-  },
-
-  'one move to another owner, and a Pod that is deleted again and again, are no loops': async (
-    s,
-    answers,
-  ) => {
-    const [first, second] = [await s.configMap('first'), await s.configMap('second')];
-    const moved = await s.secret('moved', ownedBy(first, CONTROLLER), 'operator');
-    await answers.seen(moved);
-    await s.patch(moved, { metadata: ownedBy(second, CONTROLLER) }, { manager: 'operator' });
-    for (let round = 0; round < 4; round++) {
-      const pod = await s.pod('db-0', ownedBy(first, CONTROLLER));
-      await answers.seen(pod);
-      await s.delete(pod);
-      await expect.poll(() => answers.detail(pod)).toBeUndefined();
-    }
-    await s.delete(first);
-    await answers.outlast(4000);
-    expect(answers.typesIn(s.namespace)).toEqual([]);
   },
 };
 

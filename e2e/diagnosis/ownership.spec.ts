@@ -40,13 +40,6 @@ async function shared(s: Stage) {
   );
 }
 
-function replace(s: Stage, key = 'changed') {
-  return s.replace(
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'child' }, data: { key } },
-    { manager: 'templater' },
-  );
-}
-
 async function flip(times: number, ...moves: (() => Promise<unknown>)[]) {
   for (let round = 0; round < times; round++) for (const move of moves) await move();
 }
@@ -58,24 +51,13 @@ async function route(s: Stage) {
 
 const CASES: Record<string, Case> = {
   'a replace that changes nothing else still strips': after(['ownership-lost'], owned, (s) =>
-    replace(s, 'value'),
-  ),
-  'putting it all back ends the loss': after(
-    [],
-    owned,
-    async (s, { metadata: { ownerReferences, finalizers } }) => {
-      await replace(s);
-      await s.patch('configmap/child', { metadata: { ownerReferences, finalizers } });
-    },
+    s.replace(
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'child' }, data: { key: 'value' } },
+      { manager: 'templater' },
+    ),
   ),
   'orphan deletion is no loss': after([], owned, (s) => s.delete('configmap/owner', 'Orphan')),
   "the collector's pruning is no loss": after([], shared, (s) => s.delete('configmap/a')),
-  'one host letting go of a shared Secret is no loss': after([], shared, (s, secret) =>
-    s.setOwners(secret, secret.metadata.ownerReferences!.slice(1), 'host-operator'),
-  ),
-  'a controller dropping its own finalizer is no loss': after([], owned, (s, child) =>
-    s.removeFinalizer(child, `${s.group}/unregister`, 'shop-operator'),
-  ),
   "a ReplicaSet's release is an orphan and no loss": after(
     ['orphan'],
     async (s) => {
@@ -102,25 +84,6 @@ const CASES: Record<string, Case> = {
       () => s.setStatus(object, { phase: 'Pending' }, 'auditor'),
     ),
   ),
-  'two are not': after([], route, async (s, object) => {
-    for (const manager of ['router', 'auditor', 'router'])
-      await s.setStatus(object, { phase: manager }, manager);
-  }),
-
-  'likely owners are ranked, each with its reason': async (s, answers) => {
-    const machines = 'cluster.x-k8s.io';
-    const capi = s.cluster.in(s.namespace, machines);
-    await Promise.all([capi.crd('Machine'), capi.crd('MachineSet')]);
-    await Promise.all(['workers', 'workers-eu', 'other'].map((name) => capi.cr('MachineSet', name)));
-    const machine = await capi.cr('Machine', 'workers-eu-x7k2p', {
-      labels: { [`${machines}/set-name`]: 'workers-eu', 'velero.io/restore-name': 'monday' },
-    });
-    await expect.poll(() => answers.findings(machine)).toEqual(['orphan']);
-    await expect
-      .poll(() => answers.detail(machine)?.likelyOwners.map(({ owner }) => owner.name))
-      .toEqual(['workers-eu', 'workers']);
-    expect(answers.detail(machine)?.findings[0]?.causes[0]?.summary).toContain('Velero restore monday');
-  },
 
   'a retained claim is no orphan': async (s, answers) => {
     const volumeClaimTemplates = [
@@ -133,24 +96,6 @@ const CASES: Record<string, Case> = {
     const claim = await until('the claim', () => s.find('pvc/data-db-0'));
     await answers.outlast(SETTLED);
     expect(answers.findings(claim)).toEqual([]);
-  },
-
-  'Helm and Argo CD manage, and a copied tracking id does not': async (s, answers) => {
-    const annotations = {
-      'meta.helm.sh/release-name': 'shop',
-      'argocd.argoproj.io/tracking-id': `shop:/ConfigMap:${s.namespace}/tracked`,
-    };
-    const [tracked, copy] = [
-      await s.configMap('tracked', { annotations }),
-      await s.configMap('copy', { annotations }),
-    ];
-    await answers.seen(copy);
-    const tools = (object: KubeObject) => answers.detail(object)?.managedBy.map(({ tool }) => tool);
-    expect([tools(tracked), tools(copy), answers.detail(tracked)?.owners]).toEqual([
-      ['Helm', 'Argo CD'],
-      ['Helm'],
-      [],
-    ]);
   },
 
   'references resolve as the collector resolves them': async (s, answers) => {

@@ -8,9 +8,9 @@ const STUCK_AFTER = 1000;
 const SETTLED = 4000;
 
 /** A Widget that is not being deleted, with a finalizer that `manager` added. */
-async function widget(s: Stage, manager: string, finalizer = `${s.group}/cleanup`) {
+async function widget(s: Stage, manager: string) {
   await s.crd('Widget');
-  return s.addFinalizer(await s.cr('Widget', 'one'), finalizer, manager);
+  return s.addFinalizer(await s.cr('Widget', 'one'), `${s.group}/cleanup`, manager);
 }
 
 function bind(s: Stage, name: string, kind: 'ServiceAccount' | 'User' | 'Group' = 'ServiceAccount') {
@@ -18,15 +18,10 @@ function bind(s: Stage, name: string, kind: 'ServiceAccount' | 'User' | 'Group' 
 }
 
 /** Stages a Widget's surroundings, and gives the verdict that must hold once every waiting period is over. */
-function verdict(
-  expected: string,
-  manager: string,
-  stage: (s: Stage) => Promise<unknown>,
-  finalizer?: string,
-): Case {
+function verdict(expected: string, manager: string, stage: (s: Stage) => Promise<unknown>): Case {
   return async (s, answers) => {
     await stage(s);
-    const held = await widget(s, manager, finalizer);
+    const held = await widget(s, manager);
     await answers.outlast(SETTLED);
     await expect.poll(() => answers.verdicts(held)).toEqual([expected]);
     expect(answers.findings(held)).toEqual(expected.startsWith('dead') ? ['dead-finalizer'] : []);
@@ -35,12 +30,6 @@ function verdict(
 
 const CASES: Record<string, Case> = {
   'finding nothing is no trace': verdict('unknown no-trace', 'aster-operator', async () => {}),
-  'finding nothing of a catalogued name is no trace': verdict(
-    'unknown no-trace',
-    'manager',
-    async () => {},
-    'finalizer.keda.sh',
-  ),
   'a generic manager is found through RBAC': verdict('alive running', 'manager', (s) =>
     s.operator('birch', 'widgets', 'ready'),
   ),
@@ -50,14 +39,6 @@ const CASES: Record<string, Case> = {
   'a binding to a ServiceAccount that is gone is a trace': verdict('dead uninstalled', 'manager', (s) =>
     bind(s, 'dahlia'),
   ),
-  'a ServiceAccount that no workload names is a trace': verdict(
-    'dead uninstalled',
-    'elm-operator',
-    async (s) => {
-      await s.make('v1', 'ServiceAccount', 'elm-operator');
-      await bind(s, 'elm-operator');
-    },
-  ),
   'a bare Pod runs as the ServiceAccount': verdict('alive running', 'manager', async (s) => {
     await s.make('v1', 'ServiceAccount', 'fern');
     await bind(s, 'fern');
@@ -65,17 +46,6 @@ const CASES: Record<string, Case> = {
   }),
   "kubebuilder's Lease under the parent domain is a trace": verdict('dead uninstalled', 'manager', (s) =>
     s.lease(`4c28796a.${s.namespace}.test`, 'gorse-controller-manager-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
-  ),
-  "a sibling operator's Lease under the parent domain is none": verdict(
-    'unknown no-trace',
-    'hazel-operator',
-    (s) => s.lease(`4c28796a.${s.namespace}.test`, 'billing-controller-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
-  ),
-  'a Lease that a laptop held is none': verdict('unknown no-trace', 'iris-operator', (s) =>
-    s.lease('iris-operator-leader', 'workstation.local_7e3a', LONG_AGO),
-  ),
-  'a held Lease shows a controller that has no Pod here': verdict('alive running', 'juniper-operator', (s) =>
-    s.lease('juniper-operator-leader', 'bastion_7e3a', 0, LONG_AGO),
   ),
   'a controller that is also bound as a Group may run elsewhere': verdict(
     'unknown may-run-elsewhere',
@@ -85,12 +55,6 @@ const CASES: Record<string, Case> = {
       await bind(s, 'platform-controllers', 'Group');
     },
   ),
-  'a catalogued controller may run elsewhere': verdict(
-    'unknown may-run-elsewhere',
-    'manager',
-    (s) => s.lease('cattle-controllers', 'rancher-5f7b9c6d4-m2x8q', LONG_AGO),
-    'controller.cattle.io/namespace-auth',
-  ),
   'a renamed controller outlives the traces of its old name': verdict(
     'alive running',
     'larch-operator',
@@ -99,37 +63,6 @@ const CASES: Record<string, Case> = {
       await s.operator('successor', 'widgets', 'ready');
     },
   ),
-  "the kind's uninstalled operator says nothing of another's finalizer": verdict(
-    'unknown no-trace',
-    'maple-backup',
-    (s) => bind(s, 'widget-operator'),
-    'vault.maple.test/export',
-  ),
-  'a wildcard role and an unbound role identify nobody': verdict('unknown no-trace', 'manager', async (s) => {
-    await s.grant('Role', 'everything', { kind: 'ServiceAccount', name: 'departed' }, [
-      reconciling('*', '*'),
-    ]);
-    await s.make(
-      'rbac.authorization.k8s.io/v1',
-      'Role',
-      'unbound',
-      {},
-      { rules: [reconciling(s.group, 'widgets')] },
-    );
-  }),
-  "a finalizer that Helm wrote does not make Helm's namesake its controller": verdict(
-    'unknown no-trace',
-    'helm',
-    (s) => s.lease('helm-leader', 'helm-5f7b9c6d4-m2x8q_7e3a', LONG_AGO),
-  ),
-
-  'of two controllers of one kind, only the uninstalled one is dead': async (s, answers) => {
-    await s.operator('nettle-operator', 'widgets', 'ready');
-    await bind(s, 'nettle-auditor');
-    const held = await widget(s, 'nettle-operator');
-    await s.addFinalizer(held, `${s.group}/archive`, 'nettle-auditor');
-    await expect.poll(() => answers.verdicts(held)).toEqual(['alive running', 'dead uninstalled']);
-  },
 
   'scaling up turns down into alive': async (s, answers) => {
     const deployment = await s.operator('oak-operator', 'widgets', 'scaled-to-zero');
@@ -167,30 +100,12 @@ const CASES: Record<string, Case> = {
     expect(answers.detail(held)?.finalizers[0]?.controller?.object.uid).toBe(remover.metadata.uid);
   },
 
-  'a running writer of the status rules out dead': async (s, answers) => {
-    await bind(s, 'tansy-injector');
-    await s.running('teasel-sidecar', [`widgets.${s.group}`]);
-    const held = await widget(s, 'tansy-injector');
-    await s.setStatus(held, { phase: 'Ready' }, 'teasel-sidecar');
-    await answers.outlast(SETTLED);
-    expect(answers.verdicts(held)).toEqual(['unknown no-trace']);
-  },
-
   'a controller whose own Pod has let the Lease lapse is down': verdict(
     'down not-leading',
     'ulex-operator',
     async (s) => {
       await s.running('ulex-operator', [`widgets.${s.group}`]);
       await s.lease('ulex-operator-leader', `${(await s.podsOf('ulex-operator'))[0]!.metadata.name}_1`, 600);
-    },
-  ),
-
-  'a controller that never takes the Lease is down': verdict(
-    'down not-leading',
-    'vetch-operator',
-    async (s) => {
-      await s.running('vetch-operator', [`widgets.${s.group}`]);
-      await s.lease('vetch-operator-leader', 'vetch-operator-5f7b9c6d4-m2x8q_1', 600);
     },
   ),
 

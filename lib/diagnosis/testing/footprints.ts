@@ -52,6 +52,9 @@ export function footprintsIn(namespace: string) {
         status: { conditions: [{ type: 'Complete', status: 'True' }] },
       }),
     ],
+    heldLease: (name: string, holderIdentity: string) => [
+      make('Lease', name, { spec: { holderIdentity, renewTime: iso(EPOCH), leaseDurationSeconds: 86_400 } }),
+    ],
     expiredLease: (name: string, holderIdentity: string) => [
       make('Lease', name, { spec: { holderIdentity, renewTime: iso(EPOCH - 86_400_000) } }),
     ],

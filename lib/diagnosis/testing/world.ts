@@ -3,7 +3,9 @@ import { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { project } from '@/lib/kube/project/project';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { groupKindOf } from '@/lib/model/objects/ref';
+import { answersIn } from './answers';
 
 export const EPOCH = Date.parse('2026-01-01T00:00:00Z');
 export const STUCK_AFTER = 60_000;
@@ -15,6 +17,7 @@ const NAMESPACED = {
   'batch/v1': 'Job CronJob',
   'coordination.k8s.io/v1': 'Lease',
   [RBAC]: 'Role RoleBinding',
+  'cluster.x-k8s.io/v1': 'Machine MachineSet',
   'example.com/v1': 'Widget',
   'other.test/v1': 'Gadget',
 };
@@ -47,6 +50,11 @@ export function iso(moment: number) {
   return new Date(moment).toISOString();
 }
 
+/** The metadata of an object whose deletion began at `EPOCH`. */
+export function heldBy(...finalizers: string[]) {
+  return { deletionTimestamp: iso(EPOCH), finalizers };
+}
+
 let version = 0;
 
 /** The record of an object in the namespace `shop`, whose UID is `Kind/name` unless `metadata` gives one. */
@@ -72,4 +80,12 @@ export function world(config?: DiagnosisConfig) {
   const rehearsed = new Overlay(store.records);
   const diagnose = () => new Diagnosis(store, rehearsed, { stuckAfter: STUCK_AFTER, config });
   return { clock, store, rehearsed, diagnose, diagnosis: diagnose() };
+}
+
+/** A world in which these records arrived in turn and every waiting period is over, with its answers. */
+export function settled(...records: ObjectRecord[]) {
+  const state = world();
+  for (const record of records) state.store.upsert(record);
+  state.clock.now += STUCK_AFTER;
+  return { ...state, ...answersIn(state.diagnosis, ({ uid }: ObjectRecord) => uid) };
 }
