@@ -11,7 +11,7 @@ import type { Plan } from '@/lib/model/actions/plan';
 import { counted } from '@/lib/model/text/sentence';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { closeDialog } from './open-dialog';
-import { buttonLabel, LABELS } from './labels';
+import { buttonLabel, ACTION_LABELS } from '@/components/ui/action-labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { BulkProgress, RunProblem } from './run-view';
 import { shownPlan, useHeldPlan } from './use-plan';
@@ -64,7 +64,7 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
     void query.refetch();
   });
   const plan = shownPlan(query);
-  const { verb, destructive } = LABELS[type];
+  const { verb, destructive } = ACTION_LABELS[type];
   const total = new Set(action?.uids).size;
   const isRunning = run.state === 'running';
   const showsProgress = total > 1 && run.state !== 'idle' && run.state !== 'rejected';

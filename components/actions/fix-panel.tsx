@@ -5,7 +5,7 @@ import { Button } from '@/components/ui/button';
 import type { Fix } from '@/lib/model/actions/action';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { confirmAction } from './open-dialog';
-import { buttonLabel, LABELS } from './labels';
+import { buttonLabel, ACTION_LABELS } from '@/components/ui/action-labels';
 import { CopyKubectl, PlanView } from './plan-view';
 import { RunProblem } from './run-view';
 import { shownPlan, useLivePlan } from './use-plan';
@@ -23,7 +23,7 @@ function Panel({
   const query = useLivePlan(action);
   const run = useRun(() => void query.refetch());
   const plan = shownPlan(query);
-  const { heading, destructive } = LABELS[action.type];
+  const { heading, destructive } = ACTION_LABELS[action.type];
   const isOneClick = plan?.confirmation === 'none';
   const act = (): void => (isOneClick ? run.start({ action, digest: plan.digest }) : confirmAction(action));
   return (

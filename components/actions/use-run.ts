@@ -30,10 +30,10 @@ async function* batchesOf(response: Response): AsyncGenerator<Result[]> {
 }
 
 /** One write that worked needs no more than a line, which outlasts the button if that goes with its object. */
-function announce(result: Result, hasDesk: boolean): void {
+function announce(result: Result, mayOpenDialog: boolean): void {
   const { undo, message } = result;
-  if (hasDesk) openDialog(undo && { type: 'undo', result, undo });
-  if (!undo || !hasDesk) toast(message);
+  if (mayOpenDialog) openDialog(undo && { type: 'undo', result, undo });
+  if (!undo || !mayOpenDialog) toast(message);
 }
 
 /** Performs an action and follows its results. `onRejected` is the moment to plan again. */
@@ -48,7 +48,7 @@ export function useRun(
   const perform = async (body: ActionRequest): Promise<void> => {
     const { signal } = (cancellation.current = new AbortController());
     const total = new Set(body.action.uids).size;
-    const hasDesk = watchDialog();
+    const mayOpenDialog = watchDialog();
     let results: Result[] = [];
     setRun({ state: 'running', results });
     try {
@@ -58,7 +58,7 @@ export function useRun(
       setRun(
         results.length < total ? { state: 'broken', results, error: LOST } : { state: 'finished', results },
       );
-      if (total === 1 && results[0]?.outcome === 'done') announce(results[0], hasDesk());
+      if (total === 1 && results[0]?.outcome === 'done') announce(results[0], mayOpenDialog());
     } catch (error) {
       if (signal.aborted) setRun({ state: 'cancelled', results });
       else if (isProblem(error) && !hasStatus(error, NO_ANSWER) && error.status < 500) {

@@ -9,7 +9,7 @@ import type { Forecast } from '@/lib/model/actions/forecast';
 import type { Ref } from '@/lib/model/objects/ref';
 import { formatCount } from '@/lib/model/text/sentence';
 import { confirmAction } from './open-dialog';
-import { buttonLabel } from './labels';
+import { buttonLabel } from '@/components/ui/action-labels';
 import { paintingOf } from './painting';
 import { CopyKubectl, PlanView } from './plan-view';
 import { policyWords } from './policy-words';

@@ -4,19 +4,11 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Input, inputClass } from '@/components/ui/input';
-import type { AuditEntry } from '@/lib/model/actions/audit';
+import { ACTION_LABELS } from '@/components/ui/action-labels';
 import { OUTCOMES } from './outcome-badge';
 import { SearchField } from '@/components/ui/search-field';
 import { useUrlFilter } from '@/components/data/use-url-filter';
 
-const ACTIONS: Record<AuditEntry['action']['type'], string> = {
-  'remove-finalizer': 'Remove finalizer',
-  adopt: 'Adopt',
-  release: 'Release',
-  unblock: 'Unblock',
-  restore: 'Restore',
-  delete: 'Delete',
-};
 /** Set from an entry, since nobody types a UID. */
 const PICKED = { cluster: 'Cluster', namespace: 'Namespace', user: 'User', uid: 'Object', batch: 'Action' };
 
@@ -67,7 +59,11 @@ export function AuditFilters(): ReactNode {
     <search className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
         <SearchField label="Search by object, finalizer or user" />
-        <Choice name="type" label="Action" options={Object.entries(ACTIONS)} />
+        <Choice
+          name="type"
+          label="Action"
+          options={Object.entries(ACTION_LABELS).map(([type, { verb }]) => [type, verb])}
+        />
         <Choice
           name="outcome"
           label="Outcome"

@@ -1,4 +1,4 @@
-// Makes the README's picture from the demo cluster.
+// Makes the pictures of the README and the walk-through, by following it on the demo cluster.
 import { join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { ControlPlane } from '../cluster/control-plane';
@@ -7,7 +7,7 @@ import { CHROMIUM_FLAGS, findChromium } from '../support/chromium';
 import { Server } from '../support/product';
 import { Screen } from './screen';
 
-const path = join(import.meta.dirname, '../../docs/screenshot.png');
+const DOCS = join(import.meta.dirname, '../../docs');
 const eventually = expect.configure({ timeout: 120_000 });
 
 await using cleanup = new AsyncDisposableStack();
@@ -22,6 +22,22 @@ const ui = new Screen(page, server.url);
 await page.goto(`${server.url}/?uid=${platformChain.platform.metadata.uid}`);
 await eventually(ui.finding('Node compute-17')).toBeVisible();
 await eventually(ui.card('Platform', 'eu-west')).toContainText('stuck');
-await eventually(ui.details.getByRole('button', { name: 'Remove finalizer', exact: true })).toBeEnabled();
-await page.screenshot({ path });
-console.log(`Wrote ${path}`);
+const remove = ui.details.getByRole('button', { name: 'Remove finalizer', exact: true });
+await eventually(remove).toBeEnabled();
+await page.screenshot({ path: join(DOCS, 'screenshot.png') });
+const picture = (name: string) => page.screenshot({ path: join(DOCS, `images/${name}.png`), scale: 'css' });
+
+await page.getByRole('button', { name: 'Share' }).click();
+const link = await ui.dialog.getByLabel('Link', { exact: true }).inputValue();
+await ui.dialog.screenshot({ path: join(DOCS, 'images/share.png'), scale: 'css' });
+await ui.dialog.getByRole('button', { name: 'Close' }).click();
+
+await remove.click();
+await eventually(page.getByRole('heading', { name: 'The Platform has left the cluster' })).toBeVisible();
+await picture('fixed');
+
+await page.goto(link);
+await eventually(page.getByRole('region', { name: 'Now' })).toContainText('Resolved');
+await eventually(ui.card('Platform', 'eu-west')).toBeVisible();
+await picture('incident');
+console.log(`Wrote the pictures in ${DOCS}`);

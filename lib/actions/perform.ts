@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Write } from '@/lib/model/actions/edit';
 import type { History } from '@/lib/graph/history';
-import type { Action } from '@/lib/model/actions/action';
 import {
   auditedActionSchema,
   type AuditLog,
@@ -22,16 +21,7 @@ import { attempt } from './attempt';
 import type { Inquiry } from './compose-plan';
 import { CONCURRENCY } from './dry-run';
 import { ownershipOf, readBack } from './read-back';
-import { titleOf } from './wording';
-
-const EVENT_REASONS: Record<Action['type'], string> = {
-  'remove-finalizer': 'FinalizerRemoved',
-  adopt: 'Adopted',
-  restore: 'OwnershipRestored',
-  release: 'Released',
-  unblock: 'Unblocked',
-  delete: 'Deleted',
-};
+import { EVENT_REASONS, titleOf } from './wording';
 
 /** What a cluster has and a dump lacks. */
 export interface Live {

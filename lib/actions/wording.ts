@@ -4,6 +4,16 @@ import { code, counted, say, type Sentence } from '@/lib/model/text/sentence';
 import { namedBy } from './adoption-rules';
 import type { CheckContext } from './assessment';
 
+/** Of the Event that a write leaves on its object. */
+export const EVENT_REASONS: Record<Action['type'], string> = {
+  'remove-finalizer': 'FinalizerRemoved',
+  adopt: 'Adopted',
+  restore: 'OwnershipRestored',
+  release: 'Released',
+  unblock: 'Unblocked',
+  delete: 'Deleted',
+};
+
 const MANNERS = { Background: '', Foreground: ' in the foreground', Orphan: ', orphaning the dependents' };
 
 function targetsOf(targets: readonly ObjectRecord[]): Sentence {

@@ -50,10 +50,10 @@ export class Incidents {
 
   constructor(
     private readonly storage: Storage,
-    private readonly observatory: ClusterLookup,
+    private readonly lookup: ClusterLookup,
     private readonly visit: Visit,
   ) {
-    this.access = new StoredAccess(visit.caller, observatory);
+    this.access = new StoredAccess(visit.caller, lookup);
   }
 
   /** Resolves once the incident is durable. */
@@ -63,7 +63,7 @@ export class Incidents {
     notes = '',
     ...query
   }: BodyOf<typeof shareIncidentEndpoint>): Promise<IncidentLink> {
-    const observed = await this.observatory.named(this.visit.caller, cluster);
+    const observed = await this.lookup.named(this.visit.caller, cluster);
     const capturedAt = new Date().toISOString();
     const { scene, focus } = await captureScene(observed, query);
     return this.add({

@@ -12,7 +12,7 @@ export class StoredAccess {
 
   constructor(
     private readonly caller: Caller,
-    private readonly observatory: ClusterLookup,
+    private readonly lookup: ClusterLookup,
   ) {}
 
   /** They may read it whole, whatever has become of the cluster, and edit or delete it. */
@@ -22,7 +22,7 @@ export class StoredAccess {
 
   observe(origin: Origin): Promise<Observed | undefined> {
     const key = JSON.stringify([origin.source, origin.cluster.name, origin.cluster.uid]);
-    const observed = this.clusters.get(key) ?? this.observatory.matching(this.caller, origin);
+    const observed = this.clusters.get(key) ?? this.lookup.matching(this.caller, origin);
     this.clusters.set(key, observed);
     return observed;
   }

@@ -18,6 +18,8 @@ const NAMESPACED = {
   'coordination.k8s.io/v1': 'Lease',
   [RBAC]: 'Role RoleBinding',
   'cluster.x-k8s.io/v1': 'Machine MachineSet',
+  'gateway.networking.k8s.io/v1': 'Gateway',
+  'argoproj.io/v1alpha1': 'Application',
   'example.com/v1': 'Widget',
   'other.test/v1': 'Gadget',
 };
@@ -26,6 +28,7 @@ const CLUSTER_SCOPED = {
   [RBAC]: 'ClusterRole ClusterRoleBinding',
   'admissionregistration.k8s.io/v1': 'ValidatingWebhookConfiguration',
   'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
+  'gateway.networking.k8s.io/v1': 'GatewayClass',
   'workload.kcp.io/v1': 'SyncTarget',
   'storage.k8s.io/v1': 'CSIDriver VolumeAttachment',
   'project.openshift.io/v1': 'Project',

@@ -27,6 +27,10 @@ export const actionSchema = z.discriminatedUnion('type', [
 ]);
 export type Action = z.infer<typeof actionSchema>;
 
+export const actionTypeSchema = z.enum(
+  actionSchema.options.flatMap(({ shape: { type } }) => ('options' in type ? type.options : type.value)),
+);
+
 /** An action that diagnosis offers, with the words for its button. */
 export const fixSchema = reveals('targets', z.object({ label: z.string(), action: actionSchema }));
 export type Fix = z.infer<typeof fixSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
+import { actionTypeSchema } from './action';
 import type { OwnWrite } from '@/lib/model/history/change';
 import { ownerReferenceSchema } from '@/lib/model/objects/record';
 import { refSchema } from '@/lib/model/objects/ref';
@@ -25,7 +26,7 @@ export type Ownership = z.infer<typeof ownershipSchema>;
 
 /** An action without its targets, since each has an entry of its own. */
 export const auditedActionSchema = z.object({
-  type: z.enum(['remove-finalizer', 'adopt', 'release', 'unblock', 'delete', 'restore']),
+  type: actionTypeSchema,
   finalizer: z.string().optional(),
   ownerUid: z.string().optional(),
   controller: z.boolean().optional(),
@@ -90,7 +91,7 @@ export const auditFilterSchema = z.object({
   uid: exactly,
   user: exactly,
   batch: exactly,
-  type: auditedActionSchema.shape.type.optional(),
+  type: actionTypeSchema.optional(),
   /** `pending`: no outcome was recorded. */
   outcome: z.enum([...outcomeSchema.options, 'pending']).optional(),
   since: z.iso.datetime({ offset: true }).optional(),

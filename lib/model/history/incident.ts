@@ -98,7 +98,7 @@ export const AFTERMATH_LABELS: Record<Aftermath['state'], string> = {
 };
 
 export const INCIDENT_FORMAT = 'ownerscope-incident';
-/** Raise it for any change that an older reader would refuse or misread, such as a new value in an enum. */
+/** Raise it when an older file needs converting. A new optional field, or a new value in an enum, needs none. */
 export const INCIDENT_VERSION = 1;
 
 export const incidentFileSchema = captureSchema.extend({

@@ -7,7 +7,7 @@ interface Labels {
   destructive: boolean;
 }
 
-export const LABELS: Record<Action['type'], Labels> = {
+export const ACTION_LABELS: Record<Action['type'], Labels> = {
   'remove-finalizer': { verb: 'Remove finalizer', heading: 'If you remove it', destructive: true },
   adopt: { verb: 'Adopt', heading: 'With the new reference', destructive: false },
   restore: { verb: 'Restore', heading: 'If you put them back', destructive: false },
