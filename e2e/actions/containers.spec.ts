@@ -1,4 +1,4 @@
-import { ownedBy } from '../cluster/objects';
+import { BLOCKING, ownedBy } from '../cluster/objects';
 import { ANY_SCHEMA, type Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
 import { reportCase } from '../support/side-by-side';
@@ -124,6 +124,30 @@ const CASES: Record<string, Case> = {
     );
     const gone = [`ValidatingWebhookConfiguration/${s.namespace}`, namespace];
     await foretells(operator, s, deletion(webhook), { gone });
+  },
+
+  'a dependent that blocks nobody goes once the webhook that refused its deletion has': async (
+    operator,
+    s,
+  ) => {
+    const owner = await s.secret('owner');
+    const blocker = await s.secret('blocker', { ...ownedBy(owner, BLOCKING), finalizers: [HOLD] });
+    const bystander = await s.configMap('bystander', ownedBy(owner));
+    await Promise.all([blocker, bystander].map((dependent) => s.collectorSees(dependent)));
+    const webhook = await s.deadWebhook('', 'configmaps', 'DELETE');
+    await until('the webhook to refuse', async () => {
+      const plan = await operator.plan(deletion(bystander));
+      return plan.refusedBy === 'dry-run';
+    });
+    await s.delete(owner, 'Foreground');
+    await until(
+      'the owner to be seen waiting',
+      () => operator.engine.graph.object(blocker.metadata.uid)?.deletedAt,
+    );
+    const { forecast } = await operator.plan(deletion(webhook));
+    expect(named(forecast.gone)).toContain('ConfigMap/bystander');
+    await operator.perform(deletion(webhook));
+    await until('the collector to try again', () => s.isGone(bystander));
   },
 
   'a Pod and its ephemeral claim wait for a dead Node, and not for each other': async (operator, s) => {

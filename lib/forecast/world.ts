@@ -128,7 +128,7 @@ export class World {
     );
     this.backlogs.set(admitter.uid, backlog);
     this.assume(
-      say`Deletions that ${admitter} has been refusing go ahead when they are next tried. Those by a client outside Kubernetes are not listed.`,
+      say`Deletions that ${admitter} has been refusing go ahead when they are next tried. Those by a client outside Kubernetes are not listed, nor those of a rollout, an eviction or a Job that it has held up.`,
     );
     return backlog;
   }

@@ -74,5 +74,9 @@ export const collector: Reconciler = {
     } else client.delete(record, { propagation: dependents.length > 0 ? 'Foreground' : undefined });
   },
 
-  backlog: ({ graph }) => graph.indexKeys('unmatched').flatMap((key) => graph.indexed('unmatched', key)),
+  backlog: ({ graph }) => [
+    ...graph.indexKeys('unmatched').flatMap((key) => graph.indexed('unmatched', key)),
+    // Those that do not block as well, for which the owner does not wait.
+    ...graph.indexed('terminatingHolders', FOREGROUND).flatMap(({ uid }) => graph.dependents(uid)),
+  ],
 };

@@ -6,7 +6,7 @@ import { say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
 import { ordinalIn } from './adoption';
-import { activePodsOf, newcomersOf } from './controlled';
+import { activePodsOf, controlledBy } from './controlled';
 
 export const statefulSet: Reconciler = {
   watch: (client, event) => [newControllerOf(client, event, STATEFUL_SET)],
@@ -15,12 +15,11 @@ export const statefulSet: Reconciler = {
   reconcile(client, owner) {
     const { context } = client;
     const facts = factsOf(owner, 'workload');
-    const newcomers = newcomersOf(client, owner, POD);
-    if (!facts || newcomers.length === 0 || isTerminating(owner)) return;
+    if (!facts || isTerminating(owner)) return;
     const { replicas, firstOrdinal = 0, revision, scaledClaimTemplates = [] } = facts;
     const active = new Set(activePodsOf(context, owner));
     const warning = say`${owner} deletes a Pod that is beyond its replicas, of another revision, or finished.`;
-    for (const pod of newcomers) {
+    for (const pod of controlledBy(context, owner, POD)) {
       const place = (ordinalIn(owner, pod) ?? NaN) - firstOrdinal;
       const isCondemned = place < 0 || place >= replicas;
       const isOutdated = pod.labels['controller-revision-hash'] !== revision || !active.has(pod);
@@ -32,4 +31,6 @@ export const statefulSet: Reconciler = {
       }
     }
   },
+
+  backlog: ({ graph }) => graph.ofKind(STATEFUL_SET),
 };

@@ -1,5 +1,6 @@
 // A finished Job is deleted when its time is up: `processJob` in pkg/controller/ttlafterfinished.
 import { factsOf } from '@/lib/model/objects/facts';
+import { JOB } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { counted, say } from '@/lib/model/text/sentence';
 import type { Reconciler } from '@/lib/rules/rule';
@@ -29,4 +30,6 @@ export const timeToLive: Reconciler = {
     const warning = say`${job} is deleted ${counted(seconds, 'second')} after it finishes, with all that it owns.`;
     client.delete(job, { propagation: 'Foreground', warning });
   },
+
+  backlog: ({ graph }) => graph.ofKind(JOB).filter((job) => factsOf(job, 'workload')?.outcome),
 };
