@@ -1,6 +1,6 @@
 'use client';
 
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useEffect, useId, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/input';
@@ -69,6 +69,13 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
   const isRunning = run.state === 'running';
   const showsProgress = total > 1 && run.state !== 'idle' && run.state !== 'rejected';
   const isConfirmed = plan?.allowed && !query.isFetching && (plan.phrase ?? phrase.trim()) === phrase.trim();
+
+  // Back shows another object, which this dialog would seem to be about.
+  useEffect(() => {
+    if (isRunning) return undefined;
+    addEventListener('popstate', closeDialog);
+    return () => removeEventListener('popstate', closeDialog);
+  }, [isRunning]);
 
   const footer = showsProgress ? (
     <Button onClick={isRunning ? run.cancel : closeDialog}>{isRunning ? 'Cancel the rest' : 'Done'}</Button>

@@ -3,14 +3,22 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { FlaskConical, X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { call, useEndpoint } from '@/components/data/api';
+import { call, hasStatus, useEndpoint } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
 import { rehearsalEndpoint, resetRehearsalEndpoint } from '@/lib/model/api/actions';
+import { objectEndpoint } from '@/lib/model/api/objects';
 import { counted } from '@/lib/model/text/sentence';
 import { ActionDialog } from './action-dialog';
 import { AdoptDialog } from './adopt-dialog';
-import { closeDialog, confirmAction, useOpenDialog } from './open-dialog';
+import {
+  closeDialog,
+  confirmAction,
+  offerUndo,
+  type Undoable,
+  useOpenDialog,
+  useUndoable,
+} from './open-dialog';
 
 function Bar({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -21,6 +29,25 @@ function Bar({ label, children }: { label: string; children: ReactNode }): React
     >
       {children}
     </div>
+  );
+}
+
+function UndoBar({ uid, message, undo }: Undoable): ReactNode {
+  const params = { name: useWorkspace().cluster, uid };
+  const { error } = useEndpoint(objectEndpoint, { params }, { refreshOn: ['objects'] });
+  const isGone = hasStatus(error, 404);
+  return (
+    <Bar label="Adopted">
+      {message} {isGone && 'It has gone, so there is nothing to undo.'}
+      {!isGone && (
+        <Button size="small" onClick={() => confirmAction(undo)}>
+          Undo
+        </Button>
+      )}
+      <Button size="small" variant="quiet" aria-label="Dismiss" onClick={() => offerUndo(undefined)}>
+        <X />
+      </Button>
+    </Bar>
   );
 }
 
@@ -52,23 +79,20 @@ function RehearsalBar(): ReactNode {
 export function ActionHost(): ReactNode {
   const { cluster, mode } = useWorkspace();
   const opened = useOpenDialog();
-  useEffect(() => closeDialog, [cluster]);
+  const undoable = useUndoable();
+  useEffect(
+    () => () => {
+      closeDialog();
+      offerUndo(undefined);
+    },
+    [cluster],
+  );
   return (
     <>
       {opened?.type === 'confirm' && <ActionDialog type={opened.action.type} action={opened.action} />}
       {opened?.type === 'adopt' && <AdoptDialog detail={opened.detail} />}
       <div className="pointer-events-none fixed inset-x-3 bottom-28 z-30 flex flex-col items-center gap-2">
-        {opened?.type === 'undo' && (
-          <Bar label="Adopted">
-            {opened.result.message}
-            <Button size="small" onClick={() => confirmAction(opened.undo)}>
-              Undo
-            </Button>
-            <Button size="small" variant="quiet" aria-label="Dismiss" onClick={closeDialog}>
-              <X />
-            </Button>
-          </Bar>
-        )}
+        {undoable && !opened && <UndoBar key={undoable.uid} {...undoable} />}
         {mode !== 'live' && <RehearsalBar />}
       </div>
     </>

@@ -9,12 +9,13 @@ import type { Result } from '@/lib/model/actions/plan';
  * What `ActionHost` shows. It is kept apart from the buttons that open it, because a button leaves the screen with
  * its object, and progress and results must outlast that.
  */
-type Opened =
-  | { type: 'confirm'; action: Action }
-  | { type: 'adopt'; detail: Detail }
-  | { type: 'undo'; result: Result; undo: Action };
+type Opened = { type: 'confirm'; action: Action } | { type: 'adopt'; detail: Detail };
+
+export type Undoable = Result & { undo: Action };
 
 let opened: Opened | undefined;
+/** The last adoption that can be taken back. It outlasts the dialogs that are opened meanwhile. */
+let undoable: Undoable | undefined;
 let turn = 0;
 const listeners = new Set<() => void>();
 
@@ -22,6 +23,16 @@ export function openDialog(next: Opened | undefined): void {
   opened = next;
   turn += 1;
   for (const listener of listeners) listener();
+}
+
+export function offerUndo(next: Undoable | undefined): void {
+  undoable = next;
+  for (const listener of listeners) listener();
+}
+
+/** Withdraws the offer if this is the action that it offered. */
+export function noteDone(action: Action): void {
+  if (JSON.stringify(action) === JSON.stringify(undoable?.undo)) offerUndo(undefined);
 }
 
 export function confirmAction(action: Action): void {
@@ -47,6 +58,14 @@ export function useOpenDialog(): Opened | undefined {
   return useSyncExternalStore(
     subscribe,
     () => opened,
+    () => undefined,
+  );
+}
+
+export function useUndoable(): Undoable | undefined {
+  return useSyncExternalStore(
+    subscribe,
+    () => undoable,
     () => undefined,
   );
 }

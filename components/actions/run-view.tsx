@@ -3,6 +3,7 @@ import { OutcomeBadge, OUTCOMES } from '@/components/audit/outcome-badge';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
+import { Spinner } from '@/components/ui/spinner';
 import type { Outcome } from '@/lib/model/actions/audit';
 import type { Result } from '@/lib/model/actions/plan';
 import { formatCount } from '@/lib/model/text/sentence';
@@ -73,11 +74,8 @@ export function BulkProgress({ run, total }: { run: Run; total: number }): React
         max={total}
         className="block h-1.5 w-full overflow-hidden rounded-full bg-soft [&::-moz-progress-bar]:bg-ink [&::-webkit-progress-bar]:bg-soft [&::-webkit-progress-value]:bg-ink"
       />
-      {state === 'cancelled' && (
-        <Notice>
-          Cancelled. The few writes that were under way are finished, and the audit log has them.
-        </Notice>
-      )}
+      {state === 'cancelling' && <Spinner>Waiting for the writes that were under way…</Spinner>}
+      {state === 'cancelled' && !error && <Notice>Cancelled. The other objects were left alone.</Notice>}
       {error && <Notice tone="warn">{error}</Notice>}
       {results.length > 0 && <ResultList results={results} />}
     </>

@@ -12,6 +12,7 @@ import {
 import type { ProblemDetails } from '@/lib/model/api/problem-details';
 import type { StreamEvents } from '@/lib/model/api/stream';
 import { isProblem, Problem } from '@/lib/model/errors/problem';
+import { withVisibleMarks } from '@/lib/model/text/invisible';
 
 /** The status of a `Problem` when no answer came, so that a write may or may not have happened. */
 export const NO_ANSWER = 0;
@@ -30,11 +31,22 @@ type Input<E extends Endpoint> = (keyof ParamsOf<E> extends never
   accept?: string;
 };
 
+/** Parses an answer for the screen, where a name must not be able to reverse the words after it. Notes are the user's own. */
+export function parseAnswer(json: string): unknown {
+  return JSON.parse(json, (key, value: unknown) =>
+    typeof value === 'string' && key !== 'notes' ? withVisibleMarks(value) : value,
+  );
+}
+
 async function problemOf(response: Response): Promise<Problem> {
-  const details = (await response.json().catch(() => undefined)) as Partial<ProblemDetails> | undefined;
+  const details = (await response
+    .text()
+    .then(parseAnswer)
+    .catch(() => undefined)) as Partial<ProblemDetails> | undefined;
   return new Problem(
     response.status,
     details?.detail ?? `The server answered with status ${response.status}.`,
+    { deleted: details?.deleted },
   );
 }
 
@@ -64,7 +76,7 @@ export async function request<E extends Endpoint>(endpoint: E, input: Input<E>):
 
 export async function call<E extends Endpoint>(endpoint: E, input: Input<E>): Promise<ResponseOf<E>> {
   const response = await request(endpoint, input);
-  return (response.status === 204 ? undefined : await response.json()) as ResponseOf<E>;
+  return (response.status === 204 ? undefined : parseAnswer(await response.text())) as ResponseOf<E>;
 }
 
 export function hasStatus(error: unknown, status: number): boolean {

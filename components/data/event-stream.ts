@@ -1,6 +1,6 @@
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
-import { type Invalidation, INVALIDATIONS } from './api';
+import { type Invalidation, INVALIDATIONS, parseAnswer } from './api';
 
 const RETRY = { firstMs: 250, longestMs: 4000 };
 
@@ -54,7 +54,7 @@ export function followStream(
     source.onerror = fail;
     source.addEventListener('status', (event: MessageEvent<string>) => {
       expectMore(event);
-      listener.onStatus(JSON.parse(event.data) as ClusterItem);
+      listener.onStatus(parseAnswer(event.data) as ClusterItem);
     });
     for (const change of INVALIDATIONS) {
       source.addEventListener(change, (event) => {

@@ -15,12 +15,16 @@ export interface Outage {
   error?: unknown;
 }
 
-/** The cluster's time between two reports of it. That of a dump stands still. */
+/** The cluster's time between two reports of it. That of a dump stands still, and so does that of a cluster that cannot be reached. */
 function clockFrom(first: ClusterItem): { set: (status: ClusterItem) => void; now: () => number } {
   let latest = { status: first, at: Date.now() };
   return {
     set: (status) => (latest = { status, at: Date.now() }),
-    now: () => Date.parse(latest.status.now) + (latest.status.mode === 'live' ? Date.now() - latest.at : 0),
+    now: () =>
+      Date.parse(latest.status.now) +
+      (latest.status.mode === 'live' && latest.status.connection.state === 'connected'
+        ? Date.now() - latest.at
+        : 0),
   };
 }
 

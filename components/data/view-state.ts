@@ -59,10 +59,19 @@ function searchAfter(state: ViewState, change: ViewPatch): string {
   return `?${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : []))).toString()}`;
 }
 
+const listeners = new Set<(change: ViewPatch) => void>();
+
+/** Hears where the user asked to go, also when the screen is there already. */
+export function onGo(listener: (change: ViewPatch) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
 /** Next.js hears the History API, so this changes the screen without asking the server for a page. */
 function go(change: ViewPatch, options?: { replace: boolean }): void {
   const search = searchAfter(read(new URLSearchParams(location.search)), change);
   if (search !== location.search) history[options?.replace ? 'replaceState' : 'pushState'](null, '', search);
+  for (const listener of listeners) listener(change);
 }
 
 export function useViewState(): { state: ViewState; hrefOf: (change: ViewPatch) => string; go: typeof go } {

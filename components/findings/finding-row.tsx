@@ -59,6 +59,7 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
       </span>{' '}
       <span className="mt-1.5 flex flex-wrap gap-1">
         <CauseBadge finding={finding} />
+        {finding.stale && <Badge title="As last seen: a watch that it rests on is down">stale</Badge>}
         {type === 'stuck-deletion' && objectCount > 1 && <Badge>{counted(objectCount, 'object')} wait</Badge>}
         {namespaceCount > 1 && <Badge>{counted(namespaceCount, 'namespace')}</Badge>}
         {namespaceCount === 1 && namespace && namespace !== objects[0]?.name && (

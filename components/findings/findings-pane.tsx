@@ -28,7 +28,7 @@ function Tab({ name, active, children }: { name: string; active: boolean; childr
       to={{ tab: name, kind: undefined }}
       aria-current={active}
       className={clsx(
-        'grow rounded-lg px-1.5 py-1 text-center font-medium whitespace-nowrap',
+        'grow rounded-lg px-1 py-1 text-center font-medium whitespace-nowrap',
         active ? 'bg-soft' : 'text-body hover:bg-hover',
       )}
     >
@@ -51,7 +51,10 @@ export function FindingsPane({
   const list = group && lists?.[group];
   return (
     <>
-      <nav aria-label="Lists" className="flex h-12 shrink-0 items-center border-b px-2 md:max-xl:text-sm">
+      <nav
+        aria-label="Lists"
+        className="flex min-h-12 shrink-0 flex-wrap items-center border-b px-2 py-1 lg:max-xl:px-1 lg:max-xl:text-xs"
+      >
         {GROUP_NAMES.map((name) => {
           const total = lists?.[name].total ?? 0;
           return (

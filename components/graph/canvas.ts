@@ -131,6 +131,10 @@ export class Canvas {
       width: area.width,
       height: area.height,
       pixelRatio: scale,
+      // html-to-image rounds `font-size` down and keeps the widths, which opens gaps in names. CSS ignores the case.
+      includeStyleProperties: Array.from(getComputedStyle(this.layer), (name) =>
+        name === 'font-size' ? 'FONT-SIZE' : name,
+      ),
       fontEmbedCSS: await embeddedFonts(),
       style: { transform: `translate(${-area.x}px, ${-area.y}px)` },
     });

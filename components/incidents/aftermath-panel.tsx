@@ -11,7 +11,13 @@ import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { Spinner } from '@/components/ui/spinner';
 import { formatMoment } from '@/components/ui/time';
-import { type Aftermath, AFTERMATH_LABELS, type ObjectState, type Scene } from '@/lib/model/history/incident';
+import {
+  type Aftermath,
+  AFTERMATH_LABELS,
+  type ObjectState,
+  type Scene,
+  WITHHELD_ACTIONS,
+} from '@/lib/model/history/incident';
 
 const SHOWN_AT_FIRST = 4;
 const TONES: Partial<Record<Aftermath['state'], Tone>> = {
@@ -59,7 +65,7 @@ export function AftermathPanel({
   if (query.error)
     return <Notice tone="warn">What has changed since is not known. {query.error.message}</Notice>;
   if (!query.data) return <Spinner>Comparing with the cluster…</Spinner>;
-  const { state, message, objects, actions, moreActions } = query.data;
+  const { state, message, objects, actions, moreActions, withheldActions } = query.data;
   const changed = changedSince(scene, objects);
 
   return (
@@ -81,7 +87,7 @@ export function AftermathPanel({
       </Section>
       <Section title="Actions since">
         {actions.length === 0 ? (
-          <p className="text-body">None through Ownerscope.</p>
+          !withheldActions && <p className="text-body">None through Ownerscope.</p>
         ) : (
           <FoldedList
             items={actions.map(({ id, object, description, outcome, user, startedAt }) => (
@@ -95,6 +101,7 @@ export function AftermathPanel({
             ))}
           />
         )}
+        {withheldActions && <p className="text-sm text-muted">{WITHHELD_ACTIONS}</p>}
         {moreActions && (
           <p className="text-sm text-muted">These are the latest. The audit log has the rest.</p>
         )}

@@ -8,33 +8,44 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Input, inputClass } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
+import { SignInLink } from '@/components/ui/sign-in-link';
 import { editIncidentEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
 import { type Incident, MAX_NOTES_LENGTH, MAX_TITLE_LENGTH } from '@/lib/model/history/incident';
+import { dropUnsavedEdit, keepUnsavedEdit, type UnsavedEdit, unsavedEditOf } from './unsaved-edit';
 
 export function EditDialog({ incident, onClose }: { incident: Incident; onClose: () => void }): ReactNode {
   const form = useId();
   const client = useQueryClient();
-  const [title, setTitle] = useState(incident.title);
-  const [notes, setNotes] = useState(incident.notes);
+  const { id } = incident;
+  const [edit, setEdit] = useState(
+    () => unsavedEditOf(id) ?? { title: incident.title, notes: incident.notes, revision: incident.revision },
+  );
+  const { title, notes } = edit;
+  const change = (changes: Partial<UnsavedEdit>): void => {
+    setEdit({ ...edit, ...changes });
+    keepUnsavedEdit(id, { ...edit, ...changes });
+  };
+  const finish = (): void => {
+    dropUnsavedEdit(id);
+    onClose();
+  };
   const save = useMutation({
-    mutationFn: () =>
-      call(editIncidentEndpoint, {
-        params: { id: incident.id },
-        body: { title, notes, revision: incident.revision },
-      }),
+    mutationFn: (revision: number) =>
+      call(editIncidentEndpoint, { params: { id }, body: { title, notes, revision } }),
     onSettled: () => client.invalidateQueries({ queryKey: [incidentEndpoint.path] }),
-    onSuccess: onClose,
+    onSuccess: finish,
   });
   const hasClashed = hasStatus(save.error, 409);
 
   return (
     <Dialog
       open
+      holds
       onOpenChange={onClose}
       title="Title and notes"
       footer={
         <>
-          <Button onClick={onClose}>Cancel</Button>
+          <Button onClick={finish}>Cancel</Button>
           <Button
             type="submit"
             form={form}
@@ -51,7 +62,7 @@ export function EditDialog({ incident, onClose }: { incident: Incident; onClose:
         className="space-y-3"
         onSubmit={(event) => {
           event.preventDefault();
-          save.mutate();
+          save.mutate(hasClashed ? incident.revision : edit.revision);
         }}
       >
         <label className="grid gap-1">
@@ -60,7 +71,7 @@ export function EditDialog({ incident, onClose }: { incident: Incident; onClose:
             required
             maxLength={MAX_TITLE_LENGTH}
             value={title}
-            onChange={(event) => setTitle(event.target.value)}
+            onChange={(event) => change({ title: event.target.value })}
           />
         </label>
         <label className="grid gap-1">
@@ -69,12 +80,18 @@ export function EditDialog({ incident, onClose }: { incident: Incident; onClose:
             rows={8}
             maxLength={MAX_NOTES_LENGTH}
             value={notes}
-            onChange={(event) => setNotes(event.target.value)}
+            onChange={(event) => change({ notes: event.target.value })}
             className={clsx(inputClass, 'resize-y')}
           />
         </label>
       </form>
-      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      {hasStatus(save.error, 401) ? (
+        <Notice tone="bad" className="flex items-center justify-between gap-2">
+          You are signed out. Your text is kept. <SignInLink />
+        </Notice>
+      ) : (
+        save.error && <Notice tone="bad">{save.error.message}</Notice>
+      )}
       {hasClashed && (
         <Notice className="whitespace-pre-wrap">
           Their version: <b className="font-semibold">{incident.title}</b>

@@ -21,7 +21,7 @@ export function IncidentBar({ incident, live }: { incident: Incident; live: Afte
     <div className="flex min-w-0 flex-1 items-center gap-2 max-lg:flex-wrap xl:gap-3">
       <Badge tone="warn">
         <Camera />
-        Frozen
+        {incident.rehearsed ? 'Frozen rehearsal' : 'Frozen'}
       </Badge>
       <p title={caption} className="min-w-56 flex-1 wrap-anywhere text-body lg:truncate">
         {caption}

@@ -3,13 +3,15 @@
 import { Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
 import { formatMoment } from '@/components/ui/time';
-import type { Incident } from '@/lib/model/history/incident';
+import { type Incident, rehearsalWarning } from '@/lib/model/history/incident';
 import { EditDialog } from './edit-dialog';
+import { unsavedEditOf } from './unsaved-edit';
 
 export function IncidentNotes({ incident }: { incident: Incident }): ReactNode {
-  const { title, notes, editable, imported, scene } = incident;
-  const [isEditing, setEditing] = useState(false);
+  const { title, notes, editable, imported, rehearsed, scene } = incident;
+  const [isEditing, setEditing] = useState(() => editable && unsavedEditOf(incident.id) !== undefined);
   const unseen = scene.coverage.kinds - scene.coverage.live;
   return (
     <div className="space-y-1.5 wrap-anywhere">
@@ -22,6 +24,7 @@ export function IncidentNotes({ incident }: { incident: Incident }): ReactNode {
           </Button>
         )}
       </div>
+      {rehearsed && <Notice tone="warn">{rehearsalWarning(rehearsed)}</Notice>}
       {notes && <p className="whitespace-pre-wrap text-body">{notes}</p>}
       {imported && (
         <p className="text-sm text-muted">

@@ -33,7 +33,9 @@ export function ShareButton(): ReactNode {
         // Not disabled meanwhile, so that it keeps the focus for the dialog to return to.
         aria-busy={share.isPending}
         className="aria-busy:opacity-60"
-        onClick={() => uid !== undefined && !share.isPending && share.mutate(uid)}
+        onClick={({ detail: clicks }) =>
+          clicks < 2 && uid !== undefined && !share.isPending && share.mutate(uid)
+        }
       >
         Share
       </Button>

@@ -22,6 +22,7 @@ export function ShareDialog({ link, isCopied, onClose }: ShareDialogProps): Reac
   return (
     <Dialog
       open
+      holds
       onOpenChange={onClose}
       title={isCopied ? 'Link copied' : 'Incident saved'}
       footer={

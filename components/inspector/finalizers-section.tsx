@@ -31,7 +31,7 @@ export function FinalizersSection({ detail: { object, finalizers } }: { detail: 
             {mode !== 'frozen' && (
               <div className="flex items-center justify-between gap-2 pb-0.5 pl-3.5">
                 <ViewLink
-                  to={{ uid: undefined, page: 'finalizers', finalizer: judgement.name }}
+                  to={{ uid: undefined, page: 'finalizers', finalizer: judgement.name, ns: undefined }}
                   className="text-sm text-muted hover:text-ink hover:underline"
                 >
                   All its holders

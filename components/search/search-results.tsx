@@ -50,7 +50,11 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
   const [pointedAt, setPointedAt] = useState('');
   const q = typed.trim();
   const input = { params: { name: cluster }, query: { q } };
-  const search = useEndpoint(searchEndpoint, input, { enabled: q !== '', placeholderData: keepPreviousData });
+  const search = useEndpoint(searchEndpoint, input, {
+    enabled: q !== '',
+    placeholderData: keepPreviousData,
+    refreshOn: ['objects'],
+  });
   const matches = q === '' ? undefined : search.data;
   const choices = matches ? choicesOf(matches, q) : [];
   const isBehind = q !== '' && (search.isPlaceholderData || search.isPending);

@@ -11,11 +11,13 @@ interface ModalProps {
   onOpenChange: (open: boolean) => void;
   title: ReactNode;
   wide?: boolean;
+  /** For a dialog whose loss would matter: a click beside it does not close it. */
+  holds?: boolean;
   children: ReactNode;
 }
 
 /** The bare frame, whose title only a screen reader meets. Focus returns to where it came from. */
-export function Modal({ open, onOpenChange, title, wide, children }: ModalProps): ReactNode {
+export function Modal({ open, onOpenChange, title, wide, holds, children }: ModalProps): ReactNode {
   const opener = useRef<Element>(null);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
@@ -23,6 +25,7 @@ export function Modal({ open, onOpenChange, title, wide, children }: ModalProps)
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
+          onInteractOutside={(event) => holds && event.preventDefault()}
           onOpenAutoFocus={() => (opener.current = document.activeElement)}
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
           className={clsx(

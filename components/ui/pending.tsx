@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { isProblem } from '@/lib/model/errors/problem';
 import { Button } from './button';
 import { Notice } from './notice';
+import { SignInLink } from './sign-in-link';
 import { Spinner } from './spinner';
 
 interface PendingProps {
@@ -18,9 +20,13 @@ export function Pending({ query, what }: PendingProps): ReactNode {
           <p>
             Could not load {what}. {query.error.message}
           </p>
-          <Button size="small" onClick={() => query.refetch()}>
-            Try again
-          </Button>
+          {isProblem(query.error) && query.error.status === 401 ? (
+            <SignInLink />
+          ) : (
+            <Button size="small" onClick={() => query.refetch()}>
+              Try again
+            </Button>
+          )}
         </Notice>
       ) : (
         <Spinner>Loading {what}…</Spinner>

@@ -3,10 +3,9 @@ import type { ReactNode } from 'react';
 import { hasStatus, NO_ANSWER } from '@/components/data/api';
 import type { Outage } from '@/components/data/use-cluster';
 import { type Tone, TONES } from '@/components/ui/badge';
-import { buttonClass } from '@/components/ui/button';
+import { SignInLink } from '@/components/ui/sign-in-link';
 import { formatClock, formatMoment } from '@/components/ui/time';
 import type { ClusterItem } from '@/lib/model/api/clusters';
-import { SIGN_IN_PATH } from '@/lib/model/api/session';
 import { messageOf } from '@/lib/model/errors/problem';
 import { listed } from '@/lib/model/text/sentence';
 import type { Connection } from '@/lib/model/source/connection';
@@ -30,15 +29,6 @@ function Strip({
       </p>
       {action}
     </aside>
-  );
-}
-
-export function SignInLink(): ReactNode {
-  const next = new URLSearchParams({ next: location.pathname + location.search });
-  return (
-    <a href={`${SIGN_IN_PATH}?${next.toString()}`} className={buttonClass({ size: 'small' })}>
-      Sign in again
-    </a>
   );
 }
 

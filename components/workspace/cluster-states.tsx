@@ -70,23 +70,30 @@ export function Syncing({ status: { name, coverage, objectCount } }: { status: C
   );
 }
 
-/** The objects of a kind that may no longer be listed leave the graph, though not the cluster. */
-function isForbidden({ gaps }: ClusterItem['coverage'], object: Ref): boolean {
-  return gaps.some(
-    ({ state, groupKind, namespace = object.namespace }) =>
-      state === 'forbidden' && groupKind === groupKindOf(object) && namespace === object.namespace,
+/** The objects of a kind that can no longer be listed leave the graph, though not the cluster. */
+function whyOutOfSight({ coverage, restricted }: ClusterItem, object: Ref): string {
+  const gap = coverage.gaps.find(
+    ({ groupKind, namespace = object.namespace }) =>
+      groupKind === groupKindOf(object) && namespace === object.namespace,
   );
+  if (gap?.state === 'forbidden')
+    return 'Ownerscope’s account may no longer list its kind, so it may well still exist. Grant that right again to see it.';
+  if (gap) return `It may well still exist. ${gap.message ?? 'Its kind cannot be listed.'}`;
+  return restricted
+    ? 'It has been deleted, or your account may no longer see it.'
+    : 'Its kind is no longer served, and it was not seen to be deleted.';
 }
 
 interface DepartedProps {
   /** Absent if it was never seen on this page, as when an old link is opened. */
   object: Ref | undefined;
+  wasDeleted: boolean;
   status: ClusterItem;
   findings: Finding[];
   current: Finding | undefined;
 }
 
-export function Departed({ object, status, findings, current }: DepartedProps): ReactNode {
+export function Departed({ object, wasDeleted, status, findings, current }: DepartedProps): ReactNode {
   const next = worstOf(
     findings.filter(
       (finding) => finding !== current && ![undefined, object?.uid].includes(uidToOpen(finding)),
@@ -107,11 +114,10 @@ export function Departed({ object, status, findings, current }: DepartedProps): 
       </ViewLink>
     </>
   );
-  if (object && isForbidden(status.coverage, object)) {
+  if (object && !wasDeleted) {
     return (
       <EmptyState icon={EyeOff} title={`The ${object.kind} is no longer in sight`} actions={actions}>
-        Ownerscope’s account may no longer list its kind, so it may well still exist. Grant that right again
-        to see it.
+        {whyOutOfSight(status, object)}
       </EmptyState>
     );
   }
@@ -131,7 +137,7 @@ export function Departed({ object, status, findings, current }: DepartedProps): 
   const unlessHidden = status.restricted && ' Or your account may no longer see it.';
   return object ? (
     <EmptyState icon={CircleCheck} title={`The ${object.kind} has left the cluster`} actions={actions}>
-      Its deletion is complete.{unlessHidden}
+      Its deletion is complete.
     </EmptyState>
   ) : (
     <EmptyState icon={SearchX} title="That object is not in sight" actions={actions}>

@@ -9,7 +9,7 @@ import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Spinner } from '@/components/ui/spinner';
 import { clustersEndpoint } from '@/lib/model/api/clusters';
-import { SignInLink } from './banner';
+import { SignInLink } from '@/components/ui/sign-in-link';
 import { Unconnected } from './cluster-states';
 import { LiveWorkspace } from './live-workspace';
 import { Page } from '@/components/shell/page';

@@ -55,7 +55,13 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
   function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'selectionKey'> {
     if (uid !== undefined && selection.isGone) {
       const centre = (
-        <Departed object={selection.object} status={status} findings={findings.all} current={current} />
+        <Departed
+          object={selection.object}
+          wasDeleted={selection.wasDeleted}
+          status={status}
+          findings={findings.all}
+          current={current}
+        />
       );
       return { centreName: 'Graph', lead: 'centre', centre };
     }
@@ -96,7 +102,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         ) : (
           <Panes
             list={<Sidebar status={status} findings={findings} current={current} />}
-            selectionKey={[uid, page, finalizer, kind].join()}
+            selectionKey={[uid, page, finalizer].join()}
             {...mainPanes()}
           />
         )}

@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { onGo, type ViewPatch } from '@/components/data/view-state';
 import { DETAILS_ID, SkipToDetails } from '@/components/ui/skip-to-details';
 import { useFocusRescue } from './use-focus-rescue';
 
@@ -12,17 +13,33 @@ interface PanesProps {
   centreName: string;
   /** Without it the centre takes its room. */
   details?: ReactNode;
-  /** The pane that a phone should turn to whenever `selectionKey` changes. */
+  /** The pane that a phone turns to when something is selected. */
   lead: Pane;
   selectionKey: string;
 }
 
+/** The pane that holds what was asked for, after one that was chosen. Nothing stands for the lead. */
+function paneAfter(chosen: Pane | undefined, change: ViewPatch): Pane | undefined {
+  if (change.uid ?? change.finalizer) return undefined;
+  if (change.page) return 'centre';
+  return 'tab' in change || 'kind' in change ? 'list' : chosen;
+}
+
 /** Three columns, or on a narrow screen one at a time with a bar to change between them. */
 export function Panes({ list, centre, centreName, details, lead, selectionKey }: PanesProps): ReactNode {
-  const [chosen, setChosen] = useState<{ pane: Pane; selectionKey: string }>();
+  const [chosen, setChosen] = useState<Pane>();
+  const detailsRef = useRef<HTMLElement>(null);
+  useEffect(() => onGo((change) => setChosen((pane) => paneAfter(pane, change))), []);
+  useEffect(() => {
+    const follow = (): void => setChosen(undefined);
+    addEventListener('popstate', follow);
+    return () => removeEventListener('popstate', follow);
+  }, []);
+  useEffect(() => {
+    detailsRef.current?.scrollTo(0, 0);
+  }, [selectionKey]);
   const noteFocus = useFocusRescue();
-  const shown =
-    chosen?.selectionKey === selectionKey && (details || chosen.pane !== 'details') ? chosen.pane : lead;
+  const shown = chosen && (details || chosen !== 'details') ? chosen : lead;
   const visibility = (pane: Pane): string => (pane === shown ? 'max-lg:flex-1' : 'max-lg:hidden');
   const names: [Pane, string][] = [
     ['list', 'Findings'],
@@ -55,15 +72,16 @@ export function Panes({ list, centre, centreName, details, lead, selectionKey }:
         </section>
         {details && (
           <section
+            ref={detailsRef}
             id={DETAILS_ID}
             aria-label="Details"
             tabIndex={-1}
             className={clsx(
-              'relative min-w-0 outline-none lg:w-(--details-pane) lg:border-l',
+              'relative min-w-0 overflow-y-auto outline-none lg:w-(--details-pane) lg:border-l',
               visibility('details'),
             )}
           >
-            <div key={selectionKey} className="absolute inset-0 overflow-y-auto">
+            <div key={selectionKey} className="h-full">
               {details}
             </div>
           </section>
@@ -75,7 +93,7 @@ export function Panes({ list, centre, centreName, details, lead, selectionKey }:
             key={pane}
             type="button"
             aria-pressed={pane === shown}
-            onClick={() => setChosen({ pane, selectionKey })}
+            onClick={() => setChosen(pane)}
             className={clsx('h-10 flex-1 rounded-lg font-medium', pane === shown ? 'bg-soft' : 'text-body')}
           >
             {name}

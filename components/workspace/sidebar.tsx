@@ -1,6 +1,7 @@
 import { LayoutGrid, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BrowsePane } from '@/components/browse/browse-pane';
+import { useOverview } from '@/components/browse/use-overview';
 import { useViewState } from '@/components/data/view-state';
 import { FindingsPane } from '@/components/findings/findings-pane';
 import type { Findings } from '@/components/findings/use-findings';
@@ -52,6 +53,11 @@ interface SidebarProps {
 }
 
 export function Sidebar({ status, findings, current }: SidebarProps): ReactNode {
+  const { ns } = useViewState().state;
+  const namespaces = useOverview({ live: false }).data?.namespaces;
+  const isUnknown = ns !== undefined && namespaces?.every(({ name }) => name !== ns) === true;
+  // It may be about to be made.
+  useOverview({ live: isUnknown });
   const placeholder = status.ready ? (
     <Pending query={findings.query} what="the findings" />
   ) : (
@@ -65,7 +71,11 @@ export function Sidebar({ status, findings, current }: SidebarProps): ReactNode 
         lists={findings.isComplete || findings.all.length > 0 ? findings.lists : undefined}
         current={current}
         placeholder={placeholder}
-        caveat={caveatOf(status)}
+        caveat={
+          isUnknown
+            ? `No namespace named ${ns} is in sight. Choose another in the top bar.`
+            : caveatOf(status)
+        }
         browse={<BrowsePane />}
         onMore={findings.showMore}
       />

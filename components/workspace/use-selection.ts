@@ -5,6 +5,7 @@ import { objectEndpoint } from '@/lib/model/api/objects';
 import { graphEndpoint } from '@/lib/model/api/views';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import { isProblem } from '@/lib/model/errors/problem';
 import type { Ref } from '@/lib/model/objects/ref';
 
 export interface Selection {
@@ -13,6 +14,8 @@ export interface Selection {
   /** The view and open stacks that the graph's data answers, which trail the URL's while it loads. */
   request: string;
   isGone: boolean;
+  /** It was seen to go, and is not merely out of sight. */
+  wasDeleted: boolean;
   /** As it was last seen, so also after it has gone. */
   object: Ref | undefined;
 }
@@ -44,6 +47,7 @@ export function useSelection(cluster: string, { uid = '', view, expand }: Partia
     graph,
     request: graph.isPlaceholderData ? answered : asked,
     object: detail.data?.object.uid === uid ? detail.data.object : undefined,
+    wasDeleted: [detail.error, graph.error].some((error) => isProblem(error) && error.deleted),
     isGone: hasStatus(detail.error, 404) || hasStatus(graph.error, 404),
   };
 }

@@ -93,3 +93,33 @@ test('no dry run is sent where the APIService is unseen, since its server might 
   expect(await dryRunsWith(['APIService'])).toEqual([0, 0]);
   expect(await dryRunsWith([])).toEqual([1, 1]);
 });
+
+test('a plan for many objects says what is a sample, and tries them all once one is refused', async ({
+  cluster,
+  engine,
+}) => {
+  const s = await cluster.namespace('admission-sample');
+  const make = (name: string, length: number) =>
+    Promise.all(
+      Array.from({ length }, (_, index) => s.configMap(`${name}-${index}`, { finalizers: [HOLD] })),
+    );
+  const [denied, allowed] = [await make('denied', 30), await make('allowed', 25)];
+  await Promise.all(allowed.slice(2).map((held) => s.delete(held)));
+  const resourceNames = allowed.map(({ metadata }) => metadata.name!);
+  await s.grant('Role', 'some', { kind: 'User', name: 'ana' }, [
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['patch'], resourceNames },
+  ]);
+  const ana = new Operator(await engine({ kubeconfig: cluster.kubeconfig }), { user: 'ana', groups: [] });
+  const removalOf = (...objects: typeof allowed) => ({ ...removal(objects[0]!), uids: uidsOf(...objects) });
+
+  const sampled = await ana.plan(removalOf(...allowed));
+  expect(sampled.dryRun).toEqual({ passed: 20, rejected: 0, untried: 5 });
+  expect(JSON.stringify(sampled.explanation.consequences)).toContain('Only a sample of 20 had a dry run');
+  expect(sampled.warnings.join()).toContain('2 objects that nobody has deleted');
+
+  const mixed = await ana.plan(removalOf(...denied, ...allowed));
+  expect(mixed).toMatchObject({ allowed: true, targetCount: 25, dryRun: { passed: 25, rejected: 30 } });
+  expect(mixed.warnings).toContainEqual(expect.stringMatching(/^30 objects will be left out/));
+  const results = await ana.perform(removalOf(...denied, ...allowed), mixed);
+  expect(results.filter(({ outcome }) => outcome === 'done')).toHaveLength(25);
+});

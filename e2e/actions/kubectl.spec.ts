@@ -9,7 +9,7 @@ import { findProgram } from '../support/programs';
 import { adoption, deletion, HOLD, Operator, release, removal } from './operator';
 
 /** RBAC takes nearly anything for a name. If a shell ran any of this one, it would leave a file. */
-const AWKWARD = '-it\'s $(touch a) `touch b`; touch c\n"d", e=f\\g é';
+const AWKWARD = '-it\'s $(touch a) `touch b`; touch c\n"d", e=f\\g é \x1b]0;title\x07\u009b2J\u202e';
 
 test('the kubectl lines do what the plan does, under the same guards', async ({
   cluster,
@@ -23,8 +23,10 @@ test('the kubectl lines do what the plan does, under the same guards', async ({
     KUBECONFIG: cluster.kubeconfig,
     HOME: cluster.dir,
   };
-  const run = ({ kubectl }: { kubectl: string }) =>
-    promisify(execFile)('sh', ['-c', kubectl], { env: env as NodeJS.ProcessEnv, cwd: folder });
+  const run = ({ kubectl }: { kubectl: string }) => {
+    expect(kubectl).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    return promisify(execFile)('sh', ['-c', kubectl], { env: env as NodeJS.ProcessEnv, cwd: folder });
+  };
   const role = (name: string, metadata = {}) => s.make(`${RBAC}/v1`, 'Role', name, metadata);
 
   const [first, second] = [await role(`first ${AWKWARD}`), await role(`second ${AWKWARD}`)];

@@ -54,6 +54,7 @@ export class Operator {
         await this.beforeWrite();
         return String(this.entries.push(draft) - 1);
       },
+      wasDoneByAnother: async () => false,
       complete: async (id: string, result: AuditResult) =>
         Boolean(Object.assign(this.entries[Number(id)]!, result)),
     };

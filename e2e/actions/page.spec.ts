@@ -54,10 +54,54 @@ test('an object is adopted by an owner that is searched for, and the adoption is
   const adopted = ref(owner, { controller: true, blockOwnerDeletion: false });
   expect((await s.get(loose)).metadata.ownerReferences).toEqual([ref(first), adopted]);
 
-  await page.getByRole('button', { name: 'Undo' }).click();
+  const undo = page.getByRole('button', { name: 'Undo' });
+  await undo.click();
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await undo.click();
   await confirm(page);
   await expect(details.getByRole('region', { name: 'Owners' })).not.toContainText('owner-staying');
   expect((await s.get(loose)).metadata.ownerReferences).toEqual([ref(first)]);
+  await expect(undo).toBeHidden();
+
+  await details.getByRole('region', { name: 'Owners' }).getByText('Drop the reference').click();
+  await confirm(page);
+  await expect.poll(async () => (await s.get(loose)).metadata.ownerReferences).toBeUndefined();
+});
+
+test('Back closes a dialog, and neither Undo nor a dialog forgets an object that has gone', async ({
+  cluster,
+  page,
+}) => {
+  const s = await cluster.namespace('page-gone');
+  const owner = await s.configMap('gone-owner');
+  const child = await s.configMap('child', ownedBy(owner));
+  await s.secret('gone-adopter');
+  const details = await open(page, server.url, owner);
+  const dialog = page.getByRole('dialog');
+  const adopt = details.getByRole('button', { name: 'Adopt…' });
+  await page.getByRole('group', { name: 'Graph of owners' }).getByRole('button', { name: 'child' }).click();
+  await expect(details.getByRole('heading', { level: 2 })).toHaveText('child');
+  await adopt.click();
+  await expect(dialog).toBeVisible();
+  await page.goBack();
+  await expect(dialog).toBeHidden();
+
+  await page.goForward();
+  await expect(details.getByRole('heading', { level: 2 })).toHaveText('child');
+  await adopt.click();
+  await dialog.getByRole('searchbox').fill('gone-adopter');
+  await dialog.getByRole('radio', { name: 'Secret gone-adopter' }).check();
+  await confirm(page);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(dialog.getByRole('list', { name: 'Forecast' })).toBeVisible();
+  await s.delete(child);
+  await expect(page.getByText('has left the cluster')).toBeAttached();
+  await confirm(page);
+  await expect(dialog).toContainText('ConfigMap child has already gone');
+  await expect(dialog).not.toContainText(child.metadata.uid);
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('status', { name: 'Adopted' })).toContainText('nothing to undo');
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeHidden();
 });
 
 test('a dialog whose plan has changed writes nothing, and shows the new plan', async ({ cluster, page }) => {
@@ -96,13 +140,15 @@ test('clearing many objects shows progress, and can be cancelled', async ({ clus
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('10 done');
   await dialog.getByRole('button', { name: 'Cancel the rest' }).click();
+  await expect(dialog).toContainText('Waiting for the writes that were under way');
+  lift();
   await expect(dialog).toContainText('Cancelled');
   await expectAccessible(page);
-  lift();
   const pending = async () => (await new Client(server.url).get('/api/v1/audit?outcome=pending')).json.items;
   await expect.poll(pending).toEqual([]);
   const left = await stillHeld();
   expect(left).toBeGreaterThan(40);
+  await expect(dialog.getByText(/^\d+ done$/)).toHaveText(`${80 - left} done`);
 
   await dialog.getByRole('button', { name: 'Done' }).click();
   await press(page, page.getByRole('button', { name: `Remove from ${left} objects` }));
@@ -147,9 +193,13 @@ test('on a dump an action is rehearsed, labelled and reset', async ({ cluster, p
   const s = await cluster.namespace('page-rehearsal');
   const owner = await s.configMap('owner', { finalizers: [HOLD] });
   const child = await s.secret('child', ownedBy(owner));
+  const bystander = await s.secret('bystander');
   await s.delete(owner);
   const file = join(folder, 'objects.json');
-  writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [await s.get(owner), child] }));
+  writeFileSync(
+    file,
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [await s.get(owner), child, bystander] }),
+  );
   const { url } = await serve(['--from', file]);
   const client = new Client(url);
   const { name } = (await client.get('/api/v1/clusters')).json.items[0];
@@ -161,6 +211,16 @@ test('on a dump an action is rehearsed, labelled and reset', async ({ cluster, p
   const bar = page.getByRole('status', { name: 'Rehearsal' });
   await expect(bar).toContainText('after 1 action');
   expect(await statusOfChild()).toBe(404);
+
+  const shared = await client.send('POST', '/api/v1/incidents', {
+    cluster: name,
+    uid: bystander.metadata.uid,
+  });
+  const frozen = await page.context().newPage();
+  await frozen.goto(`${url}/incidents/${shared.json.id}`);
+  await expect(frozen.getByRole('heading', { name: /^Rehearsal: / })).toBeVisible();
+  await expect(frozen.getByText('The cluster was never in this state')).toBeVisible();
+  await frozen.close();
 
   await bar.getByRole('button', { name: 'Reset' }).click();
   await expect(page.getByRole('button', { name: 'Rehearse: remove finalizer' })).toBeEnabled();

@@ -94,3 +94,19 @@ test('the tree ends at a deadlock, folds like objects, and keeps names as text',
   expect(stdout).toContain('finalizer example.com/ ]0;title |<b>');
   expect((await run('scan -o markdown', from)).stdout).toContain(String.raw`title \|\<b\>`);
 });
+
+test('no command lets a name drive the terminal', async ({ folder }) => {
+  const name = 'evil\x1b]0;title\x07\u009b2J\u202e';
+  const role = object('rbac.authorization.k8s.io/v1 Role', `shop/${name}`, {
+    ...FOREGROUND,
+    finalizers: ['example.com/hold'],
+  });
+  const from = { OWNERSCOPE_FROM: join(folder, 'role.json'), OWNERSCOPE_STUCK_AFTER: '0s' };
+  writeFileSync(from.OWNERSCOPE_FROM, json(list([role])));
+  const lines = ['why role/evil', `why role/${name}`, `why role/${name} -o json`];
+  for (const line of [...lines, ...['table', 'json', 'markdown'].map((format) => `scan -o ${format}`)]) {
+    const { stdout, stderr } = await run(line, from);
+    expect(stdout + stderr, line).toContain(']0;title');
+    expect((stdout + stderr).replaceAll('\n', ''), line).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+  }
+});

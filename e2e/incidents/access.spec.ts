@@ -98,21 +98,33 @@ test('a link grants nothing, and only its author and the admins keep it whatever
     expect(await colleague.call(auditEndpoint, { query: { limit: 1 } })).toEqual({
       items: [expect.objectContaining({ object: expect.objectContaining({ name: 'settings' }) })],
     });
-    expect((await colleague.call(aftermathEndpoint, { id })).actions).toEqual([]);
+    expect(await colleague.call(aftermathEndpoint, { id })).toMatchObject({
+      actions: [],
+      withheldActions: true,
+    });
     expect((await author.call(aftermathEndpoint, { id })).actions).toHaveLength(1);
   });
 
-  await test.step('its author keeps it with the namespace gone, and with the cluster down', async () => {
+  await test.step('its author keeps it, and their own writes, with the namespace gone, and with the cluster down', async () => {
+    const expectOwnWrites = async () => {
+      expect((await author.call(aftermathEndpoint, { id })).actions).toMatchObject([
+        { user: 'author', object: { name: 'orders' }, outcome: 'done' },
+      ]);
+      const { items } = await author.call(auditEndpoint);
+      expect(items.map(({ object }) => object.name)).toEqual(['orders', 'settings']);
+    };
     await s.delete('namespace/links-shop');
     await expect.poll(() => s.isGone('namespace/links-shop')).toBe(true);
     // Forgets the rights that it has cached.
     await server.restart();
     await expect.poll(() => author.stateOf(id)).toBe('resolved');
     await expect(colleague.call(incidentEndpoint, { id })).rejects.toThrow(/^403 /);
+    await expectOwnWrites();
 
     await server.stop();
     await server.start(flagsFor(await unreachable(cluster), ...SIGN_IN));
     expect(await author.stateOf(id)).toBe('unknown');
+    await expectOwnWrites();
     for (const client of [author, admin]) expect(await everything(client, id)).toContain(orders.metadata.uid);
     await author.call(deleteIncidentEndpoint, { id });
     expect(await listed(admin)).not.toContain(id);

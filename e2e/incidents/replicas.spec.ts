@@ -1,11 +1,12 @@
 import { expect } from '@playwright/test';
+import { actionEndpoint, planEndpoint } from '@/lib/model/api/actions';
 import { auditEndpoint } from '@/lib/model/api/audit';
 import { aftermathEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
 import { CONTROLLER, ownedBy } from '../cluster/objects';
 import { query } from '../support/postgres';
 import { Client } from './client';
 import { test } from './databases';
-import { flagsFor, stageHeld, strip } from './staging';
+import { FINALIZER, flagsFor, stageHeld, strip } from './staging';
 
 test('two replicas on one PostgreSQL share links, writes and history, and outlast an outage', async ({
   cluster,
@@ -105,4 +106,35 @@ test('a controller is remembered across a restart, and two replicas clear its ob
   );
   expect(results.flat().filter(({ outcome }) => outcome === 'done')).toHaveLength(400);
   expect(await s.list('topics')).toEqual([]);
+});
+
+test('of two who clear the same objects at once, one is told that it was done, and an incident lists every write', async ({
+  cluster,
+  postgres,
+  serve,
+}) => {
+  const flags = flagsFor(cluster, '--database-url', await postgres.createDatabase());
+  const s = await cluster.namespace('same-objects');
+  const held = await Promise.all(
+    Array.from({ length: 203 }, (_, index) => s.configMap(`held-${index}`, { finalizers: [FINALIZER] })),
+  );
+  await Promise.all(held.map((object) => s.delete(object)));
+  const servers = await Promise.all([serve(flags), serve(flags)]);
+  const [one, other] = servers.map((server) => new Client(server, cluster)) as [Client, Client];
+  for (const client of [one, other])
+    await client.sees(held.at(-1)!, ({ deletion }) => deletion?.state === 'stuck');
+  const id = await one.share(held[0]!);
+
+  const uids = held.map(({ metadata }) => metadata.uid);
+  const action = { type: 'remove-finalizer', uids, finalizer: FINALIZER } as const;
+  const { digest, phrase } = await one.call(planEndpoint, { body: { action } });
+  const answers = await Promise.allSettled(
+    [one, one, other].map((client) => client.call(actionEndpoint, { body: { action, digest, phrase } })),
+  );
+  const done = (outcomes: { outcome?: string; object?: { uid: string } }[]) =>
+    outcomes.flatMap(({ outcome, object }) => (outcome === 'done' ? object!.uid : [])).sort();
+  const results = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value.results : []));
+  expect(results.length).toBeGreaterThan(uids.length);
+  expect(done(results)).toEqual(uids.toSorted());
+  expect(done((await other.call(aftermathEndpoint, { id })).actions)).toEqual(uids.toSorted());
 });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
-
+import { auditEndpoint } from '@/lib/model/api/audit';
+import { incidentsEndpoint } from '@/lib/model/api/incidents';
 import { expect, test } from '../fixtures';
 import { Client } from './client';
 import { FINALIZER, flagsFor, stageHeld, stageStuckChain, unreachable } from './staging';
@@ -45,7 +46,7 @@ test('a shared incident outlives its objects and its server, and travels as a fi
   const link = await test.step('Share copies a link, and says that it is for this machine', async () => {
     await context.grantPermissions(['clipboard-read', 'clipboard-write']);
     await page.goto(`${server.url}/?uid=${tenant.metadata.uid}`);
-    await page.getByRole('button', { name: 'Share' }).click();
+    await page.getByRole('button', { name: 'Share' }).dblclick({ delay: 100 });
     const dialog = page.getByRole('dialog', { name: 'Link copied' });
     await expect(dialog).toContainText('works only on this machine');
     await Promise.all([
@@ -55,6 +56,7 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     const copied = await page.evaluate(() => navigator.clipboard.readText());
     await dialog.getByRole('link', { name: 'Open incident' }).click();
     await expect(page).toHaveURL(copied);
+    expect((await client.call(incidentsEndpoint)).items).toHaveLength(1);
     return copied;
   });
 
@@ -67,10 +69,15 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     await page.getByRole('button', { name: 'Edit title and notes' }).click();
     await page.getByRole('textbox', { name: 'Title' }).fill('Tenant will not go');
     await page.getByRole('textbox', { name: 'Notes' }).fill(NOTES);
+    await page.mouse.click(5, 500);
+    await page.keyboard.press('Escape');
+    await page.getByRole('button', { name: 'Edit title and notes' }).click();
     await page.getByRole('button', { name: 'Save' }).click();
     await expect(page.getByRole('heading', { name: 'Tenant will not go' })).toBeVisible();
     expect(await client.removeFinalizer(orders)).toMatchObject({ outcome: 'done' });
     await expect(page.getByRole('region', { name: 'Now' })).toContainText('Resolved');
+    const [shared] = (await client.call(incidentsEndpoint)).items;
+    expect((await client.call(auditEndpoint)).items).toMatchObject([{ user: shared!.capturedBy }]);
   });
 
   await page.close();
@@ -95,7 +102,22 @@ test('a shared incident outlives its objects and its server, and travels as a fi
     expect(markdown.buffer.toString()).toMatch(
       /^# Tenant will not go\n[^]*Resolved[^]*Paged \\<b\\>[^]*## Actions since[^]*orders.* in sharing.*done/,
     );
+    // The picture is drawn from a copy of the cards. Type of another size there opens gaps inside names.
+    await later.setViewportSize({ width: 1280, height: 800 });
+    const copies = await later.evaluateHandle(() => {
+      const serialised: string[] = [];
+      const serialise = XMLSerializer.prototype.serializeToString;
+      XMLSerializer.prototype.serializeToString = function (node) {
+        return serialised[serialised.push(serialise.call(this, node)) - 1]!;
+      };
+      return serialised;
+    });
     expect((await exported(later, 'PNG')).buffer.subarray(1, 4).toString()).toBe('PNG');
+    const drawn = (await copies.jsonValue()).join().match(/(?<=[ "]font-size: )[\d.]+px/g);
+    const shown = await later
+      .locator('body *')
+      .evaluateAll((elements) => elements.map((element) => getComputedStyle(element).fontSize));
+    expect([...new Set(drawn!)].filter((size) => !shown.includes(size))).toEqual([]);
     return exported(later, 'JSON');
   });
 
@@ -153,6 +175,10 @@ test('incidents are searched and deleted, and the audit log is filtered', async 
   await page.goto(`${server.url}/audit`);
   const writes = page.getByRole('list', { name: 'writes' }).locator('summary');
   await expect(writes).toHaveText([/leftover/, /billing/]);
+  for (const { id, description, user, outcome } of (await client.call(auditEndpoint)).items) {
+    const q = `${description.summary} ${user} ${outcome}`;
+    expect((await client.call(auditEndpoint, { query: { q } })).items).toMatchObject([{ id }]);
+  }
   await page.getByRole('combobox', { name: 'Action' }).selectOption('Remove finalizer');
   await page.reload();
   await expect(writes).toHaveText([/billing.*done/]);

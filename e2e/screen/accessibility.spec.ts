@@ -52,6 +52,18 @@ test('from a finding, the keyboard can skip the list and the graph', async ({ ui
   await expect(ui.findings.getByRole('button', { name: 'Skip to the details' })).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(ui.details).toBeFocused();
+  await page.setViewportSize({ width: 1440, height: 400 });
+  await page.keyboard.press('PageDown');
+  await expect(ui.details.getByRole('heading', { level: 2 })).not.toBeInViewport();
+});
+
+test('every tab is whole at 1024 px', async ({ ui, page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await page.goto(`${ui.url}/?page=overview`);
+  await expect(ui.tab('Stuck')).toHaveText(/\d/);
+  const lists = page.getByRole('navigation', { name: 'Lists' });
+  expect(await lists.evaluate((nav) => nav.scrollWidth - nav.clientWidth)).toBe(0);
+  await expect(ui.tab('Browse')).toBeInViewport({ ratio: 1 });
 });
 
 test('the chosen theme outlasts a reload', async ({ ui, page }) => {
@@ -86,5 +98,20 @@ test.describe('on a phone', () => {
     await ui.finding('invoices-2025').tap();
     await ui.expectSelected('invoices-2025');
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+
+    await test.step('each tap shows what it asks for, also when that is already chosen', async () => {
+      const kinds = page.getByRole('list', { name: 'Kinds' });
+      await pane('Findings').tap();
+      await ui.finding('invoices-2025').tap();
+      await expect(ui.details).toBeVisible();
+      await pane('Findings').tap();
+      await ui.tab('Browse').tap();
+      await kinds.getByRole('link', { name: 'StatefulSet' }).tap();
+      await expect(page.getByRole('list', { name: 'StatefulSets' })).toBeVisible();
+
+      await page.goto(`${ui.url}/?page=overview&tab=browse`);
+      await page.getByRole('link', { name: /^All .*kinds/ }).tap();
+      await expect(kinds).toBeVisible();
+    });
   });
 });

@@ -1,3 +1,4 @@
+import { confirm } from '../actions/screen';
 import { CONTROLLER, ownedBy } from '../cluster/objects';
 import { seenBy } from '../demo/stage-demo';
 import { copyCollectedInALoop } from '../scenarios/41-copy-collected-in-a-loop';
@@ -135,6 +136,20 @@ test('text from the cluster stays text', async ({ demo, ui, page }) => {
   await expect(ui.dialog.getByRole('option')).toContainText(hostile);
   await expect(page.locator('img')).toHaveCount(0);
   expect(alerts).toEqual([]);
+});
+
+test('a name cannot reverse the words after it', async ({ demo, ui, page }) => {
+  const s = await demo.cluster.namespace('reversed');
+  const metadata = { finalizers: ['reversed.example.com/hold'] };
+  const role = await s.make('rbac.authorization.k8s.io/v1', 'Role', 'safe\u202eevil', metadata);
+  await s.delete(role);
+  await page.goto(`${ui.url}/?uid=${role.metadata.uid}`);
+  await ui.expectSelected('safe⟨U+202E⟩evil');
+  await ui.details.getByRole('button', { name: 'Remove finalizer…' }).click();
+  await expect(ui.dialog.getByRole('list', { name: 'Forecast' })).toBeVisible();
+  expect(await page.locator('body').textContent()).not.toContain('\u202e');
+  await confirm(page);
+  await expect.poll(() => s.isGone(role)).toBe(true);
 });
 
 test('a hidden tab holds no stream, and catches up when it is shown', async ({ demo, ui, page }) => {

@@ -98,3 +98,39 @@ test('a link to what is not there says so, and leads on', async ({ ui, page }) =
   await page.getByRole('link', { name: 'Open demo' }).click();
   await expect(page.getByRole('button', { name: 'Cluster: demo' })).toBeVisible();
 });
+
+test('the chosen namespace leads to its own objects, and hides no holder of a finalizer', async ({
+  demo,
+  ui,
+  page,
+}) => {
+  const finalizer = 'spanning.example.com/hold';
+  for (const name of ['spanning-a', 'spanning-b']) {
+    const s = await demo.cluster.namespace(name);
+    await s.configMap(`of-${name}`, { finalizers: [finalizer] });
+    await s.delete(`namespace/${name}`);
+  }
+  await page.goto(`${ui.url}/?ns=spanning-b&page=overview`);
+  await ui.findings.getByRole('link').click();
+  await expect(ui.details.getByRole('heading', { level: 2 })).toHaveText(/spanning-b/);
+
+  const { uid } = (await demo.cluster.in('spanning-a').get('configmap/of-spanning-a')).metadata;
+  await page.goto(`${ui.url}/?ns=payments&uid=${uid}`);
+  await ui.details.getByRole('link', { name: 'All its holders' }).click();
+  await expect(ui.section('On 2 objects')).toBeVisible();
+});
+
+test('a namespace that does not exist is not called free of trouble', async ({ ui, page }) => {
+  await page.goto(`${ui.url}/?ns=nope`);
+  await expect(page.getByText('No namespace named nope is in sight').first()).toBeVisible();
+  await expect(page.getByText('Nothing is stuck')).toBeHidden();
+});
+
+test('an open search picks up a new object', async ({ demo, ui, page }) => {
+  const s = await demo.cluster.namespace('searched');
+  await page.goto(`${ui.url}/?page=overview`);
+  await ui.search('latecomer');
+  await expect(ui.dialog).toContainText('Nothing in sight matches');
+  await s.configMap('latecomer');
+  await expect(ui.dialog.getByRole('option', { name: 'latecomer' })).toBeVisible();
+});

@@ -1,7 +1,8 @@
 import type { Page } from '@playwright/test';
 import type { Plan } from '@/lib/model/actions/plan';
-import { type KubeObject, ownedBy } from '../cluster/objects';
+import { type KubeObject, NO_SUCH_UID, ownedBy } from '../cluster/objects';
 import { expect } from '../fixtures';
+import { Screen } from '../screen/screen';
 import type { Seen } from './relay';
 import { test } from './watcher';
 
@@ -105,4 +106,64 @@ test('no action rests on a watch that is broken, or that only looks quiet', asyn
   await expect.poll(plan).toMatchObject({ allowed: true, forecast: { gone: [{ name: 'held' }] } });
   expect(await (await perform(await plan())).json()).toMatchObject({ results: [{ outcome: 'done' }] });
   expect(await s.isGone(held)).toBe(true);
+});
+
+test('in an outage the findings stay, marked stale, and a dead finalizer stays dead with its fix off', async ({
+  cluster,
+  startRelay,
+  serve,
+  page,
+}) => {
+  const s = await cluster.namespace('watch-outage');
+  await s.crd('Topic');
+  const operator = await s.running('broker', [`topics.${s.group}`], 'broker-leader');
+  const held = await s.cr('Topic', 'held', { finalizers: [`${s.group}/cleanup`] }, 'broker');
+  const absent = { apiVersion: 'absent.example.com/v1', kind: 'Thing', name: 'gone', uid: NO_SUCH_UID };
+  await s.configMap('orphan', { ownerReferences: [absent] });
+  for (const part of [operator, 'serviceaccount/broker', 'lease/broker-leader']) await s.delete(part);
+  await s.delete(held);
+  const relay = await startRelay(cluster);
+  const server = await serve(['--kubeconfig', relay.kubeconfig(), '--stuck-after', '1s']);
+  const ui = new Screen(page, server.url);
+  await page.goto(`${server.url}/?ns=${s.namespace}&uid=${held.metadata.uid}`);
+  const remove = ui.details.getByRole('button', { name: 'Remove finalizer', exact: true });
+  await expect(remove).toBeEnabled();
+  await expect(ui.tab('Orphans 1')).toBeVisible();
+
+  const lift = relay.inject(() => ({ status: 503 }));
+  relay.cut();
+  await expect(noticeOf(page)).toContainText('this is what was last seen');
+  await expect(ui.finding('Topic held')).toContainText('stale');
+  await expect(ui.finalizer(`${s.group}/cleanup`, 'dead')).toBeVisible();
+  await expect(remove).toBeDisabled();
+  await ui.tab('Orphans 1').click();
+  await expect(ui.finding('orphan')).toContainText('stale');
+
+  lift();
+  await expect(remove).toBeEnabled();
+  await expect(ui.finding('orphan')).not.toContainText('stale');
+});
+
+test('an object whose kind is no longer served is out of sight, not deleted', async ({
+  cluster,
+  serve,
+  page,
+}) => {
+  const s = await cluster.namespace('watch-unserved');
+  const crd = await s.crd('Relic');
+  const held = await s.cr('Relic', 'held', { finalizers: [FINALIZER] });
+  await s.delete(held);
+  const server = await serve(['--kubeconfig', cluster.kubeconfig, '--stuck-after', '1s']);
+  const ui = new Screen(page, server.url);
+  const setServed = (value: boolean) => s.patch(crd, [{ op: 'add', path: '/spec/versions/0/served', value }]);
+  await ui.open(held);
+
+  await setServed(false);
+  await expect(page.getByRole('heading', { name: 'The Relic is no longer in sight' })).toBeVisible();
+  await expect(page.getByRole('main')).toContainText('It may well still exist. Its CRD serves no version');
+  await setServed(true);
+  await expect(ui.cause(FINALIZER)).toBeVisible();
+
+  await s.removeFinalizer(held, FINALIZER);
+  await expect(page.getByRole('main')).toContainText('Its deletion is complete');
 });

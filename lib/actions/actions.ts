@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { Overlay } from '@/lib/graph/overlay';
@@ -81,14 +82,20 @@ export class Actions {
   /** One result for each object, in the order asked. Rejects with a `Problem` if nothing may be written. */
   async perform(request: ActionRequest, viewer: Viewer): Promise<Result[]> {
     const results = new Map<string, Result>();
-    const run = await this.confirm(request, viewer);
+    const run = await this.confirm(request, viewer, randomUUID());
     await run((result) => results.set(result.uid, result));
     return [...new Set(request.action.uids)].flatMap((uid) => results.get(uid) ?? []);
   }
 
   /** As `perform`, with each result sent as soon as it is known. */
   async stream(request: ActionRequest, viewer: Viewer, closed: AbortSignal): Promise<Response> {
-    return resultLines(await this.confirm(request, viewer), closed);
+    const batch = randomUUID();
+    return resultLines(await this.confirm(request, viewer, batch), closed, this.live && batch);
+  }
+
+  /** Whom the audit log names for a write without sign-in. A dump has nobody. */
+  async ownUser(): Promise<string | undefined> {
+    return this.live?.api.whoAmI();
   }
 
   rehearsed(): Sentence[] {
@@ -108,6 +115,10 @@ export class Actions {
         const record = diagnosis.graph.object(uid);
         return record && viewer.sees(record) ? record : undefined;
       },
+      findDeleted(uid) {
+        const object = diagnosis.graph.deleted(uid);
+        return object && viewer.sees(object) ? object : undefined;
+      },
       isCurrent: ({ groupKind, namespace }) => !this.live || diagnosis.graph.isLive(groupKind, namespace),
     };
     const settled = (): Promise<void> =>
@@ -121,7 +132,7 @@ export class Actions {
   }
 
   /** Plans again, and holds the request to that plan. */
-  private async confirm(request: ActionRequest, viewer: Viewer): Promise<Run> {
+  private async confirm(request: ActionRequest, viewer: Viewer, batch: string): Promise<Run> {
     if (this.options.readOnly) throw new Problem(403, READ_ONLY.summary);
     const { plan, inquiry } = await this.prepare(request.action, viewer);
     holdTo(plan, inquiry, request);
@@ -141,7 +152,7 @@ export class Actions {
       if (this.live) {
         const { confirmation } = plan;
         await performAll(
-          { ...this.live, inquiry, confirmation, identity: viewer.identity },
+          { ...this.live, inquiry, confirmation, identity: viewer.identity, batch },
           accepted,
           tell,
           signal,

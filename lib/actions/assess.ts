@@ -50,8 +50,13 @@ function outOfReach(checks: CheckContext, action: Action, target: ObjectRecord):
 /** Every check that needs only the graph, for one object as it is now. */
 export function assess(checks: CheckContext, action: Action, uid: string): Assessed {
   const target = checks.find(uid);
-  if (!target)
-    return { uid, ...refused(say`There is no object with the UID ${code(uid)}. It may have been deleted.`) };
+  if (!target) {
+    const deleted = checks.findDeleted(uid);
+    const why = deleted
+      ? say`${deleted} has already gone.`
+      : say`There is no such object in sight. It may have been deleted.`;
+    return { uid, ...refused(why) };
+  }
   const assessment = check(checks, action, target);
   return { uid, target, ...assessment, refusal: assessment.refusal ?? outOfReach(checks, action, target) };
 }

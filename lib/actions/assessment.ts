@@ -3,6 +3,7 @@ import type { Edit } from '@/lib/model/actions/edit';
 import type { Action } from '@/lib/model/actions/action';
 import { type Confirmation, confirmationSchema } from '@/lib/model/actions/plan';
 import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
 import type { Sentence } from '@/lib/model/text/sentence';
 import type { Judgement } from '@/lib/model/controllers/verdict';
 
@@ -13,6 +14,8 @@ export interface CheckContext {
   diagnosis: Diagnosis;
   /** Nothing for an object that the viewer may not see, exactly as for one that does not exist. */
   find(uid: string): ObjectRecord | undefined;
+  /** The object that had this UID, if the viewer may know that it was deleted. */
+  findDeleted(uid: string): Ref | undefined;
   /** False while its kind's watch is down, when the record may be out of date. */
   isCurrent(record: ObjectRecord): boolean;
 }

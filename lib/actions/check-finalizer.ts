@@ -2,7 +2,7 @@ import { countsAsAbsent, resolveReference } from '@/lib/graph/references';
 import type { GraphView } from '@/lib/graph/view';
 import type { Confirmation } from '@/lib/model/actions/plan';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
-import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import { code, counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Judgement, Verdict } from '@/lib/model/controllers/verdict';
 import { type ActionOf, type Assessment, refused, type CheckContext } from './assessment';
 
@@ -65,7 +65,11 @@ export function checkFinalizerRemoval(
   const isDead = judgement.verdict === 'dead';
   return {
     edit: { type: 'update', dropFinalizer: finalizer },
-    refusal: diagnosis.blockerOf(target, finalizer),
+    refusal:
+      diagnosis.blockerOf(target, finalizer) ??
+      (isDead && judgement.stale
+        ? say`The verdict on this finalizer is out of date, because a watch that it rests on is down. Try again once it is live.`
+        : undefined),
     confirmation: losesData || (lastCopy && !isDead) ? 'typed' : CONFIRMATIONS[judgement.verdict],
     judgement,
     warnings: {
@@ -75,4 +79,13 @@ export function checkFinalizerRemoval(
     },
     consequences: { cleanUp: skippedCleanUp(judgement), lastCopy: isDead && lastCopy },
   };
+}
+
+/** Among many holders, those that nobody has deleted are easy to overlook. */
+export function livingAmong(targets: readonly ObjectRecord[]): Sentence[] {
+  const living = targets.filter((target) => !isTerminating(target));
+  if (targets.length < 2 || living.length === 0) return [];
+  return [
+    say`This includes ${counted(living.length, 'object')} that nobody has deleted: ${listed(living, 2)}. Such an object stays, and only loses the finalizer.`,
+  ];
 }

@@ -5,10 +5,11 @@ import type { World } from '@/lib/forecast/world';
 import type { Action } from '@/lib/model/actions/action';
 import { type Confirmation, type Plan, planSchema } from '@/lib/model/actions/plan';
 import { refOf } from '@/lib/model/objects/ref';
-import { counted, say, type Sentence } from '@/lib/model/text/sentence';
+import { counted, formatCount, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Assessed } from './assess';
-import { type Assessment, confirmationOf, type Notes, type CheckContext, strictest } from './assessment';
+import { confirmationOf, type Notes, type CheckContext, strictest } from './assessment';
+import { livingAmong } from './check-finalizer';
 import { hazardsOf } from './hazards';
 import { kubectlFor } from './kubectl';
 import type { DryRunResult } from './dry-run';
@@ -73,8 +74,7 @@ function refusalOf(
   { readOnly }: Setting,
 ): Pick<Plan, 'refusedBy'> & { why?: Sentence } {
   const rejected = assessed.filter(({ uid }) => dryRuns.get(uid)?.refusal);
-  // With the whole sample rejected, there is no reason to think that the rest would pass.
-  const isHopeless = rejected.length > 0 && rejected.length === dryRuns.size;
+  const isHopeless = rejected.length > 0 && assessed.every(({ refusal }) => refusal);
   const why = isHopeless
     ? rejected[0]?.refusal
     : assessed.every(({ refusal }) => refusal)
@@ -92,12 +92,13 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
   const skipped = assessed.filter(({ uid }) => !written.has(uid));
   const { refusedBy, why } = refusalOf(inquiry, setting);
   const overall = hazardsOf(world, prediction, (object) => viewer.sees(object));
-  const ofTargets: Assessment[] = assessed.filter(({ uid }) => written.has(uid));
+  const ofTargets = assessed.filter(({ uid }) => written.has(uid));
   const confirmation = strictest([
     assessed.length > 1 || writes.length === 0 ? 'click' : 'none',
     ...[overall, ...ofTargets].map(confirmationOf),
   ]);
 
+  const untried = dryRuns.size > 0 ? ofTargets.filter(({ uid }) => !dryRuns.has(uid)).length : 0;
   const leftOut = why ? undefined : skipped[0]?.refusal;
   const targets =
     writes.length > 0 ? writes.map(({ target }) => target) : assessed.flatMap(({ target }) => target ?? []);
@@ -108,9 +109,21 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     warnings: [
       ...gather([overall.warnings]),
       ...gather(ofTargets.map(({ warnings = {} }) => warnings)),
-      ...(leftOut ? [say`${counted(skipped.length, 'object')} will be left out. ${leftOut}`] : []),
+      ...(leftOut
+        ? [
+            say`${untried > 0 ? 'At least ' : ''}${counted(skipped.length, 'object')} will be left out. ${leftOut}`,
+          ]
+        : []),
+      ...(action.type === 'remove-finalizer' ? livingAmong(targets) : []),
     ],
-    consequences: gather(ofTargets.map(({ consequences = {} }) => consequences)),
+    consequences: [
+      ...gather(ofTargets.map(({ consequences = {} }) => consequences)),
+      ...(untried > 0
+        ? [
+            say`Only a sample of ${formatCount(dryRuns.size)} had a dry run. This forecast takes it that the API server accepts the other ${formatCount(untried)}, and it may refuse any of them.`,
+          ]
+        : []),
+    ],
   });
   const sent = [...dryRuns.values()].filter(({ isDryRun }) => isDryRun);
   const rejected = sent.filter(({ refusal }) => refusal).length;
@@ -130,7 +143,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     forecast: prediction.forecast,
     refusedBy,
     rehearsal: setting.rehearsal,
-    dryRun: { passed: sent.length - rejected, rejected },
+    dryRun: { passed: sent.length - rejected, rejected, untried: untried || undefined },
     targets: targets.slice(0, LISTED_TARGETS).map(refOf),
     targetCount: targets.length,
     explanation,

@@ -13,22 +13,26 @@ import type { Notes } from './assessment';
 import { attempt } from './attempt';
 
 const SAMPLE = 20;
+/** Once a sample has met a refusal, it says little of the rest, so up to this many are tried. */
+const LARGE_SAMPLE = 500;
 export const CONCURRENCY = 8;
 
 /** What the API server says to one write's dry run. */
 export interface DryRunResult {
   refusal?: Sentence;
   forbidden?: boolean;
+  /** The API server failed, and did not judge the write. */
+  isLost?: boolean;
   /** False where only the permission could be checked. */
   isDryRun: boolean;
   warnings: Notes;
 }
 
 /** All of a few. Of many, one of each kind and namespace first, since permissions and webhooks go by those. */
-export function sampleOf(writes: readonly Write[]): Write[] {
+export function sampleOf(writes: readonly Write[], size = SAMPLE): Write[] {
   const groups = Map.groupBy(writes, ({ target }) => `${target.groupKind} ${target.namespace ?? ''}`);
   const firsts = [...groups.values()].flatMap((group) => group.slice(0, 1));
-  return [...new Set([...firsts.slice(0, SAMPLE), ...writes.slice(0, SAMPLE)])].slice(0, SAMPLE);
+  return [...new Set([...firsts.slice(0, size), ...writes.slice(0, size)])].slice(0, size);
 }
 
 function configurationOf(graph: GraphView, webhook: string | undefined): ObjectRecord | undefined {
@@ -59,18 +63,24 @@ async function dryRunOne(
   }
   const configuration = configurationOf(graph, tried.webhook);
   const refusal = configuration ? say`${tried.why} It belongs to ${configuration}.` : tried.why;
-  return { isDryRun, refusal, forbidden: tried.forbidden, warnings: {} };
+  return { isDryRun, refusal, forbidden: tried.forbidden, isLost: tried.state === 'lost', warnings: {} };
 }
 
-/** By UID. */
-export async function dryRunAll(
+/** Tries a sample of the writes. By UID. */
+export async function dryRunSample(
   api: ApiServer,
   graph: GraphView,
   writes: readonly Write[],
   as: Identity | undefined,
 ): Promise<Map<string, DryRunResult>> {
-  const dryRuns = await pLimit(CONCURRENCY).map(writes, async (write) => {
-    return [write.target.uid, await dryRunOne(api, graph, write, as)] as const;
-  });
-  return new Map(dryRuns);
+  const tryAll = (some: Write[]): Promise<[string, DryRunResult][]> =>
+    pLimit(CONCURRENCY).map(some, async (write) => [
+      write.target.uid,
+      await dryRunOne(api, graph, write, as),
+    ]);
+  const first = new Map(await tryAll(sampleOf(writes)));
+  // An API server that does not answer would only keep the plan waiting.
+  const isMixed = first.values().some(({ refusal, isLost }) => refusal && !isLost);
+  const more = isMixed ? sampleOf(writes, LARGE_SAMPLE).filter(({ target }) => !first.has(target.uid)) : [];
+  return new Map([...first, ...(await tryAll(more))]);
 }

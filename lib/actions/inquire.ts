@@ -14,7 +14,7 @@ import { assess, type Assessed } from './assess';
 import type { CheckContext } from './assessment';
 import type { Inquiry } from './compose-plan';
 import { findOutdated } from './freshness';
-import { dryRunAll, sampleOf, type DryRunResult } from './dry-run';
+import { dryRunSample, sampleOf, type DryRunResult } from './dry-run';
 
 const WITNESSES = 30;
 const NODES_LISTED = 20;
@@ -99,9 +99,8 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
     say`${outdated} has changed without the watch telling of it, so what this plan rests on is out of date. Try again once the watch has recovered.`;
   const checked = assessAll().map((one) => ({ ...one, refusal: one.refusal ?? staleness }));
 
-  const sample = sampleOf(writesOf(accepted(checked)));
   const dryRuns = checker
-    ? await dryRunAll(checker, graph, sample, viewer.identity)
+    ? await dryRunSample(checker, graph, writesOf(accepted(checked)), viewer.identity)
     : new Map<string, DryRunResult>();
   const assessed = checked.map((one): Assessed => {
     const dryRun = dryRuns.get(one.uid);

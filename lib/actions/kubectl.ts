@@ -1,12 +1,31 @@
+import { inertJson, INVISIBLE } from '@/lib/model/text/invisible';
 import type { Write } from '@/lib/model/actions/edit';
 import { objectPath } from '@/lib/kube/connect/paths';
 import type { KindInfo } from '@/lib/model/objects/kinds';
 import { groupOf } from '@/lib/model/objects/ref';
 import { guardedDeletion, guardedPatch, needsFinalize } from '@/lib/kube/write/preconditions';
 
-/** For a POSIX shell. Inside single quotes nothing is special but the quote itself. */
-function quoted(word: string): string {
+/** Inside single quotes nothing is special but the quote itself. */
+function literal(word: string): string {
   return /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function inOctal(character: string): string {
+  return Array.from(Buffer.from(character), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+}
+
+/** For a POSIX shell. A control character would act on the terminal that it is pasted into, so `printf` makes it. */
+function quoted(word: string): string {
+  // `$(…)` drops the line breaks at its end.
+  const [, start = '', breaks = ''] = /^(.*?)(\n*)$/s.exec(word) ?? [];
+  if (start.search(INVISIBLE) < 0) return literal(word);
+  const format = start.replace(/[%\\]/g, '$&$&').replace(INVISIBLE, inOctal);
+  return `"$(printf -- ${literal(format)})"${breaks && literal(breaks)}`;
+}
+
+/** kubectl parses a patch as YAML, which allows no control character. */
+function quotedJson(value: unknown): string {
+  return quoted(inertJson(JSON.stringify(value)));
 }
 
 /** With its version and group, since two groups can share a plural. */
@@ -20,10 +39,10 @@ export function kubectlFor(kind: KindInfo, { target, edit }: Write, context: str
   const path = objectPath(kind, target);
   if (edit.type === 'delete') {
     // Only the raw form can make the UID a precondition.
-    const options = quoted(JSON.stringify(guardedDeletion(target, edit.propagation)));
+    const options = quotedJson(guardedDeletion(target, edit.propagation));
     return `printf '%s' ${options} | ${kubectl} delete --raw ${quoted(path)} -f - >/dev/null`;
   }
-  const patch = `--type=json --patch=${quoted(JSON.stringify(guardedPatch(target, edit)))}`;
+  const patch = `--type=json --patch=${quotedJson(guardedPatch(target, edit))}`;
   if (needsFinalize(target, edit)) {
     return [
       `${kubectl} get --raw ${quoted(path)}`,

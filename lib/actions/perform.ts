@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Write } from '@/lib/model/actions/edit';
 import type { History } from '@/lib/graph/history';
@@ -34,6 +33,8 @@ interface Confirmed extends Live {
   inquiry: Inquiry;
   confirmation: Confirmation;
   identity: Identity | undefined;
+  /** Shared by its audit entries. */
+  batch: string;
 }
 
 /** In a sentence, since it may name objects that the viewer may not see. */
@@ -44,7 +45,7 @@ export interface WriteReport {
 
 export type OnResult = (planned: Assessed, report: WriteReport) => Promise<void>;
 
-type Batch = Confirmed & { batch: string; user: string };
+type Batch = Confirmed & { user: string; signal?: AbortSignal };
 
 function ownWritesOf({ target: { uid }, edit }: Write, at: number): OwnWrite[] {
   if (edit.type === 'delete') return [{ uid, at }];
@@ -72,7 +73,8 @@ async function send({ api, identity }: Batch, write: Write): Promise<AuditResult
     : { outcome: sent.state, message: sent.why.summary };
 }
 
-async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport> {
+/** Nothing if it was cancelled first. */
+async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport | undefined> {
   const { api, audit, history, inquiry, confirmation, identity, user } = batch;
   const { checks, action } = inquiry;
   if (planned.target && planned.edit && !inquiry.dryRuns.has(planned.uid)) {
@@ -84,6 +86,7 @@ async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport>
     }
   }
 
+  if (batch.signal?.aborted) return undefined;
   const current = assess(checks, action, planned.uid);
   const { target, edit, judgement } = current;
   const drift = driftOf(planned, current, confirmation);
@@ -111,7 +114,16 @@ async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport>
   }
 
   for (const ownWrite of ownWrites) history.noteOwnWrite(ownWrite);
-  const result = await send(batch, write);
+  const sent = await send(batch, write);
+  // The API server says yes to each of two requests that end an object at the same moment.
+  const isSecond = sent.outcome === 'done' && (await audit.wasDoneByAnother(id));
+  const result: AuditResult = isSecond
+    ? {
+        ...sent,
+        outcome: 'changed',
+        message: say`Somebody else made this change to ${target} at the same moment.`.summary,
+      }
+    : sent;
   const wasSent = result.outcome !== 'refused' && result.outcome !== 'changed';
   const isDone = result.outcome === 'done';
   const event = {
@@ -135,8 +147,9 @@ export async function performAll(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   const user = confirmed.identity?.user ?? (await confirmed.api.whoAmI());
-  const batch = { ...confirmed, batch: randomUUID(), user };
+  const batch = { ...confirmed, user, signal };
   await pLimit(CONCURRENCY).map(targets, async (planned) => {
-    if (!signal?.aborted) await tell(planned, await performOne(batch, planned));
+    const report = signal?.aborted ? undefined : await performOne(batch, planned);
+    if (report) await tell(planned, report);
   });
 }

@@ -1,11 +1,11 @@
-import { RESULT_LINES } from '@/lib/model/api/actions';
+import { BATCH_HEADER, RESULT_LINES } from '@/lib/model/api/actions';
 import type { Result } from '@/lib/model/actions/plan';
 
 /** Carries out a confirmed action, telling each result as it comes. */
 export type Run = (onResult: (result: Result) => void, signal?: AbortSignal) => Promise<void>;
 
 /** Closing the answer cancels the rest, so that cancelling needs no second request to find the same replica. */
-export function resultLines(run: Run, closed: AbortSignal): Response {
+export function resultLines(run: Run, closed: AbortSignal, batch: string | undefined): Response {
   const cancelled = new AbortController();
   const signal = AbortSignal.any([closed, cancelled.signal]);
   const lines = new ReadableStream<string>({
@@ -27,6 +27,7 @@ export function resultLines(run: Run, closed: AbortSignal): Response {
       'content-type': RESULT_LINES,
       'cache-control': 'no-store, no-transform',
       'x-accel-buffering': 'no',
+      ...(batch && { [BATCH_HEADER]: batch }),
     },
   });
 }

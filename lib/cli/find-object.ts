@@ -1,3 +1,4 @@
+import { plain } from './terminal';
 import { distance } from 'fastest-levenshtein';
 import type { GraphView } from '@/lib/graph/view';
 import { isKindNamed, type KindInfo } from '@/lib/model/objects/kinds';
@@ -50,7 +51,7 @@ function suggesting(message: string, suggestions: string[], lead = 'Did you mean
   const distinct = [...new Set(suggestions)];
   const more = distinct.length > SUGGESTIONS ? ['…'] : [];
   const list = [...distinct.slice(0, SUGGESTIONS), ...more].join(', ');
-  return new Problem(404, distinct.length > 0 ? `${message} ${lead} ${list}` : message);
+  return new Problem(404, distinct.length > 0 ? `${message} ${lead} ${plain(list)}` : message);
 }
 
 function argumentsFor({ kind, apiVersion, name, namespace }: ObjectRecord, withGroup: boolean): string {

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { isProblem } from '@/lib/model/errors/problem';
 import { commandFirst, createProgram } from './program';
+import { tell } from './terminal';
 
 // On a machine with much memory, V8 lets the heap grow fourfold before it collects, and listing makes much garbage.
 setFlagsFromString('--heap-growing-percent=40');
@@ -14,7 +15,7 @@ function fail(error: unknown): never {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_ERROR);
   // Not through the console, which a server has joined to its log.
-  process.stderr.write(`${format('error:', isProblem(error) ? error.message : error)}\n`);
+  for (const line of format('error:', isProblem(error) ? error.message : error).split('\n')) tell(line);
   process.exit(EXIT_ERROR);
 }
 

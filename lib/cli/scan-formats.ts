@@ -1,3 +1,4 @@
+import { inertJson } from '@/lib/model/text/invisible';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import { markdownCode, markdownSentence, markdownText } from '@/lib/model/text/markdown';
 import { listed } from '@/lib/model/text/sentence';
@@ -72,7 +73,7 @@ function jsonOf(reports: Report[]): string[] {
     objectCount,
     coverage,
   }));
-  return [JSON.stringify({ items, total: items.length, clusters }, null, 2)];
+  return [inertJson(JSON.stringify({ items, total: items.length, clusters }, null, 2))];
 }
 
 function inTurn(linesOf: (report: Report) => string[]): (reports: Report[]) => string[] {

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
 import type { Severity } from '@/lib/model/diagnosis/finding';
-import { INVISIBLE } from '@/lib/model/text/markdown';
+import { INVISIBLE } from '@/lib/model/text/invisible';
 import type { Sentence } from '@/lib/model/text/sentence';
 import type { Verdict } from '@/lib/model/controllers/verdict';
 

@@ -1,3 +1,4 @@
+import { inertJson } from '@/lib/model/text/invisible';
 import { Command, Option } from 'commander';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { Problem } from '@/lib/model/errors/problem';
@@ -44,7 +45,9 @@ async function answer(reading: Reading, wanted: Wanted, { output, timeout }: Why
   await within(timeout, engine.settled());
   const [record, detail] = [engine.graph.object(uid), observer.read()];
   if (!record || !detail) throw new Problem(404, `${wanted.type}/${wanted.name} has just been deleted.`);
-  return output === 'json' ? [JSON.stringify(detail, null, 2)] : explain(engine.diagnosis, record, detail);
+  return output === 'json'
+    ? [inertJson(JSON.stringify(detail, null, 2))]
+    : explain(engine.diagnosis, record, detail);
 }
 
 async function why(first: string, second: string | undefined, options: WhyOptions): Promise<void> {

@@ -37,6 +37,7 @@ export class Cluster {
   private alarm: NodeJS.Timeout | undefined;
   private restsUntil = 0;
   private diagnosedAt = -Infinity;
+  private cutOffAt?: number;
   private hasBeenReady = false;
   private stopped = false;
 
@@ -44,10 +45,10 @@ export class Cluster {
     private readonly source: Source,
     settings: DiagnosisSettings,
   ) {
-    this.store = new GraphStore(() => source.now());
+    this.store = new GraphStore(() => this.now());
     this.rehearsed = new Overlay(this.store.records);
     this.graph = new GraphView(this.store, this.rehearsed);
-    this.diagnosis = new Diagnosis(this.store, this.rehearsed, settings);
+    this.diagnosis = new Diagnosis(this.store, this.rehearsed, { ...settings, keepsLastSeen: true });
     this.learner = new Learner(this.diagnosis.context, this.store.acquaintances);
     for (const changing of [this.store, this.rehearsed]) changing.subscribe(() => this.schedule());
     recheckMissingOwners(this.store, source);
@@ -91,6 +92,16 @@ export class Cluster {
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** It stands still while nothing is heard, or Leases would seem to lapse and Kubernetes to stall. */
+  private now(): number {
+    const isCutOff =
+      this.hasBeenReady &&
+      this.connection.state !== 'connected' &&
+      this.store.coverage.values().every((scopes) => scopes.values().every(({ state }) => state !== 'live'));
+    this.cutOffAt = isCutOff ? (this.cutOffAt ?? this.source.now()) : undefined;
+    return this.cutOffAt ?? this.source.now();
   }
 
   private hasListed(): boolean {
@@ -144,7 +155,7 @@ export class Cluster {
     this.restsUntil = this.diagnosedAt + (this.diagnosedAt - began) * REST_FACTOR;
 
     const learnAt = isSettled && this.hasListed() ? this.learner.learn() : Infinity;
-    const untilChange = Math.max(0, Math.min(learnAt, this.diagnosis.nextChangeAt()) - this.source.now());
+    const untilChange = Math.max(0, Math.min(learnAt, this.diagnosis.nextChangeAt()) - this.now());
     // A want that fails announces nothing, so until it is ready it keeps looking.
     const sleep =
       this.hasBeenReady || this.connection.state !== 'connected'

@@ -14,6 +14,8 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 import { code, say } from '@/lib/model/text/sentence';
 import type { Judgement } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
+import { isInstalled } from './controller';
+import { type Grounds, orLastSeen } from './last-seen';
 import { appliesManifests } from './managers';
 import { namedByRoles } from './rights';
 import { ruleOn, type Ruling } from './ruling';
@@ -25,6 +27,8 @@ const BUILT_IN_JOB_CONTROLLER = 'kubernetes.io/job-controller';
 
 interface Judged {
   ruling: Omit<Ruling, 'suspect'>;
+  /** Absent for Kubernetes' own finalizers, whose verdict rests on nothing that is watched. */
+  grounds?: Grounds;
   /** What is worth remembering of it. */
   lesson?: Omit<Acquaintance, 'at'>;
 }
@@ -74,11 +78,29 @@ function rule(context: Context, group: HolderGroup): Judged {
   const outlivesTarget = isPerDriver
     ? !context.graph.isLive(LEASE) || present.some(({ elections }) => elections.length > 0)
     : entry?.target?.swept && present.length > 0;
+  const grounds = {
+    kinds: [group.groupKind, ...(entry?.target?.kinds ?? [])],
+    present: [
+      ...search.candidates.filter(isInstalled).map(({ object, state }) => `${object.uid} ${state}`),
+      target?.state === 'present' ? target.object.uid : '',
+    ]
+      .sort()
+      .join(),
+  };
   if (target?.state === 'gone' && !outlivesTarget && context.graph.isLive(group.groupKind, group.namespace)) {
     const controller = { object: target.object, state: 'gone' } as const;
-    return { ruling: { verdict: 'dead', basis: 'target-gone', evidence: [target.evidence], controller } };
+    return {
+      ruling: { verdict: 'dead', basis: 'target-gone', evidence: [target.evidence], controller },
+      grounds,
+    };
   }
-  const ruling = ruleOn(search, attribution);
+  const found = ruleOn(search, attribution);
+  // A running controller does nothing for a target that has gone.
+  const mayLackTarget = target?.state === 'gone' || (target?.state === 'unseen' && target.isInGap);
+  const ruling: Ruling =
+    found.verdict === 'alive' && mayLackTarget && !outlivesTarget
+      ? { ...found, verdict: 'unknown', basis: 'incomplete' }
+      : found;
   const adders = group.managers.map((name) =>
     appliesManifests(name) && !search.adders.includes(name)
       ? say`Written by ${code(name)}, which is not its controller.`
@@ -92,6 +114,7 @@ function rule(context: Context, group: HolderGroup): Judged {
   ];
   return {
     ruling: { verdict, basis, evidence, controller, remedy },
+    grounds,
     lesson: attribution && lessonOf(search, attribution, ruling),
   };
 }
@@ -107,7 +130,9 @@ const judgeByKey = memoized((context, key): Judgement => {
     ifRemoved: entry.ifRemoved,
     risk: entry.risk,
   };
-  return { name: finalizer, ...outcomeOf(context, key).ruling, known };
+  const { ruling, grounds } = outcomeOf(context, key);
+  const judgement = { name: finalizer, ...ruling, known };
+  return grounds ? orLastSeen(context, key, judgement, grounds) : judgement;
 });
 
 export function judgeGroup(context: Context, group: HolderGroup): Judgement {

@@ -13,7 +13,7 @@ import type { Candidate, Search, Suspect } from './search';
 import type { Attribution } from './ties';
 
 /** A controller is absent only if all of these are seen across the whole cluster. */
-const SEARCHED_KINDS = [
+export const SEARCHED_KINDS = [
   ...RBAC_KINDS,
   kinds.SERVICE_ACCOUNT,
   kinds.LEASE,

@@ -3,6 +3,7 @@ import type { Known } from './catalogue/catalogue';
 import type { Target } from '@/lib/model/controllers/catalogue-entry';
 import { knownAs } from './catalogue/catalogue';
 import { type Context, perFinalizer } from '@/lib/graph/context';
+import { unservedKinds } from '@/lib/graph/coverage';
 import { factsOf } from '@/lib/model/objects/facts';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
@@ -12,7 +13,8 @@ const BASE62 = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const KCP_HASH = /^[0-9a-zA-Z]{35,38}$/;
 
 export type TargetSearch = { evidence: Sentence } & (
-  { state: 'present' | 'gone'; object: Ref } | { state: 'unseen' }
+  | { state: 'present' | 'gone'; object: Ref }
+  | { state: 'unseen'; /** Some that exist cannot be listed. */ isInGap: boolean }
 );
 
 function kcpKey(workspaceAndName: string): string {
@@ -57,10 +59,12 @@ function search({ graph }: Context, { entry, suffix }: Known, target: Target): T
   const [kind = '', ...group] = target.kinds[0]?.split('.') ?? [];
   const served = target.kinds.flatMap((groupKind) => graph.kind(groupKind) ?? []);
   // A kind that is not served has no objects, unless they may live where this API server does not show them.
-  const isAllListed =
+  const isInGap =
     served.length > 0
-      ? served.every((info) => graph.isLive(info.groupKind))
-      : !entry.elsewhere && graph.knowsGroupOf(`${group.join('.')}/v1`);
+      ? served.some((info) => !graph.isLive(info.groupKind))
+      : unservedKinds(graph).some((groupKind) => target.kinds.includes(groupKind));
+  const isAllListed =
+    !isInGap && (served.length > 0 || (!entry.elsewhere && graph.knowsGroupOf(`${group.join('.')}/v1`)));
   const isComparable = (record: ObjectRecord): boolean =>
     target.key !== 'kcp' ||
     !KCP_HASH.test(suffix) ||
@@ -68,6 +72,7 @@ function search({ graph }: Context, { entry, suffix }: Known, target: Target): T
   if (!isAllListed || !records.every(isComparable)) {
     return {
       state: 'unseen',
+      isInGap,
       evidence: say`Its name stands for a ${kind}, but not every ${kind} could be checked.`,
     };
   }

@@ -12,6 +12,7 @@ import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
 import type { Context } from '@/lib/graph/context';
 import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
+import { LastSeenFindings } from './findings/last-seen';
 import { type Loss, lossOf } from './findings/losses';
 import { keepIds } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
@@ -38,13 +39,14 @@ export class Diagnosis {
   readonly graph: GraphView;
   private readonly memos: Memos;
   readonly context: Context;
+  private readonly lastSeen = new LastSeenFindings();
   private lastFindings: Diagnosed[] = [];
 
   constructor(
     store: GraphStore,
     /** What rehearsals have changed. */
     rehearsed: Overlay,
-    { stuckAfter, config = {} }: DiagnosisSettings,
+    { stuckAfter, config = {}, keepsLastSeen }: DiagnosisSettings,
   ) {
     const memos = new Memos(store.now);
     this.memos = memos;
@@ -54,6 +56,7 @@ export class Diagnosis {
       memos,
       config,
       stuckAfter,
+      keepsLastSeen,
       passed: (moment) => memos.passed(moment),
     };
     memos.pin(FINDINGS);
@@ -68,7 +71,11 @@ export class Diagnosis {
   findings(): readonly Diagnosed[] {
     return this.memos.get(FINDINGS, '', () => {
       this.memos.read(IDS);
-      return (this.lastFindings = keepIds(this.lastFindings, allFindings(this.context)));
+      const { context, lastFindings } = this;
+      const found = keepIds(lastFindings, allFindings(context));
+      return (this.lastFindings = context.keepsLastSeen
+        ? this.lastSeen.merge(context, lastFindings, found)
+        : found);
     });
   }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Facts } from '@/lib/model/objects/facts';
 import { linksSchema } from '@/lib/model/relations/links';
 import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/objects/record';
 import { groupKindOf, refSchema } from '@/lib/model/objects/ref';
@@ -126,10 +127,14 @@ const facts = z.discriminatedUnion('type', [
     kind: text,
     conversion: z.object({ service: service.optional() }).optional(),
     storedVersions: texts.optional(),
+    isUnserved: z.boolean().optional(),
     conditions: z.array(condition),
   }),
   z.object({ type: z.literal('webhook-configuration'), webhooks: z.array(webhook) }),
 ]);
+
+/** Does not compile while a type of `Facts` has no schema above, which would make a dump of it unreadable. */
+const everyFact: Facts['type'] extends z.output<typeof facts>['type'] ? typeof facts : never = facts;
 
 const manager = z.object({
   name: text,
@@ -151,7 +156,7 @@ export const recordSchema: z.ZodType<ObjectRecord> = refSchema
     labels: labels.default({}),
     annotations: labels.default({}),
     managers: z.array(manager).default([]),
-    facts: facts.optional(),
+    facts: everyFact.optional(),
     links: linksSchema.optional(),
   })
   .transform((record) => ({ ...record, groupKind: groupKindOf(record) }));

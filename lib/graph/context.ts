@@ -11,6 +11,7 @@ export interface Context {
   config: DiagnosisConfig;
   stuckAfter: number;
   passed(moment: number): boolean;
+  keepsLastSeen?: boolean;
   /** In a forecast: the cluster as it is before the action. */
   before?: Context;
 }

@@ -1,10 +1,20 @@
-import type { Coverage, KindCoverage } from '@/lib/model/source/coverage';
+import { definedKindOf, factsOf } from '@/lib/model/objects/facts';
+import { CRD } from '@/lib/model/objects/kinds';
+import type { Coverage, CoverageState, KindCoverage } from '@/lib/model/source/coverage';
 import { compareText, type GroupKind } from '@/lib/model/objects/ref';
 import type { GraphView } from './view';
 
 /** The coverage of the whole cluster, for a header or a report. */
 export function summariseCoverage(graph: GraphView): Coverage {
-  const { broken } = graph.discovery();
+  const unlistable = [
+    ...graph.discovery().broken.map(({ apiVersion, message }) => ({ groupKind: apiVersion, message })),
+    ...unservedKinds(graph)
+      .filter((groupKind) => !graph.kind(groupKind))
+      .map((groupKind) => ({
+        groupKind,
+        message: 'Its CRD serves no version, so what is stored cannot be listed.',
+      })),
+  ];
   const scopesByKind = graph
     .kinds()
     .filter((info) => info.watched)
@@ -16,15 +26,11 @@ export function summariseCoverage(graph: GraphView): Coverage {
   const isLimited = graph.kinds().every((info) => !info.namespaced || !graph.coverage(info.groupKind));
   const namespaces = [...new Set(scopes.flatMap((scope) => scope.namespace ?? []))].sort();
   return {
-    kinds: scopesByKind.length + broken.length,
+    kinds: scopesByKind.length + unlistable.length,
     live: scopesByKind.filter((kind) => kind.every((scope) => scope.state === 'live')).length,
     syncing: scopesByKind.filter((kind) => kind.some((scope) => scope.state === 'syncing')).length,
     gaps: [
-      ...broken.map(({ apiVersion, message }): KindCoverage => ({
-        groupKind: apiVersion,
-        state: 'failed',
-        message,
-      })),
+      ...unlistable.map((gap): KindCoverage => ({ ...gap, state: 'failed' })),
       ...scopes.filter(({ state }) => state !== 'live' && state !== 'syncing'),
     ].sort((a, b) => compareText(a.groupKind, b.groupKind)),
     namespaces: isLimited && namespaces.length > 0 ? namespaces : undefined,
@@ -41,4 +47,16 @@ export function unseenKinds(graph: GraphView, namespace?: string): GroupKind[] {
       .map((info) => info.groupKind),
     ...graph.discovery().broken.map(({ apiVersion }) => apiVersion),
   ].sort();
+}
+
+/** `Kind namespace`, for each scope in which one of these kinds is in that state. */
+export function scopesIn(graph: GraphView, groupKinds: readonly GroupKind[], state: CoverageState): string[] {
+  return groupKinds
+    .flatMap((groupKind) => graph.coverages(groupKind))
+    .flatMap((scope) => (scope.state === state ? `${scope.groupKind} ${scope.namespace ?? ''}` : []));
+}
+
+/** The kinds whose CRD serves no version. Their objects are still stored, and nobody can list them. */
+export function unservedKinds(graph: GraphView): GroupKind[] {
+  return graph.ofKind(CRD).flatMap((crd) => (factsOf(crd, 'crd')?.isUnserved ? definedKindOf(crd) : []));
 }

@@ -52,11 +52,11 @@ function answersOf(set: RecordSet) {
   };
 }
 
-test('an overlay answers as a store would after the same writes, and leaves its base alone', () => {
+test('an overlay answers as a store would after the same writes, and leaves its base alone', async () => {
   const writes = fc.array(
     fc.record({ name: fc.constantFrom(...NAMES), state: fc.option(states), isRead: fc.boolean() }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.tuple(...NAMES.map(() => states)), writes, (first, later) => {
       const records = first.map((state, index) => recordIn(NAMES[index]!, state));
       const [base, twin] = [filledWith(records), filledWith(records)];

@@ -63,7 +63,8 @@ export class GraphStore implements RecordSink {
     const served = new Set(discovery.kinds.map((info) => info.groupKind));
     for (const [groupKind, info] of this.kinds) {
       if (served.has(groupKind) || brokenGroups.has(groupOf(info.apiVersion))) continue;
-      this.retain(groupKind, undefined, new Set());
+      // A kind that is no longer served may still be stored, so this is no deletion.
+      this.forget(groupKind, undefined);
       this.kinds.delete(groupKind);
       this.coverage.delete(groupKind);
       this.announce(topic.coverage(groupKind));

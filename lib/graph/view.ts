@@ -5,7 +5,7 @@ import type { Facts } from '@/lib/model/objects/facts';
 import type { Hold } from '@/lib/model/diagnosis/hold';
 import { type Discovery, type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/objects/ref';
+import { type GroupKind, groupKindOf, groupOf, type Ref } from '@/lib/model/objects/ref';
 import {
   type FactsWant,
   type HoldWant,
@@ -187,6 +187,12 @@ export class GraphView {
   history(uid: string): readonly Change[] {
     this.tracker?.read(topic.history(uid));
     return this.store.history.of(uid);
+  }
+
+  /** The object with this UID if it was seen to be deleted, or an overlay has dropped it. */
+  deleted(uid: string): Ref | undefined {
+    if (this.object(uid)) return undefined;
+    return this.store.records.get(uid) ?? this.history(uid).findLast(({ removed }) => removed)?.object;
   }
 
   ownWrites(uid: string): readonly OwnWrite[] {

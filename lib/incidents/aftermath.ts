@@ -1,3 +1,4 @@
+import { unservedKinds } from '@/lib/graph/coverage';
 import type { GraphView } from '@/lib/graph/view';
 import type { Aftermath, ObjectState, IncidentHeader, Scene } from '@/lib/model/history/incident';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
@@ -13,7 +14,8 @@ type Conclusion = Pick<Aftermath, 'state' | 'message'>;
 /** Its kind or its namespace is gone, and with that any right to ask about it. */
 function hasLostItsPlace(graph: GraphView, object: Ref): boolean {
   if (graph.object(object.uid)) return false;
-  if (!graph.kind(groupKindOf(object))) return graph.knowsGroupOf(object.apiVersion);
+  if (!graph.kind(groupKindOf(object)))
+    return graph.knowsGroupOf(object.apiVersion) && !unservedKinds(graph).includes(groupKindOf(object));
   const { namespace } = object;
   return (
     namespace !== undefined &&

@@ -15,11 +15,13 @@ import {
   type IncidentFile,
   incidentHeaderSchema,
   type IncidentSummary,
+  MAX_TITLE_LENGTH,
 } from '@/lib/model/history/incident';
 import { Problem } from '@/lib/model/errors/problem';
 import { compareText, refOf } from '@/lib/model/objects/ref';
 import type { Caller } from '@/lib/model/access/viewer';
 import type { IncidentCard, StoredIncident } from '@/lib/storage/incident-store';
+import { searchText } from '@/lib/storage/listing';
 import type { Storage } from '@/lib/storage/storage';
 import { compareWithNow } from './aftermath';
 import { readIncidentFile } from './incident-file';
@@ -30,18 +32,33 @@ import { captureScene, objectsOf, sceneFor } from './scene';
 import { titleFor } from './title';
 import { type Page, visiblePage } from './visible-page';
 
-const MAX_ACTIONS = 200;
+const MAX_ACTIONS = 1000;
 /** Within what one statement may bind. */
 const MAX_WATCHED_OBJECTS = 10_000;
 
+/** As much of an incident as its reader may see, with the objects whose writes belong to it. */
+type Readable = StoredIncident & { objectUids: string[] };
+
 export interface Visit {
   caller: Caller;
-  /** What the caller is recorded as. */
-  name: string;
   /** The base of links, without a closing slash. */
   baseUrl: string;
   /** Such links work on this machine only. */
   loopback: boolean;
+}
+
+/** By what its reader is shown, so that a search reveals nothing that was redacted. */
+function showsWords({ description, object, user, cluster, outcome }: AuditEntry, words: string): boolean {
+  const text = searchText(
+    description.summary,
+    `${object.namespace ?? ''}/${object.name}`,
+    user,
+    cluster.name,
+    outcome ?? 'no outcome',
+  );
+  return searchText(words)
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 /** Incidents as one caller may use them, for the length of one request. */
@@ -67,7 +84,9 @@ export class Incidents {
     const capturedAt = new Date().toISOString();
     const { scene, focus } = await captureScene(observed, query);
     return this.add({
-      title: title || titleFor(focus),
+      title:
+        title ||
+        `${observed.rehearsed > 0 ? 'Rehearsal: ' : ''}${titleFor(focus)}`.slice(0, MAX_TITLE_LENGTH),
       notes,
       header: {
         cluster: observed.identity,
@@ -75,7 +94,8 @@ export class Incidents {
         object: refOf(focus.object),
         severity: focus.findings[0]?.severity,
         capturedAt,
-        capturedBy: this.visit.name,
+        capturedBy: await this.lookup.nameOf(this.visit.caller, cluster),
+        rehearsed: observed.rehearsed || undefined,
       },
       scene,
       importedActions: [],
@@ -84,7 +104,7 @@ export class Incidents {
 
   async import(bytes: Uint8Array): Promise<IncidentLink> {
     const { title, notes, scene, actions, ...rest } = readIncidentFile(bytes);
-    const imported = { at: new Date().toISOString(), by: this.visit.name };
+    const imported = { at: new Date().toISOString(), by: await this.lookup.nameOf(this.visit.caller) };
     const header = incidentHeaderSchema.parse({ ...rest, imported });
     return this.add({ title, notes, header, scene, importedActions: actions });
   }
@@ -137,7 +157,14 @@ export class Incidents {
   }
 
   audit({ limit, cursor, ...filter }: QueryOf<typeof auditEndpoint>): Promise<Page<AuditEntry>> {
-    return this.auditPage(filter, { limit, cursor });
+    return visiblePage(
+      { limit, cursor },
+      (size, after) => this.storage.audit.list(filter, size, after),
+      async (stored) => {
+        const entry = await this.access.entry(stored);
+        return entry && showsWords(entry, filter.q ?? '') ? entry : undefined;
+      },
+    );
   }
 
   private get owner(): string {
@@ -154,8 +181,13 @@ export class Incidents {
   }
 
   /** As much of it as the caller may see. */
-  private async read(id: string): Promise<StoredIncident> {
-    const stored = await this.storage.incidents.get(id);
+  private async read(id: string): Promise<Readable> {
+    const whole = await this.storage.incidents.get(id);
+    const listed = [whole.header.object, ...objectsOf(whole.scene)].map(({ uid }) => uid);
+    const stored = {
+      ...whole,
+      objectUids: [...listed, ...(whole.scene.otherUids ?? [])].slice(0, MAX_WATCHED_OBJECTS),
+    };
     if (this.access.isKeeperOf(stored)) return stored;
     const viewer = await this.access.viewerOf(stored.header, stored.header.object);
     if (!viewer) {
@@ -188,7 +220,7 @@ export class Incidents {
     return { ...this.summaryOf(stored), notes, revision, scene };
   }
 
-  private async aftermathOf(stored: StoredIncident): Promise<Aftermath> {
+  private async aftermathOf(stored: Readable): Promise<Aftermath> {
     const { header, scene, owner } = stored;
     const wasSeenHere = owner === this.owner && !header.imported;
     const comparison = await compareWithNow(header, scene, await this.access.observe(header), wasSeenHere);
@@ -197,31 +229,25 @@ export class Incidents {
 
   private async actionsSince({
     header,
-    scene,
+    objectUids,
     importedActions,
-  }: StoredIncident): Promise<Pick<Aftermath, 'actions' | 'moreActions'>> {
-    const objectUids = [header.object, ...objectsOf(scene)]
-      .slice(0, MAX_WATCHED_OBJECTS)
-      .map(({ uid }) => uid);
-    const { items, next } = await this.auditPage(
-      { objectUids, since: header.capturedAt },
+  }: Readable): Promise<Pick<Aftermath, 'actions' | 'moreActions' | 'withheldActions'>> {
+    let withheldActions: true | undefined;
+    const { items, next } = await visiblePage(
       { limit: MAX_ACTIONS },
+      (limit, cursor) => this.storage.audit.list({ objectUids, since: header.capturedAt }, limit, cursor),
+      async (stored) => {
+        const entry = await this.access.entry(stored);
+        // A file may name any UID, and must not be a way to learn what was written to it.
+        if (!entry && !header.imported) withheldActions = true;
+        return entry;
+      },
     );
     const actions = [...new Map([...importedActions, ...items].map((entry) => [entry.id, entry])).values()];
     return {
       actions: actions.sort((a, b) => compareText(b.startedAt, a.startedAt)).slice(0, MAX_ACTIONS),
       moreActions: next !== undefined || actions.length > MAX_ACTIONS,
+      withheldActions,
     };
-  }
-
-  private auditPage(
-    filter: Parameters<Storage['audit']['list']>[0],
-    paging: { limit: number; cursor?: string },
-  ): Promise<Page<AuditEntry>> {
-    return visiblePage(
-      paging,
-      (limit, cursor) => this.storage.audit.list(filter, limit, cursor),
-      (entry) => this.access.entry(entry),
-    );
   }
 }

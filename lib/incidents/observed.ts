@@ -14,6 +14,8 @@ export interface Observed {
   viewer: Viewer;
   /** Connected, read and diagnosed, so that what is not in the graph is not in the cluster. */
   isCurrent: boolean;
+  /** How many actions have been rehearsed on it. */
+  rehearsed: number;
   /** These answer as the API does for this viewer, and throw its errors. */
   detail(uid: string): Detail;
   coverage(): Promise<Coverage>;
@@ -24,6 +26,10 @@ export interface Observed {
 export interface ClusterLookup {
   /** By the name in the API's paths. Rejects if there is none. */
   named(caller: Caller, name: string): Promise<Observed>;
+  /** A caller's view of a cluster that cannot be asked. */
+  blindViewer(caller: Caller): Viewer;
+  /** What the audit log calls them on the cluster of this name, or else on any that is open. */
+  nameOf(caller: Caller, cluster?: string): Promise<string>;
   /** The cluster that a stored record is about, if this server has it. A shared name alone does not make it so. */
   matching(caller: Caller, record: Pick<IncidentHeader, 'cluster' | 'source'>): Promise<Observed | undefined>;
 }

@@ -1,7 +1,13 @@
 import type { AuditEntry } from '@/lib/model/actions/audit';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { Cause } from '@/lib/model/diagnosis/finding';
-import { type Aftermath, AFTERMATH_LABELS, type Incident } from '@/lib/model/history/incident';
+import {
+  type Aftermath,
+  AFTERMATH_LABELS,
+  type Incident,
+  rehearsalWarning,
+  WITHHELD_ACTIONS,
+} from '@/lib/model/history/incident';
 import { markdownCode, markdownSentence, markdownText } from '@/lib/model/text/markdown';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Judgement } from '@/lib/model/controllers/verdict';
@@ -24,12 +30,22 @@ function table(head: string[], rows: string[][]): string[] {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
 }
 
-function factLines({ object, cluster, source, capturedAt, capturedBy, imported, url }: Incident): string[] {
+function factLines({
+  object,
+  cluster,
+  source,
+  capturedAt,
+  capturedBy,
+  imported,
+  rehearsed,
+  url,
+}: Incident): string[] {
   const uid = cluster.uid ? `, whose kube-system has the UID ${markdownCode(cluster.uid)}` : '';
   return [
     `- **Object:** ${named(object)}, UID ${markdownCode(object.uid)}`,
     `- **${source === 'live' ? 'Cluster' : 'Dump'}:** ${markdownText(cluster.name)}${uid}`,
     `- **Captured:** ${moment(capturedAt)} by ${markdownText(capturedBy)}`,
+    ...(rehearsed ? [`- **Rehearsal:** ${rehearsalWarning(rehearsed)}`] : []),
     ...(imported
       ? [`- **Imported from a file:** ${moment(imported.at)} by ${markdownText(imported.by)}`]
       : []),
@@ -116,6 +132,7 @@ export function postmortemOf(incident: Incident, aftermath: Aftermath): string {
         aftermath.actions.toReversed().map(actionRow),
       ),
       ...(aftermath.moreActions ? ['', 'These are the latest. The audit log has the rest.'] : []),
+      ...(aftermath.withheldActions ? ['', WITHHELD_ACTIONS] : []),
     ]),
     ...section(
       'Not seen at capture',

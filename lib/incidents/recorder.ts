@@ -55,6 +55,7 @@ export class Recorder {
         throw new Problem(503, message, { cause });
       }
     },
+    wasDoneByAnother: (id) => this.storage.audit.wasDoneByAnother(id).catch(() => false),
     complete: (id, result) => this.storage.audit.complete(id, result),
   };
 

@@ -11,6 +11,7 @@ import { hideNodes } from '@/lib/views/hide-nodes';
 import type { Observed } from './observed';
 
 const MAX_FINDINGS = 50;
+const MAX_OTHER_UIDS = 5000;
 /** Of JSON. It keeps an exported file well inside the limit on an import. */
 const DETAILS_BUDGET = 3_000_000;
 
@@ -48,9 +49,12 @@ export async function captureScene(
   if (!drawn) throw new Problem(404, 'The object has just been deleted.');
   const details = detailsOf(observed, drawn);
   const diagnosed = new Set(details.flatMap(({ object }) => diagnosis.findingsOf(object.uid)));
-  const findings = withoutFixes(
-    [...diagnosed].slice(0, MAX_FINDINGS).flatMap((found) => narrow(found, viewer.sees)?.finding ?? []),
-  );
+  const seen = [...diagnosed].slice(0, MAX_FINDINGS).flatMap((found) => narrow(found, viewer.sees) ?? []);
+  const findings = withoutFixes(seen.map(({ finding }) => finding));
+  const members = seen.flatMap(({ affected, causes }) => [
+    ...causes.map(({ object }) => object),
+    ...affected,
+  ]);
   const capturedAt = new Date(diagnosis.now()).toISOString();
 
   const telling = new Set([query.uid, focus.deletion?.causes[0]?.object.uid ?? query.uid]);
@@ -59,7 +63,12 @@ export async function captureScene(
   );
   const coverage = await observed.coverage();
   const scene = { uid: query.uid, capturedAt, findings, neighbourhood: drawn, details, coverage, signals };
-  return { scene: await viewer.redact(sceneSchema, scene), focus };
+  const listed = new Set(objectsOf(scene).map(({ uid }) => uid));
+  const others = new Set(
+    members.flatMap((member) => (viewer.sees(member) && !listed.has(member.uid) ? member.uid : [])),
+  );
+  const otherUids = others.size > 0 ? [...others].slice(0, MAX_OTHER_UIDS) : undefined;
+  return { scene: await viewer.redact(sceneSchema, { ...scene, otherUids }), focus };
 }
 
 /** The list of dependents is cut, so its full count stands only if the reader sees all that are listed. */
@@ -88,6 +97,7 @@ export async function sceneFor(viewer: Viewer, scene: Scene): Promise<Scene> {
   if (!viewer.restricted) return scene;
   return viewer.redact(sceneSchema, {
     ...scene,
+    otherUids: undefined,
     neighbourhood: hideNodes(scene.neighbourhood, viewer),
     details: scene.details
       .filter(({ object }) => viewer.sees(object))

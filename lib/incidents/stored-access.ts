@@ -4,6 +4,8 @@ import type { Ref } from '@/lib/model/objects/ref';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import type { ClusterLookup, Observed } from './observed';
 
+const WITHHELD = 'Its message is withheld, because it was worded for another user’s rights.';
+
 type Origin = Pick<IncidentHeader, 'cluster' | 'source'>;
 
 /** One caller's rights to stored records, for the length of one request. A link grants nothing by itself. */
@@ -35,12 +37,18 @@ export class StoredAccess {
     return viewer?.sees(object) ? viewer : undefined;
   }
 
-  /** Nothing if they may not see the object that was written to. Admins read every entry whole. */
+  /** Nothing if it is another's, and they may not see the object that was written to. Admins read every entry whole. */
   async entry(entry: AuditEntry): Promise<AuditEntry | undefined> {
     if (this.caller.admin) return entry;
-    const viewer = await this.viewerOf({ cluster: entry.cluster, source: 'live' }, entry.object);
+    const origin = { cluster: entry.cluster, source: 'live' } as const;
+    if (entry.user === this.caller.identity?.user) {
+      const blind = this.lookup.blindViewer(this.caller);
+      const redactFor = (viewer: Viewer): Promise<AuditEntry> =>
+        viewer.redact(auditEntrySchema, entry, entry.object);
+      return redactFor((await this.observe(origin))?.viewer ?? blind).catch(() => redactFor(blind));
+    }
+    const viewer = await this.viewerOf(origin, entry.object);
     // The message is plain text that was worded for its user's rights, so nothing in it can be redacted.
-    const isForThem = viewer?.restricted === false || entry.user === this.caller.identity?.user;
-    return viewer?.redact(auditEntrySchema, isForThem ? entry : { ...entry, message: undefined });
+    return viewer?.redact(auditEntrySchema, viewer.restricted ? { ...entry, message: WITHHELD } : entry);
   }
 }

@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { type Logger, pino } from 'pino';
+import { inertJson, INVISIBLE } from '@/lib/model/text/invisible';
 import type { Settings } from './settings';
 
 export type { Logger };
@@ -15,7 +16,7 @@ function asText(line: string): string {
   };
   const words = [level === 'info' ? '' : `${level}: `, cluster ? `[${cluster}] ` : '', msg].join('');
   // Messages quote the cluster, which must not get to drive the terminal.
-  return `${words.replace(/\p{Cc}/gu, ' ')}\n${err?.stack ? `${err.stack}\n` : ''}`;
+  return `${words.replace(INVISIBLE, ' ')}\n${err?.stack ? `${err.stack}\n` : ''}`;
 }
 
 /** One JSON object a line on standard output or, on a terminal, its message alone. */
@@ -34,7 +35,7 @@ export function createLog({ logFormat, logLevel }: Pick<Settings, 'logFormat' | 
         err: (error: unknown) => ({ stack: error instanceof Error ? error.stack : String(error) }),
       },
     },
-    { write: (line) => void process.stdout.write(isText ? asText(line) : line) },
+    { write: (line) => void process.stdout.write(isText ? asText(line) : inertJson(line)) },
   );
 }
 

@@ -5,11 +5,11 @@ import { readSignals } from '@/lib/kube/watch/signals';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint } from '@/lib/model/api/findings';
 import type { Detail } from '@/lib/model/diagnosis/detail';
-import type { Cause } from '@/lib/model/diagnosis/finding';
+import type { Cause, Finding } from '@/lib/model/diagnosis/finding';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { Problem } from '@/lib/model/errors/problem';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { compareRefs, refOf } from '@/lib/model/objects/ref';
+import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
 import { eventsBeside, type Signals } from '@/lib/model/diagnosis/signals';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Cluster } from '@/lib/cluster/cluster';
@@ -19,12 +19,21 @@ import { byIdentity } from './revision';
 
 type Findings = typeof findingsEndpoint;
 
-const namespacesOf = byIdentity(
-  ({ affected }: Diagnosed) =>
-    new Set(
-      affected.map(({ kind, name, namespace }) => (kind === NAMESPACE ? (namespace ?? name) : namespace)),
-    ),
-);
+/** A Namespace counts as being in itself. */
+function placeOf({ kind, name, namespace }: Ref): string | undefined {
+  return kind === NAMESPACE ? (namespace ?? name) : namespace;
+}
+
+const namespacesOf = byIdentity(({ affected }: Diagnosed) => new Set(affected.map(placeOf)));
+
+/** The first object is the one to open, so those of other namespaces come last. */
+function ledBy(namespaces: readonly string[], { finding, affected }: Diagnosed): Finding {
+  const { here = [], elsewhere = [] } = Object.groupBy(affected, (object) => {
+    const place = placeOf(object);
+    return place === undefined || namespaces.includes(place) ? 'here' : 'elsewhere';
+  });
+  return { ...finding, objects: [...here, ...elsewhere].slice(0, finding.objects.length) };
+}
 
 /** Every stream asks after every change, and most changes leave the findings as they were. */
 const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]>>(
@@ -56,7 +65,7 @@ export class Reads {
     this.checkReached();
     const matches = this.diagnosed(viewer)
       .filter((found) => namespace?.some((name) => namespacesOf(found).has(name)) ?? true)
-      .map(({ finding }) => finding)
+      .map((found) => (namespace ? ledBy(namespace, found) : found.finding))
       .filter(
         (finding) => (type?.includes(finding.type) ?? true) && (severity?.includes(finding.severity) ?? true),
       );
@@ -70,6 +79,9 @@ export class Reads {
     if (record && viewer.sees(record)) return record;
     this.checkReached();
     if (!engine.isReady()) throw new Problem(503, 'The cluster is still being read.');
+    const deleted = engine.graph.deleted(uid);
+    if (deleted && viewer.sees(deleted))
+      throw new Problem(404, 'No object has this UID. It has been deleted.', { deleted: true });
     const doubt = viewer.restricted ? ', or your rights do not let you see it' : '';
     throw new Problem(404, `No object has this UID. It may have been deleted${doubt}.`);
   }
@@ -77,7 +89,7 @@ export class Reads {
   detail(uid: string, viewer: Viewer): Detail {
     const { diagnosis, graph } = this.engine;
     const detail = diagnosis.detail(this.object(uid, viewer).uid);
-    if (!detail) throw new Problem(404, 'The object has just been deleted.');
+    if (!detail) throw new Problem(404, 'The object has just been deleted.', { deleted: true });
     if (!viewer.restricted) return detail;
     const dependents = graph.dependents(uid).filter(viewer.sees).sort(compareRefs);
     const seenCauses = (id: string): readonly Cause[] =>

@@ -43,6 +43,7 @@ function observe(cluster: OpenCluster, identity: ClusterIdentity, viewer: Viewer
     diagnosis: engine.diagnosis,
     viewer,
     isCurrent: engine.connection.state === 'connected' && engine.isReady(),
+    rehearsed: cluster.actions.rehearsed().length,
     detail: (uid) => reads.detail(uid, viewer),
     coverage: async () => (await statusFor(cluster, viewer, Promise.resolve(viewer))).item.coverage,
     signals: (uid) => inTime(mode === 'live' ? reads.signals(uid, viewer) : undefined),
@@ -58,9 +59,8 @@ export class StoredRecords implements ClusterLookup {
   ) {}
 
   incidentsFor({ caller, request }: Asking): Incidents {
-    const { user, baseUrl, loopback } = sessionOf(this.settings, caller, request);
-    const name = user ?? (this.settings.insecureNoAuth ? 'anonymous' : localUser());
-    return new Incidents(this.storage, this, { caller, name, baseUrl, loopback });
+    const { baseUrl, loopback } = sessionOf(this.settings, caller, request);
+    return new Incidents(this.storage, this, { caller, baseUrl, loopback });
   }
 
   async import(asking: Asking): Promise<IncidentLink> {
@@ -72,6 +72,25 @@ export class StoredRecords implements ClusterLookup {
     const cluster = this.clusters.open(name, caller);
     const identity = await inTime(cluster.recorder?.identify());
     return observe(cluster, identity ?? { name }, await cluster.viewerFor(caller));
+  }
+
+  blindViewer(caller: Caller): Viewer {
+    return blindViewer(caller);
+  }
+
+  async nameOf({ identity }: Caller, name?: string): Promise<string> {
+    if (identity) return identity.user;
+    const cluster = this.clusters
+      .all()
+      .find(
+        (one) =>
+          one.mode === 'live' &&
+          (name ?? one.name) === one.name &&
+          one.engine.connection.state === 'connected',
+      );
+    return (
+      (await inTime(cluster?.actions.ownUser())) ?? (this.settings.insecureNoAuth ? 'anonymous' : localUser())
+    );
   }
 
   async matching(

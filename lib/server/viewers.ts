@@ -1,7 +1,12 @@
 import { redact } from '@/lib/access/redact';
 import { type Rights, scopeOf } from '@/lib/access/rights';
 import type { GraphView } from '@/lib/graph/view';
+import type { Ref } from '@/lib/model/objects/ref';
 import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
+
+function knowing(viewer: Viewer, known: Ref | undefined): Viewer {
+  return known ? { ...viewer, sees: (object) => object.uid === known.uid || viewer.sees(object) } : viewer;
+}
 
 export function fullViewer(caller: Caller): Viewer {
   return { ...UNRESTRICTED, ...caller };
@@ -15,7 +20,7 @@ export function blindViewer(caller: Caller): Viewer {
     sees: () => false,
     seesKind: () => false,
     revision: () => 'none',
-    redact: (schema, answer) => redact(schema, answer, viewer),
+    redact: (schema, answer, known) => redact(schema, answer, knowing(viewer, known)),
   };
   return viewer;
 }
@@ -28,7 +33,7 @@ export function restrictedViewer(caller: Caller, rights: Rights, graph: GraphVie
     seesKind: rights.seesKind,
     revision: () => rights.revision(),
     review: (objects) => rights.learn(Array.from(objects, scopeOf)),
-    redact: (schema, answer) => redact(schema, answer, viewer, graph),
+    redact: (schema, answer, known) => redact(schema, answer, knowing(viewer, known), graph),
   };
   return viewer;
 }

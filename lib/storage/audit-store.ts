@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
 import type {
   AuditIntent,
   AuditEntry,
@@ -7,6 +9,7 @@ import type {
   ClusterIdentity,
 } from '@/lib/model/actions/audit';
 import type { OwnWrite } from '@/lib/model/history/change';
+import { compareText } from '@/lib/model/objects/ref';
 import type { Database } from './database';
 import { GroupCommit } from './group-commit';
 import { appendOwnWrites } from './history-store';
@@ -14,6 +17,11 @@ import { cursorOf, isAfterCursor, type Listed, matchesWords, searchText } from '
 import type { Tables } from './tables';
 
 const RETRY_MS = 2_000;
+/** An entry with no outcome that is older than this belongs to a server that has stopped. */
+const IN_FLIGHT_MS = 10_000;
+const POLL_MS = 50;
+/** More than a row shows, so the caller must check the words again, against what its reader may see. */
+const SEARCHED = sql`search || lower(intent) || lower(cluster_name) || coalesce(outcome, 'no outcome')`;
 
 export interface AuditStart {
   cluster: ClusterIdentity;
@@ -40,7 +48,6 @@ function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
     action_type: action.type,
     object_uid: object.uid,
     namespace: object.namespace ?? null,
-    // Only what whoever may see the object may see too, or a search would reveal the rest.
     search: searchText(object.kind, `${object.namespace ?? ''}/${object.name}`, action.finalizer, user),
     started_at: Date.now(),
     intent: JSON.stringify(intent),
@@ -48,6 +55,10 @@ function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
     completed_at: null,
     result: null,
   };
+}
+
+function actionIn(intent: string): string {
+  return JSON.stringify((JSON.parse(intent) as AuditIntent).action);
 }
 
 function entryOf(row: Tables['audit']): AuditEntry {
@@ -81,7 +92,34 @@ export class AuditStore {
     return this.store({ id, result, at: Date.now() });
   }
 
-  /** `objectUids` narrows it to the writes to some objects. */
+  /** It waits for the entries that began before it, and they never wait for it, so exactly one of them is first. */
+  async wasDoneByAnother(id: string): Promise<boolean> {
+    for (;;) {
+      const rivals = await this.database.read((db) =>
+        db
+          .selectFrom('audit as own')
+          .innerJoin('audit as other', 'other.object_uid', 'own.object_uid')
+          .select(['other.id', 'other.outcome', 'other.started_at', 'other.intent'])
+          .select(['own.started_at as ownStart', 'own.intent as ownIntent'])
+          .where('own.id', '=', id)
+          .where('other.id', '!=', id)
+          .where(sql<boolean>`coalesce(other.completed_at, own.started_at) >= own.started_at`)
+          .execute(),
+      );
+      const alike = rivals.filter(({ intent, ownIntent }) => actionIn(intent) === actionIn(ownIntent));
+      if (alike.some(({ outcome }) => outcome === 'done')) return true;
+      const isAwaited = alike.some(
+        (other) =>
+          other.outcome === null &&
+          Date.now() - other.started_at < IN_FLIGHT_MS &&
+          (other.started_at - other.ownStart || compareText(other.id, id)) < 0,
+      );
+      if (!isAwaited) return false;
+      await sleep(POLL_MS);
+    }
+  }
+
+  /** `objectUids` narrows it to the actions that wrote to one of some objects, with all their other writes. */
   async list(
     filter: AuditFilter & { objectUids?: readonly string[] },
     limit: number,
@@ -100,13 +138,18 @@ export class AuditStore {
         .selectFrom('audit')
         .selectAll()
         .where((where) => where.and(exact));
-      if (q) query = query.where(matchesWords(q));
+      if (q) query = query.where(matchesWords(q, SEARCHED));
       if (cluster) query = query.where((where) => where.or({ cluster_name: cluster, cluster_uid: cluster }));
       if (outcome === 'pending') query = query.where('outcome', 'is', null);
       else if (outcome) query = query.where('outcome', '=', outcome);
       if (since) query = query.where('started_at', '>=', Date.parse(since));
       if (until) query = query.where('started_at', '<=', Date.parse(until));
-      if (objectUids) query = query.where('object_uid', 'in', objectUids);
+      if (objectUids)
+        query = query.where(
+          'batch',
+          'in',
+          db.selectFrom('audit').select('batch').where('object_uid', 'in', objectUids),
+        );
       if (cursor) query = query.where(isAfterCursor('started_at', cursor));
       return query.orderBy('started_at', 'desc').orderBy('id', 'desc').limit(limit).execute();
     });

@@ -22,10 +22,10 @@ export function searchText(...texts: (string | undefined)[]): string {
   return texts.join('\n').normalize().toLowerCase();
 }
 
-/** Every word occurs in the `search` column, in any order and any case. */
-export function matchesWords(words: string): Expression<SqlBool> {
+/** Every word occurs in a text that is in lower case, in any order and any case. */
+export function matchesWords(words: string, text: Expression<unknown> = sql`search`): Expression<SqlBool> {
   const tests = searchText(words)
     .split(/\s+/)
-    .map((word) => sql`search like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+    .map((word) => sql`(${text}) like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
   return sql`(${sql.join(tests, sql` and `)})`;
 }

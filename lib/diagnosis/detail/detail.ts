@@ -1,3 +1,4 @@
+import { releaseFix } from '@/lib/rules/cause';
 import { cut } from '@/lib/rules/cause';
 import { type Context, isoTime } from '@/lib/graph/context';
 import type { Diagnosed } from '@/lib/diagnosis/findings/findings';
@@ -27,7 +28,7 @@ function ownersOf(context: Context, record: ObjectRecord): Detail['owners'] {
       namespace: owner ? owner.namespace : isClusterScoped ? undefined : record.namespace,
       state,
       explanation: state === 'valid' ? undefined : explainReference(record, resolved, all),
-      fixes: referenceFixes(record, resolved),
+      fixes: state === 'valid' ? [releaseFix(record, reference.uid)] : referenceFixes(record, resolved),
     };
   });
 }

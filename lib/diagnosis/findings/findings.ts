@@ -117,7 +117,7 @@ export function finish(draft: Draft): Diagnosed[] {
   return [{ finding, affected, causes }];
 }
 
-function worstFirst({ finding: a }: Diagnosed, { finding: b }: Diagnosed): number {
+export function worstFirst({ finding: a }: Diagnosed, { finding: b }: Diagnosed): number {
   const types = findingTypeSchema.options;
   const hopeless = (finding: Finding): number => Number(finding.causes.some((cause) => cause.permanent));
   return (

@@ -30,7 +30,7 @@ const CLUSTER_SCOPED = {
   'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
   'gateway.networking.k8s.io/v1': 'GatewayClass',
   'workload.kcp.io/v1': 'SyncTarget',
-  'storage.k8s.io/v1': 'CSIDriver VolumeAttachment',
+  'storage.k8s.io/v1': 'CSIDriver VolumeAttachment VolumeAttributesClass',
   'project.openshift.io/v1': 'Project',
 };
 
@@ -58,30 +58,36 @@ export function heldBy(...finalizers: string[]) {
   return { deletionTimestamp: iso(EPOCH), finalizers };
 }
 
+function infoOf(kind: string) {
+  const info = KINDS.find((other) => other.kind === kind);
+  if (!info) throw new Error(`Add ${kind} to NAMESPACED or CLUSTER_SCOPED in world.ts.`);
+  return info;
+}
+
 let version = 0;
 
 /** The record of an object in the namespace `shop`, whose UID is `Kind/name` unless `metadata` gives one. */
 export function recordOf(kind: string, name: string, metadata: object = {}, fields: object = {}) {
-  const info = KINDS.find((other) => other.kind === kind)!;
+  const info = infoOf(kind);
   const identity = { name, uid: `${kind}/${name}`, namespace: info.namespaced ? 'shop' : undefined };
   const made = { resourceVersion: String(++version), creationTimestamp: iso(EPOCH - 86_400_000) };
   return project({ metadata: { ...identity, ...made, ...metadata }, ...fields }, info);
 }
 
 export function referenceTo(kind: string, name: string, changes: object = {}) {
-  const { apiVersion } = KINDS.find((other) => other.kind === kind)!;
+  const { apiVersion } = infoOf(kind);
   return { apiVersion, kind, name, uid: `${kind}/${name}`, blockOwnerDeletion: true, ...changes };
 }
 
 /** A graph in which every kind is live, with a clock that the test turns. */
-export function world(config?: DiagnosisConfig) {
+export function world(config?: DiagnosisConfig, keepsLastSeen = false) {
   const clock = { now: EPOCH };
   const store = new GraphStore(() => clock.now);
   store.setDiscovery({ kinds: KINDS, broken: [], complete: true, version: '1.34' });
   store.upsert(recordOf('Namespace', 'shop', {}, { spec: { finalizers: ['kubernetes'] } }));
   for (const { groupKind } of KINDS) store.setCoverage({ groupKind, state: 'live' });
   const rehearsed = new Overlay(store.records);
-  const diagnose = () => new Diagnosis(store, rehearsed, { stuckAfter: STUCK_AFTER, config });
+  const diagnose = () => new Diagnosis(store, rehearsed, { stuckAfter: STUCK_AFTER, config, keepsLastSeen });
   return { clock, store, rehearsed, diagnose, diagnosis: diagnose() };
 }
 

@@ -150,6 +150,7 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
   }),
   'CustomResourceDefinition.apiextensions.k8s.io': (object) => {
     const conversion = fields(object.spec, 'conversion');
+    const versions = items(fields(object.spec).versions);
     const storedVersions = words(fields(object.status).storedVersions);
     const service = serviceNameOf(fields(conversion, 'webhook', 'clientConfig').service);
     return {
@@ -158,6 +159,7 @@ const PROJECTIONS: { [Kind in keyof FactsByKind]: (object: Json) => FactsByKind[
       kind: word(fields(object.spec, 'names').kind) ?? '',
       conversion: conversion.strategy === 'Webhook' ? { service } : undefined,
       storedVersions: storedVersions.length > 0 ? storedVersions : undefined,
+      isUnserved: (versions.length > 0 && versions.every(({ served }) => served === false)) || undefined,
       conditions: trueConditions(object),
     };
   },

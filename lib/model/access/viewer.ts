@@ -27,8 +27,12 @@ export interface Viewer extends Caller {
   revision(): string;
   /** Learns the rights to objects that may have left the graph, such as those of an incident. */
   review(objects: Iterable<Ref>): Promise<void>;
-  /** A copy without what they may not see, by what the schema says that each field `reveals`. */
-  redact<Schema extends z.ZodType>(schema: Schema, answer: z.output<Schema>): Promise<z.output<Schema>>;
+  /** A copy without what they may not see, by what the schema says that each field `reveals`. `known` is shown whatever their rights. */
+  redact<Schema extends z.ZodType>(
+    schema: Schema,
+    answer: z.output<Schema>,
+    known?: Ref,
+  ): Promise<z.output<Schema>>;
 }
 
 /** Sees all that the server's own credentials do. */

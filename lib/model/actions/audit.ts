@@ -76,6 +76,8 @@ export interface AuditLog {
    * `ownWrites` are stored with it, so that a restarted server and other replicas know whose write it was.
    */
   begin(intent: AuditIntent, ownWrites: readonly OwnWrite[]): Promise<string>;
+  /** Whether an entry that overlaps this one in time made the same change to the same object. Never rejects. */
+  wasDoneByAnother(id: string): Promise<boolean>;
   /** Never rejects. `false` means that the result is not stored yet, and will be when storage recovers. */
   complete(id: string, result: AuditResult): Promise<boolean>;
 }
@@ -83,7 +85,7 @@ export interface AuditLog {
 const exactly = z.string().min(1).max(512).optional();
 
 export const auditFilterSchema = z.object({
-  /** Words that all occur in the object's kind, namespace or name, the finalizer or the user. */
+  /** Words that all occur in its description, namespace, user, cluster or outcome. */
   q: z.string().max(200).optional(),
   /** Its name, or the UID of its `kube-system`. */
   cluster: exactly,

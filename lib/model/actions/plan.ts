@@ -23,8 +23,8 @@ export const planSchema = z.object({
   refusedBy: z.enum(['check', 'dry-run', 'read-only']).optional(),
   /** On a dump: performing it changes only what Ownerscope shows. */
   rehearsal: z.boolean(),
-  /** Of many objects a sample is tried now, and each of the others just before its write. */
-  dryRun: z.object({ passed: z.number(), rejected: z.number() }),
+  /** Of many objects a sample is tried now, and each of the `untried` just before its write. */
+  dryRun: z.object({ passed: z.number(), rejected: z.number(), untried: z.number().optional() }),
   /** The objects that would be written. Cut; `targetCount` is the full count. */
   targets: z.array(refSchema),
   targetCount: z.number(),

@@ -6,6 +6,9 @@ import { endpoint } from './endpoint';
 /** Ask for this in `Accept` to get each result as a line of its own, as soon as it is known. */
 export const RESULT_LINES = 'application/x-ndjson';
 
+/** On such an answer: the `batch` of its audit entries, which tell of the writes that finish after it is closed. */
+export const BATCH_HEADER = 'ownerscope-batch';
+
 export const planEndpoint = endpoint({
   method: 'POST',
   path: '/api/v1/clusters/{name}/plans',

@@ -6,5 +6,7 @@ export const problemDetailsSchema = z.object({
   title: z.string(),
   status: z.number(),
   detail: z.string(),
+  /** On a 404 for an object: it was seen to be deleted. Without it, it may only be out of sight. */
+  deleted: z.literal(true).optional(),
 });
 export type ProblemDetails = z.infer<typeof problemDetailsSchema>;

@@ -37,6 +37,8 @@ export const judgementSchema = z.object({
     'incomplete',
     'no-trace',
   ]),
+  /** It is the last verdict from before something that it rests on went out of sight. */
+  stale: z.literal(true).optional(),
   evidence: z.array(evidenceSchema),
   controller: controllerSchema.optional(),
   /** For a controller that runs and cannot act: how to clear its way. */

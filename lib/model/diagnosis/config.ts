@@ -35,4 +35,6 @@ export interface DiagnosisSettings {
   /** Milliseconds. */
   stuckAfter: number;
   config?: DiagnosisConfig;
+  /** Verdicts and findings outlast the watches that they rest on, and so depend on what was asked before. */
+  keepsLastSeen?: boolean;
 }

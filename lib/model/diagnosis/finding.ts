@@ -61,6 +61,8 @@ export const findingSchema = sentenceSchema.extend({
   /** A few words on the cause, to stand under the title. `summary` is the whole sentence. */
   brief: sentenceSchema,
   since: z.iso.datetime().optional(),
+  /** It is as last seen, since a watch that it rests on is down. */
+  stale: z.literal(true).optional(),
   /** The first is the one to open. Cut; `objectCount` is the full count. */
   objects: z.array(refSchema),
   objectCount: z.number(),

@@ -6,6 +6,7 @@ import { detailSchema } from '@/lib/model/diagnosis/detail';
 import { findingSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
 import { refSchema } from '@/lib/model/objects/ref';
+import { counted } from '@/lib/model/text/sentence';
 import { signalsSchema } from '@/lib/model/diagnosis/signals';
 
 export const MAX_TITLE_LENGTH = 400;
@@ -26,6 +27,8 @@ export const sceneSchema = z.object({
   coverage: coverageSchema,
   /** Of the shared object and of its first cause's, as far as the cluster gave them in time. */
   signals: z.array(signalsSchema),
+  /** The other objects of its findings, whose lists are cut, so that later writes to them are found. */
+  otherUids: z.array(reveals('filtered')).optional(),
 });
 export type Scene = z.infer<typeof sceneSchema>;
 
@@ -37,6 +40,8 @@ const captureSchema = z.object({
   severity: severitySchema.optional(),
   capturedAt: z.iso.datetime(),
   capturedBy: reveals('nothing'),
+  /** How many actions had been rehearsed on the dump. With any, the scene is a forecast and never was so. */
+  rehearsed: z.number().optional(),
 });
 
 /** What never changes of an incident, apart from its scene. */
@@ -83,6 +88,8 @@ export const aftermathSchema = z.object({
   /** The latest writes to the objects in the scene, newest first. */
   actions: z.array(auditEntrySchema),
   moreActions: z.boolean(),
+  /** There are other writes, by other users, to objects that the reader may not see now. */
+  withheldActions: z.literal(true).optional(),
 });
 export type Aftermath = z.infer<typeof aftermathSchema>;
 
@@ -96,6 +103,13 @@ export const AFTERMATH_LABELS: Record<Aftermath['state'], string> = {
   unchanged: 'Still there',
   unknown: 'Unknown',
 };
+
+export const WITHHELD_ACTIONS =
+  'Other writes are withheld: your rights do not cover their objects, or cannot be checked now.';
+
+export function rehearsalWarning(rehearsed: number): string {
+  return `This is a forecast of the dump after ${counted(rehearsed, 'rehearsed action')}. The cluster was never in this state.`;
+}
 
 export const INCIDENT_FORMAT = 'ownerscope-incident';
 /** Raise it when an older file needs converting. A new optional field, or a new value in an enum, needs none. */

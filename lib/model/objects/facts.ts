@@ -175,6 +175,8 @@ export interface CrdFacts {
   conversion?: { service?: ServiceName };
   /** Every version that an instance may be stored in. */
   storedVersions?: string[];
+  /** No version has `served: true`. */
+  isUnserved?: boolean;
   /** Only those that are `True`. */
   conditions: Condition[];
 }
@@ -250,4 +252,10 @@ export function factsOf<Type extends Facts['type']>(
 
 export function hasEnded({ phase }: PodFacts): boolean {
   return phase === 'Succeeded' || phase === 'Failed';
+}
+
+/** The kind that a CRD defines, as `Kind.group`. */
+export function definedKindOf(crd: { facts?: Facts }): string {
+  const facts = factsOf(crd, 'crd');
+  return `${facts?.kind ?? ''}.${facts?.group ?? ''}`;
 }

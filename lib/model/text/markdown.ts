@@ -1,7 +1,5 @@
+import { INVISIBLE } from './invisible';
 import type { Part, Sentence } from './sentence';
-
-/** Line breaks and other controls, and the marks that reorder text on the screen. */
-export const INVISIBLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
 /** One line that renders as exactly this text, in a table too: no markup, HTML, link, emoji or formula. */
 export function markdownText(text: string): string {

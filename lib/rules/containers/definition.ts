@@ -1,10 +1,9 @@
 // Deleting a CRD's instances: `deleteInstances` in k8s.io/apiextensions-apiserver/pkg/controller/finalizer.
 import { apiServiceNameOf } from '@/lib/model/objects/dry-run';
-import { factsOf } from '@/lib/model/objects/facts';
+import { definedKindOf, factsOf } from '@/lib/model/objects/facts';
 import { CRD_CLEANUP } from '@/lib/model/objects/finalizers';
 import { API_SERVICE, CRD } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
-import type { GroupKind } from '@/lib/model/objects/ref';
 import { say } from '@/lib/model/text/sentence';
 import { isQuiet } from '@/lib/rules/collector/progress';
 import { isGone } from '@/lib/rules/events';
@@ -13,11 +12,6 @@ import type { Guard, Reconciler } from '@/lib/rules/rule';
 import { inProgress, onCause, onObject, unseen } from '@/lib/rules/wait';
 import type { Context } from '@/lib/graph/context';
 import type { Cause } from '@/lib/model/diagnosis/finding';
-
-function definedKindOf(crd: ObjectRecord): GroupKind {
-  const facts = factsOf(crd, 'crd');
-  return `${facts?.kind ?? ''}.${facts?.group ?? ''}`;
-}
 
 /** It reads instances in the storage version, so only those that are stored in an older one need converting. */
 function doubtfulConversion(context: Context, crd: ObjectRecord): Cause[] {

@@ -9,7 +9,7 @@ export function problemDetails(status: number, detail: string): ProblemDetails {
 
 /** An error that is no `Problem` is a fault of ours. It is logged, and its text stays out of the answer. */
 export function detailsOf(error: unknown, log: Logger): ProblemDetails {
-  if (isProblem(error)) return problemDetails(error.status, error.message);
+  if (isProblem(error)) return { ...problemDetails(error.status, error.message), deleted: error.deleted };
   log.error({ err: error }, 'A request failed');
   return problemDetails(500, 'Ownerscope failed to answer. Its log has the reason.');
 }
