@@ -3,7 +3,7 @@ import type { Propagation } from '@/lib/model/actions/action';
 import type { Facts } from '@/lib/model/objects/facts';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import type { ObjectRecord, Terminating } from '@/lib/model/objects/record';
-import type { Ref } from '@/lib/model/objects/ref';
+import type { GroupKind, Ref } from '@/lib/model/objects/ref';
 import type { Sentence } from '@/lib/model/text/sentence';
 import type { Wait } from './wait';
 
@@ -12,6 +12,8 @@ export interface Guard {
   handles(holder: ObjectRecord, finalizer: string): boolean;
   /** The objects that must go, or let go, first. In no order. */
   awaited(context: Context, holder: ObjectRecord): ObjectRecord[];
+  /** The kinds that it awaits: in a gap in one, nothing awaited proves nothing. Empty only if `explain` names the gaps. */
+  awaitedKinds: readonly GroupKind[];
   /** What stops its controller even with nothing to await. */
   obstacles?(context: Context, holder: Terminating): Cause[];
   /** What its controller does to the awaited objects, if it does more than wait. */

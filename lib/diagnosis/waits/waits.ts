@@ -4,7 +4,7 @@ import { type Context, memoized, patience } from '@/lib/graph/context';
 import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { finalizersOf, isTerminating, type ObjectRecord, type Terminating } from '@/lib/model/objects/record';
-import { compareRefs } from '@/lib/model/objects/ref';
+import { compareRefs, type GroupKind } from '@/lib/model/objects/ref';
 import { say } from '@/lib/model/text/sentence';
 import type { Judgement } from '@/lib/model/controllers/verdict';
 import { decisionOn } from '@/lib/rules/collector/collector';
@@ -16,8 +16,15 @@ import { removalRefusals } from '@/lib/rules/requests/refusals';
 import { cascadeWaits } from '@/lib/rules/relations/cascade';
 import { finalizerRefusals } from '@/lib/rules/requests/removal';
 import { guardOf } from '@/lib/rules/rules';
-import { inProgress, onCause, type Wait } from '@/lib/rules/wait';
+import { inProgress, onCause, unseen, type Wait } from '@/lib/rules/wait';
 import { finalizerCause } from './finalizer-cause';
+
+/** A kind that is known not to be served has no objects, and so is no gap. */
+function gapsAmong({ graph }: Context, groupKinds: readonly GroupKind[], namespace?: string): GroupKind[] {
+  return groupKinds.filter((groupKind) =>
+    graph.kind(groupKind) ? !graph.isLive(groupKind, namespace) : !graph.discovery().complete,
+  );
+}
 
 /** What the finalizer's controller is known to wait for, whether or not that controller is there. */
 export function guardWaits(context: Context, record: Terminating, finalizer: string): Wait[] {
@@ -27,7 +34,10 @@ export function guardWaits(context: Context, record: Terminating, finalizer: str
     ...(guard.obstacles?.(context, record) ?? []),
     ...(guard.subresource === undefined ? [] : removalRefusals(context, record, guard)),
   ];
-  const waits = guard.explain(context, record, guard.awaited(context, record).sort(compareRefs), finalizer);
+  const awaited = guard.awaited(context, record).sort(compareRefs);
+  const gaps = awaited.length > 0 ? [] : gapsAmong(context, guard.awaitedKinds, record.namespace);
+  const waits =
+    gaps.length > 0 ? [unseen(context, record, gaps)] : guard.explain(context, record, awaited, finalizer);
   if (obstacles.length === 0) return waits;
   return [...obstacles.map(onCause), ...waits.filter((wait) => wait.on === 'object')];
 }

@@ -41,6 +41,8 @@ function recreation(context: Context, owner: Terminating, blocking: ObjectRecord
 export const foreground: Guard = {
   handles: (_, finalizer) => finalizer === FOREGROUND,
 
+  awaitedKinds: [],
+
   // A blocking reference counts by its UID alone, even one that the collector cannot resolve.
   awaited: ({ graph }, owner) =>
     graph

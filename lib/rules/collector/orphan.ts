@@ -9,6 +9,8 @@ import { awaitCollector, lastStep } from './progress';
 export const orphan: Guard = {
   handles: (_, finalizer) => finalizer === ORPHAN,
 
+  awaitedKinds: [],
+
   awaited: ({ graph }, owner) => graph.dependents(owner.uid),
 
   // Each dependent is patched by itself, so each can race with the loss of another owner.

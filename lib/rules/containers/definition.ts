@@ -20,6 +20,7 @@ function doubtfulConversion(context: Context, crd: ObjectRecord): Cause[] {
 
 export const instances: Guard = {
   handles: ({ groupKind }, finalizer) => finalizer === CRD_CLEANUP && groupKind === CRD,
+  awaitedKinds: [],
   subresource: 'status',
 
   // No owner reference links a CRD to its instances.

@@ -134,6 +134,7 @@ export const namespaceContents: Guard = {
   handles: (holder, finalizer) =>
     finalizer === NAMESPACE_CONTENTS &&
     (factsOf(holder, 'namespace')?.specFinalizers.includes(finalizer) ?? false),
+  awaitedKinds: [],
   subresource: 'finalize',
   awaited,
   obstacles,

@@ -44,6 +44,7 @@ function guardFor(tool: Tool, pruning: Pruning): Guard {
       finalizer === finalizerOn(holder) && (pruning.of ?? holder.groupKind) === holder.groupKind,
     isOutside: true,
     mayBeForced: true,
+    awaitedKinds: [],
     awaited: (context, holder) => (pruning.waits ? pruned(context, holder) : []),
     work(client, holder) {
       const propagation = pruning.propagation(finalizerOn(holder) ?? '');

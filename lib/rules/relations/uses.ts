@@ -8,7 +8,6 @@ import { type Use, USES } from '@/lib/model/relations/uses';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { onUser } from '@/lib/rules/storage/users';
-import { unseen } from '@/lib/rules/wait';
 
 function linksOf(record: ObjectRecord, { id }: Use): Link[] {
   return record.links?.named.filter(({ relation }) => relation === id) ?? [];
@@ -38,6 +37,7 @@ function guardFor(use: Use): Guard {
       (use.waitsForNamed === true || (use.to ?? holder.groupKind) === holder.groupKind),
     isOutside: true,
     mayBeForced: isDeletedAlong,
+    awaitedKinds: use.waitsForNamed ? [] : [use.from],
     awaited: (context, holder) =>
       needsOwner && holder.owners.length === 0
         ? []
@@ -46,16 +46,8 @@ function guardFor(use: Use): Guard {
       for (const record of isDeletedAlong ? awaited : [])
         client.later(record, (current) => client.delete(current));
     },
-    explain(context, holder, users) {
-      const { graph } = context;
-      if (
-        users.length === 0 &&
-        !use.waitsForNamed &&
-        graph.kind(use.from) &&
-        !graph.isLive(use.from, holder.namespace)
-      )
-        return [unseen(context, holder, [use.from])];
-      return users
+    explain: (context, holder, users) =>
+      users
         .filter((user) => !isDeletedAlong || isTerminating(user))
         .map((user) => {
           const summary = say`${user} ${use.words} ${holder}, which is protected for as long as that lasts.`;
@@ -65,8 +57,7 @@ function guardFor(use: Use): Guard {
             user,
             causeOf('in-use', user, summary, { permanent: !use.unless, advice, fixes: [deleteFix(user)] }),
           );
-        });
-    },
+        }),
   };
 }
 

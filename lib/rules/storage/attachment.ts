@@ -8,7 +8,7 @@ import { code, say } from '@/lib/model/text/sentence';
 import { causeOf } from '@/lib/rules/cause';
 import { isGone } from '@/lib/rules/events';
 import type { Guard, Reconciler } from '@/lib/rules/rule';
-import { onCause, onObject, unseen } from '@/lib/rules/wait';
+import { onCause, onObject } from '@/lib/rules/wait';
 import { isReplaced } from '@/lib/rules/workloads/controlled';
 import { podsMounting } from './claim';
 import { volumeOf } from './volume';
@@ -17,11 +17,12 @@ import { volumeOf } from './volume';
 export const attachedVolume: Guard = {
   handles: ({ groupKind }, finalizer) => groupKind === VOLUME && finalizer.startsWith('external-attacher/'),
 
+  awaitedKinds: [ATTACHMENT],
+
   awaited: ({ graph }, volume) => graph.indexed('attachments', volume.name),
 
-  explain(context, volume, attachments) {
-    if (!context.graph.isLive(ATTACHMENT)) return [unseen(context, volume, [ATTACHMENT])];
-    return attachments.map((attachment) => {
+  explain: (_, volume, attachments) =>
+    attachments.map((attachment) => {
       if (isTerminating(attachment)) return onObject(attachment);
       const node = code(factsOf(attachment, 'attachment')?.nodeName ?? '', attachment);
       return onCause(
@@ -34,8 +35,7 @@ export const attachedVolume: Guard = {
           },
         ),
       );
-    });
-  },
+    }),
 };
 
 /** The Pods on its Node that keep a volume attached. */

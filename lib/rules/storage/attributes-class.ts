@@ -6,15 +6,17 @@ import { causeOf } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { onUser } from './users';
 
+const USERS = [VOLUME, CLAIM];
+
 export const attributesClassProtection: Guard = {
   handles: (_, finalizer) => finalizer === 'kubernetes.io/vac-protection',
 
+  awaitedKinds: USERS,
+
   awaited: ({ graph }, { name }) =>
-    [VOLUME, CLAIM]
-      .flatMap((groupKind) => graph.ofKind(groupKind))
-      .filter((user) =>
-        (factsOf(user, 'volume') ?? factsOf(user, 'claim'))?.attributesClasses.includes(name),
-      ),
+    USERS.flatMap((groupKind) => graph.ofKind(groupKind)).filter((user) =>
+      (factsOf(user, 'volume') ?? factsOf(user, 'claim'))?.attributesClasses.includes(name),
+    ),
 
   explain: (context, attributesClass, users) =>
     users.map((user) =>

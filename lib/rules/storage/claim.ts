@@ -34,6 +34,8 @@ function holds(context: Context, pod: ObjectRecord, claim: ObjectRecord): boolea
 export const claimProtection: Guard = {
   handles: ({ groupKind }, finalizer) => finalizer === CLAIM_PROTECTION && groupKind === CLAIM,
 
+  awaitedKinds: [],
+
   awaited: (context, claim) => podsMounting(context, claim).filter((pod) => holds(context, pod, claim)),
 
   explain(context, claim, pods) {

@@ -37,6 +37,8 @@ export function isReclaimed(volume: ObjectRecord): boolean {
 export const volumeProtection: Guard = {
   handles: ({ groupKind }, finalizer) => groupKind === VOLUME && FINALIZERS.includes(finalizer),
 
+  awaitedKinds: [],
+
   awaited: (context, volume) => [boundClaimOf(context, volume) ?? []].flat(),
 
   explain(context, volume, [claim]) {
