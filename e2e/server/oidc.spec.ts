@@ -1,9 +1,9 @@
 import type { Page } from '@playwright/test';
 import type { KubeObject } from '../cluster/objects';
 import { expect, test } from '../fixtures';
+import { CLIENT, startProvider } from '../support/identity-provider';
 import { Server } from '../support/product';
 import { Client, inCluster } from './client';
-import { CLIENT, startProvider } from './identity-provider';
 import { everything, heldConfigMap, HOLD } from './staging';
 
 const MANY_GROUPS = Array.from({ length: 150 }, (_, index) => `engineering-platform-team-${index}`);
@@ -28,7 +28,7 @@ test.beforeAll(async ({ cluster }) => {
   // The provider has to know the dashboard's address, which is known once that has started.
   server = await Server.start(['--kubeconfig', cluster.kubeconfig], { waitFor: '/healthz' });
   await server.stop();
-  provider = await startProvider(server.url, ACCOUNTS);
+  provider = await startProvider([`${server.url}/auth/callback`], ACCOUNTS);
   flags = [
     ...[
       '--kubeconfig',
@@ -88,7 +88,7 @@ test('a link survives the sign-in, any replica knows the user, and they can sign
   expect(
     (await replica.with({ cookie: cookie.replace(/.{8}$/, 'AAAAAAAA') }).get('/api/v1/session')).status,
   ).toBe(401);
-  expect(server.logs()).not.toMatch(/code=|odd characters/);
+  expect(server.logs()).not.toMatch(/code=|odd-characters/);
 
   await page.getByRole('button', { name: /tenant@example\.com/ }).click();
   await page.getByRole('button', { name: 'Sign out' }).click();

@@ -16,10 +16,11 @@ async function listFacts(
   namespace?: string,
 ): Promise<Map<string, Facts | undefined>> {
   const facts = new Map<string, Facts | undefined>();
-  for await (const { objects } of listPages(client, {
+  for await (const { objects, startsOver } of listPages(client, {
     path: collectionPath(kind, namespace),
     metadataOnly: false,
   })) {
+    if (startsOver) facts.clear();
     for (const object of objects) {
       facts.set(text(fields(object.metadata).uid) ?? '', projectFacts(object, kind.groupKind));
     }

@@ -1,8 +1,10 @@
 import { addAbortListener } from 'node:events';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { isProblem, messageOf } from '@/lib/model/errors/problem';
-import { Credentials, impersonationOf, type RestConfig } from './credentials';
+import type { Identity } from '@/lib/model/access/viewer';
+import { type Credential, Credentials, type RestConfig } from './credentials';
 import { NoAnswer, Refusal } from './errors';
+import { impersonationOf } from './impersonation';
 import { parseJson } from './json';
 import type { Kubeconfig } from './kubeconfig';
 import { holdsValues } from './paths';
@@ -28,7 +30,7 @@ export interface KubeRequest {
   metadataOnly?: boolean | 'list';
   accept?: string;
   /** Impersonates this user, in place of any that the kubeconfig names. */
-  as?: { user: string; groups: readonly string[] };
+  as?: Identity;
   signal?: AbortSignal;
   /** The longest silence, in milliseconds. */
   timeout?: number;
@@ -97,6 +99,11 @@ export class KubeClient {
     return begun.response;
   }
 
+  /** What it now shows to the API server. Rejects with `NoAnswer`. */
+  async credential(): Promise<Credential> {
+    return (await this.awaitConfig(this.credentials.restConfig())).credential;
+  }
+
   /** Makes the next requests open new connections. */
   dropIdleConnections(): void {
     if (this.lastConfig) dropIdleSockets(this.lastConfig.agent);
@@ -147,10 +154,10 @@ export class KubeClient {
     const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     const headers: OutgoingHttpHeaders = {
       ...config.headers,
-      ...(as ? impersonationOf(as.user, as.groups) : config.impersonation),
+      ...(as ? impersonationOf(as) : config.impersonation),
       'user-agent': USER_AGENT,
       accept: acceptFor(request),
-      'accept-encoding': encoding,
+      'accept-encoding': config.compresses ? encoding : 'identity',
       ...(body !== undefined && {
         'content-type': request.contentType ?? 'application/json',
         'content-length': Buffer.byteLength(body),

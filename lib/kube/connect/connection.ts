@@ -17,7 +17,8 @@ export function connectionAfter(error: unknown): Connection {
     };
   }
   if (status === 403) {
-    const advice = 'Check that the context has credentials, and that its user may read API discovery.';
+    const advice =
+      'Check that the context has credentials, and that its user may read API discovery. As in kubectl, none are sent over http://.';
     return { state: 'unauthorized', message, advice };
   }
   if (status !== undefined) {
@@ -37,7 +38,9 @@ export function connectionAfter(error: unknown): Connection {
       return {
         state: 'misconfigured',
         message,
-        advice: "Check the kubeconfig's server address and certificates, or fetch the kubeconfig again.",
+        advice:
+          "Check the kubeconfig's server address and certificates, or fetch the kubeconfig again. " +
+          "If it names no certificate authority, add yours to the system's store or name it in SSL_CERT_FILE.",
       };
     default:
       return {

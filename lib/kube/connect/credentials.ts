@@ -1,77 +1,114 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
-import { type Cluster, KubeConfig, type User } from '@kubernetes/client-node';
-import { isLoopback } from './addresses';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
+import { createAgent, type Route } from './agent';
 import { type PluginCredential, runPlugin } from './exec-plugin';
+import { impersonationOf } from './impersonation';
 import type { ContextConfig } from './kubeconfig';
+import type { UserEntry } from './kubeconfig-file';
+import { oidcCredential, type OidcTokens } from './oidc-provider';
+import { pemOf } from './pem';
 import { proxyFromEnvironment } from './proxy';
+import { saveTokens } from './save-tokens';
 
 /** How often files are read again: a projected token or a certificate rotates well before it expires. */
 const REREAD_AFTER = 60_000;
 /** However often the server refuses or the plugin fails, it is run no more often than this. */
 const RENEWAL_INTERVAL = 2_000;
 const EXPIRY_MARGIN = 10_000;
-const IDLE_SOCKETS = 16;
+
+/** What is shown to the API server. Certificates and keys are PEM. */
+export interface Credential {
+  token?: string;
+  /** `name:password`. */
+  basic?: string;
+  cert?: string;
+  key?: string;
+  renewAt?: number;
+  /** The user that the kubeconfig impersonates. */
+  as?: string;
+}
 
 /** All that a request needs to reach the server and be known to it. */
 export interface RestConfig {
   server: URL;
   agent: Agent;
-  /** The name that the server's certificate must bear, if not its host's. */
-  servername?: string;
+  credential: Credential;
   headers: OutgoingHttpHeaders;
   /** The impersonation that the kubeconfig asks for. */
   impersonation: OutgoingHttpHeaders;
+  compresses: boolean;
   /** Differs between two configs if their credentials do. */
   fingerprint: string;
 }
 
-function clusterOf({ cluster }: ContextConfig): Cluster {
-  const server = new URL(cluster.server);
+interface Pool {
+  identity: string;
+  server: URL;
+  agent: Agent;
+}
+
+/** The file wins, and the token beside it stands in while the file cannot be read. */
+async function tokenOf({ token, tokenFile }: UserEntry): Promise<string | undefined> {
+  if (!tokenFile) return token;
+  try {
+    return (await readFile(tokenFile, 'utf8')).trim() || token;
+  } catch (error) {
+    if (token) return token;
+    throw error;
+  }
+}
+
+async function storedCredential(user: UserEntry): Promise<Credential> {
+  const cert = pemOf(user['client-certificate-data'], user['client-certificate']);
   return {
-    name: 'cluster',
-    server: cluster.server,
-    caData: cluster['certificate-authority-data'] ?? undefined,
-    caFile: cluster['certificate-authority'] ?? undefined,
-    // client-node allows plain HTTP only with this flag, and `kubectl proxy` is plain HTTP on loopback.
-    skipTLSVerify:
-      cluster['insecure-skip-tls-verify'] === true ||
-      (server.protocol === 'http:' && isLoopback(server.hostname)),
-    tlsServerName: cluster['tls-server-name'] ?? undefined,
-    proxyUrl: cluster['proxy-url'] ?? proxyFromEnvironment(server),
+    token: await tokenOf(user),
+    basic: user.username && `${user.username}:${user.password ?? ''}`,
+    cert,
+    key: cert && pemOf(user['client-key-data'], user['client-key']),
   };
 }
 
-async function userOf({ user }: ContextConfig, plugin: PluginCredential = {}): Promise<User> {
-  const encoded = (pem?: string): string | undefined => pem && Buffer.from(pem).toString('base64');
-  const token = plugin.token ?? (user.tokenFile ? await readFile(user.tokenFile, 'utf8') : user.token);
-  return {
-    name: 'user',
-    token: token?.trim(),
-    certData: encoded(plugin.certificate) ?? user['client-certificate-data'] ?? undefined,
-    keyData: encoded(plugin.key) ?? user['client-key-data'] ?? undefined,
-    certFile: plugin.certificate ? undefined : (user['client-certificate'] ?? undefined),
-    keyFile: plugin.key ? undefined : (user['client-key'] ?? undefined),
-    username: user.username ?? undefined,
-    password: user.password ?? undefined,
-    authProvider: user['auth-provider'],
+async function providedCredential({ user, providerHome }: ContextConfig): Promise<Credential> {
+  const provider = user['auth-provider'];
+  if (!provider) return {};
+  if (provider.name !== 'oidc') {
+    // Few need it, and it is slow to load.
+    const { legacyToken } = await import('./legacy-provider');
+    return { token: await legacyToken(provider) };
+  }
+  const save = async (tokens: OidcTokens): Promise<void> => {
+    if (!providerHome) return;
+    await saveTokens(providerHome.file, providerHome.userName, tokens).catch((error: unknown) => {
+      process.emitWarning(
+        `The refreshed tokens are kept in memory only, not in ${providerHome.file}: ${messageOf(error)}`,
+      );
+    });
   };
+  return oidcCredential(provider.config ?? {}, save);
+}
+
+function routeOf({ cluster }: ContextConfig, { cert, key }: Credential): Route {
+  const server = new URL(cluster.server);
+  return {
+    server,
+    proxy: cluster['proxy-url'] ?? proxyFromEnvironment(server),
+    ca: pemOf(cluster['certificate-authority-data'], cluster['certificate-authority']),
+    insecure: cluster['insecure-skip-tls-verify'],
+    serverName: cluster['tls-server-name'],
+    cert,
+    key,
+  };
+}
+
+function headersOf({ token, basic }: Credential): OutgoingHttpHeaders {
+  if (token) return { authorization: `Bearer ${token.trim()}` };
+  return basic ? { authorization: `Basic ${Buffer.from(basic).toString('base64')}` } : {};
 }
 
 function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
-}
-
-export function impersonationOf(user: string, groups: readonly string[], uid?: string): OutgoingHttpHeaders {
-  // Node sends headers as Latin-1, and the API server reads them as UTF-8.
-  const bytes = (value: string): string => Buffer.from(value).toString('latin1');
-  return {
-    'impersonate-user': bytes(user),
-    ...(groups.length > 0 && { 'impersonate-group': groups.map(bytes) }),
-    ...(uid && { 'impersonate-uid': uid }),
-  };
 }
 
 /** One context's credentials, renewed when they expire, rotate or are refused: one renewal at a time. */
@@ -80,9 +117,9 @@ export class Credentials {
   private issued?: RestConfig;
   private obtainedAt = -Infinity;
   private validUntil = Infinity;
-  private plugin?: PluginCredential;
+  private plugin?: PluginCredential & { source: string; renewAt: number };
   private config?: ContextConfig;
-  private pool?: { identity: string; agent: Agent };
+  private pool?: Pool;
   private readonly closed = new AbortController();
 
   constructor(private readonly readContext: () => ContextConfig) {}
@@ -113,14 +150,9 @@ export class Credentials {
     this.issued = undefined;
     try {
       const config = this.latestConfig();
-      if (!config.user.exec) this.plugin = undefined;
-      else if (this.pluginLifetime() <= 0) {
-        this.plugin = await runPlugin(config.user.exec, config.cluster, this.closed.signal);
-      }
-      this.issued = await this.passFor(config);
-      // A credential that looks expired on arrival shows only that our clock is wrong: use it until refused.
-      if (this.plugin && (this.plugin.expiresAt ?? Infinity) < Date.now()) this.plugin.expiresAt = undefined;
-      lifetime = Math.min(REREAD_AFTER, this.plugin ? this.pluginLifetime() : Infinity);
+      const credential = await this.credentialFor(config);
+      this.issued = this.restConfigFor(config, credential);
+      lifetime = Math.min(REREAD_AFTER, (credential.renewAt ?? Infinity) - Date.now());
       return this.issued;
     } finally {
       this.obtainedAt = performance.now();
@@ -128,8 +160,24 @@ export class Credentials {
     }
   }
 
-  private pluginLifetime(): number {
-    return this.plugin ? (this.plugin.expiresAt ?? Infinity) - EXPIRY_MARGIN - Date.now() : 0;
+  /** In client-go's order. Nothing goes over plain HTTP, and a plugin is asked only if the file itself has nothing. */
+  private async credentialFor(config: ContextConfig): Promise<Credential> {
+    const { user, cluster } = config;
+    if (!cluster.server.startsWith('https:')) return {};
+    const stored = await storedCredential(user);
+    if (stored.token ?? stored.basic) return stored;
+    if (!user.exec || stored.cert) return { ...stored, ...(await providedCredential(config)) };
+    const source = digest(user.exec, cluster);
+    if (this.plugin?.source !== source || this.plugin.renewAt <= Date.now()) {
+      const { expiresAt = Infinity, ...given } = await runPlugin(user.exec, cluster, this.closed.signal);
+      // A credential that looks expired on arrival shows only that our clock is wrong: use it until refused.
+      this.plugin = {
+        ...given,
+        source,
+        renewAt: expiresAt < Date.now() ? Infinity : expiresAt - EXPIRY_MARGIN,
+      };
+    }
+    return this.plugin;
   }
 
   /** Never follows a context to another server: what is on the screen and what is written to must be one cluster. */
@@ -144,30 +192,34 @@ export class Credentials {
     return this.config;
   }
 
-  private async passFor(config: ContextConfig): Promise<RestConfig> {
-    const cluster = clusterOf(config);
-    const kubeConfig = new KubeConfig();
-    kubeConfig.loadFromClusterAndUser(cluster, await userOf(config, this.plugin));
-    const headers: OutgoingHttpHeaders = {};
-    const options: RequestOptions = { headers };
-    await kubeConfig.applyToHTTPSOptions(options);
-    if (options.auth) headers.Authorization = `Basic ${Buffer.from(options.auth).toString('base64')}`;
-
-    const identity = digest(cluster, options.ca, options.cert, options.key);
-    if (this.pool?.identity !== identity) {
-      // The old agent's sockets close as their requests end.
-      if (this.pool) Object.assign(this.pool.agent, { keepAlive: false });
-      const agent = Object.assign(options.agent as Agent, { keepAlive: true, maxFreeSockets: IDLE_SOCKETS });
-      this.pool = { identity, agent };
-    }
-    const { as, 'as-groups': groups, 'as-uid': uid } = config.user;
+  private restConfigFor(config: ContextConfig, credential: Credential): RestConfig {
+    const { server, agent, identity } = this.poolFor(config, credential);
+    const { as: user, 'as-groups': groups, 'as-uid': uid, 'as-user-extra': extra } = config.user;
+    const headers = headersOf(credential);
     return {
-      server: new URL(cluster.server),
-      agent: this.pool.agent,
-      servername: cluster.tlsServerName,
+      server,
+      agent,
+      credential: { ...credential, as: user },
       headers,
-      impersonation: as ? impersonationOf(as, groups ?? [], uid ?? undefined) : {},
+      impersonation: user
+        ? impersonationOf({ user, groups: groups ?? [], uid, extra: extra ?? undefined })
+        : {},
+      compresses: !config.cluster['disable-compression'],
       fingerprint: digest(identity, headers),
     };
+  }
+
+  private poolFor(config: ContextConfig, credential: Credential): Pool {
+    try {
+      const route = routeOf(config, credential);
+      const identity = digest(route);
+      if (this.pool?.identity === identity) return this.pool;
+      const agent = createAgent(route);
+      // The old agent's sockets close as their requests end.
+      if (this.pool) Object.assign(this.pool.agent, { keepAlive: false });
+      return (this.pool = { identity, agent, server: route.server });
+    } catch (cause) {
+      throw new Problem(500, `A certificate, key or proxy cannot be used: ${messageOf(cause)}.`, { cause });
+    }
   }
 }

@@ -1,67 +1,97 @@
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text as readText } from 'node:stream/consumers';
+import { isatty } from 'node:tty';
+import { parseDocument } from 'yaml';
 import { fields, parseJson, text, time } from './json';
 import type { ClusterEntry, ExecEntry } from './kubeconfig-file';
+import { kubercRefusal, lookPath } from './kuberc';
+import { pemOf } from './pem';
 
 /** Long enough for a sign-in in the browser. */
 const TIMEOUT = 120_000;
 const STDERR_KEPT = 500;
+const EXTENSION = 'client.authentication.k8s.io/exec';
 
 export interface PluginCredential {
   token?: string;
   /** PEM. */
-  certificate?: string;
+  cert?: string;
   key?: string;
   expiresAt?: number;
 }
 
-function execInfo(exec: ExecEntry, cluster: ClusterEntry): string {
-  const { 'certificate-authority': caFile, ...info } = cluster;
-  if (exec.provideClusterInfo && caFile)
-    info['certificate-authority-data'] ??= readFileSync(caFile, 'base64');
-  return JSON.stringify({
-    apiVersion: exec.apiVersion ?? 'client.authentication.k8s.io/v1',
-    kind: 'ExecCredential',
-    spec: { interactive: false, cluster: exec.provideClusterInfo ? info : undefined },
-  });
+/** Follows `rest.ConfigToExecCluster`. */
+function clusterInfo({ 'certificate-authority': caFile, extensions, ...cluster }: ClusterEntry): object {
+  const ca = pemOf(cluster['certificate-authority-data'], caFile);
+  return {
+    ...cluster,
+    'certificate-authority-data': ca && Buffer.from(ca).toString('base64'),
+    config: extensions?.find(({ name }) => name === EXTENSION)?.extension ?? null,
+  };
+}
+
+function environmentFor(exec: ExecEntry, cluster: ClusterEntry, interactive: boolean): NodeJS.ProcessEnv {
+  return {
+    ...process.env,
+    ...Object.fromEntries((exec.env ?? []).map(({ name, value = '' }) => [name, value])),
+    KUBERNETES_EXEC_INFO: JSON.stringify({
+      apiVersion: exec.apiVersion ?? 'client.authentication.k8s.io/v1',
+      kind: 'ExecCredential',
+      spec: { interactive, cluster: exec.provideClusterInfo ? clusterInfo(cluster) : undefined },
+    }),
+  };
 }
 
 function credentialIn(output: string): PluginCredential | undefined {
-  const status = fields(parseJson(output), 'status');
+  const status = fields(parseJson(output) ?? parseDocument(output, { logLevel: 'silent' }).toJS(), 'status');
   const credential = {
     token: text(status.token),
-    certificate: text(status.clientCertificateData),
+    cert: text(status.clientCertificateData),
     key: text(status.clientKeyData),
     expiresAt: time(status.expirationTimestamp),
   };
-  return (credential.token ?? (credential.certificate && credential.key)) ? credential : undefined;
+  return (credential.token ?? (credential.cert && credential.key)) ? credential : undefined;
 }
 
-/** client-node's own runner has no deadline, hides the plugin's prompts and does not set KUBERNETES_EXEC_INFO. */
-export function runPlugin(
+/** Follows client-go's `refreshCredsLocked`, and adds a deadline. */
+export async function runPlugin(
   exec: ExecEntry,
   cluster: ClusterEntry,
-  signal: AbortSignal,
+  closed: AbortSignal,
 ): Promise<PluginCredential> {
-  const env = {
-    ...process.env,
-    ...Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value])),
-    KUBERNETES_EXEC_INFO: execInfo(exec, cluster),
-  };
-  return new Promise((resolve, reject) => {
-    const fail = (why: string): void =>
-      reject(new Error(`The credential plugin "${exec.command}" ${why}`.trim()));
-    const options = { env, signal, timeout: TIMEOUT, killSignal: 'SIGKILL' } as const;
-    const plugin = execFile(exec.command, exec.args ?? [], options, (error, stdout, stderr) => {
-      const credential = credentialIn(stdout);
-      if (error?.code === 'ENOENT') fail(`is not installed. ${exec.installHint ?? ''}`);
-      else if (error?.killed) fail(`did not finish in ${TIMEOUT / 1000} s.`);
-      else if (error) fail(`failed: ${stderr.trim().slice(-STDERR_KEPT) || String(error.code)}`);
-      else if (credential) resolve(credential);
-      else fail('printed no token or certificate.');
-    });
-    plugin.stdin?.end();
-    // Device-code sign-ins print their instructions here.
-    plugin.stderr?.on('data', (chunk: string) => process.stderr.write(chunk));
+  const { command = '', interactiveMode } = exec;
+  const failure = (why: string): Error => new Error(`The credential plugin "${command}" ${why}`.trim());
+  const refusal = kubercRefusal(command, process.env);
+  if (refusal) throw failure(`may not run: ${refusal}.`);
+  // A PATH that the kubeconfig sets is the plugin's own, and does not choose the plugin.
+  const program = lookPath(command, process.env);
+  if (!program) throw failure(`is not installed. ${exec.installHint ?? ''}`);
+  const interactive = interactiveMode !== 'Never' && isatty(0);
+  if (interactiveMode === 'Always' && !interactive)
+    throw failure('has interactiveMode Always, and standard input is not a terminal.');
+
+  const deadline = AbortSignal.timeout(TIMEOUT);
+  const plugin = spawn(program, exec.args ?? [], {
+    argv0: command,
+    env: environmentFor(exec, cluster, interactive),
+    stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'],
+    signal: AbortSignal.any([closed, deadline]),
+    killSignal: 'SIGKILL',
   });
+  let stderr = '';
+  // Prompts and device codes are printed here.
+  plugin.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    stderr = (stderr + chunk).slice(-STDERR_KEPT);
+    process.stderr.write(chunk);
+  });
+  const ended = once(plugin, 'close', { signal: deadline });
+  const [stdout] = await Promise.all([readText(plugin.stdout), ended]).catch((error: unknown) => {
+    throw failure(deadline.aborted ? `did not finish in ${TIMEOUT / 1000} s.` : `failed: ${String(error)}`);
+  });
+  if (plugin.exitCode !== 0)
+    throw failure(`failed: ${stderr.trim() || String(plugin.exitCode ?? plugin.signalCode)}`);
+  const credential = credentialIn(stdout);
+  if (!credential) throw failure('printed no token or certificate.');
+  return credential;
 }

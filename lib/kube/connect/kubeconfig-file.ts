@@ -1,34 +1,51 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { parseDocument } from 'yaml';
+import { Document, isPair, isScalar, parseAllDocuments, visit } from 'yaml';
 import { z } from 'zod';
 import { decodeText } from '@/lib/model/encoding';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
 
 const HEADING = ['apiVersion', 'kind', 'preferences'];
+/** Where a value may be a boolean. */
+const SWITCHES = ['insecure-skip-tls-verify', 'disable-compression', 'provideClusterInfo', 'extension'];
 
-const optionalText = z.string().nullish();
-const optionalTexts = z.array(z.string()).nullish();
+/** To Go, an empty value is an absent one. */
+function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+  return z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional());
+}
+
+const optionalText = optional(z.string()).optional();
+const optionalSwitch = optional(z.boolean()).optional();
+const name = optional(z.coerce.string()).optional();
 
 const clusterSchema = z.object({
   server: optionalText,
   'certificate-authority': optionalText,
   'certificate-authority-data': optionalText,
-  'insecure-skip-tls-verify': z.boolean().nullish(),
+  'insecure-skip-tls-verify': optionalSwitch,
   'tls-server-name': optionalText,
   'proxy-url': optionalText,
+  'disable-compression': optionalSwitch,
+  extensions: z.array(z.object({ name, extension: z.unknown().optional() })).nullish(),
 });
 export type ClusterEntry = z.infer<typeof clusterSchema>;
 
 const execSchema = z.object({
   apiVersion: optionalText,
-  command: z.string(),
+  command: optionalText,
   args: z.array(z.coerce.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: z.coerce.string() })).nullish(),
+  env: z.array(z.object({ name: z.string(), value: name })).nullish(),
   installHint: optionalText,
-  provideClusterInfo: z.boolean().nullish(),
+  provideClusterInfo: optionalSwitch,
+  interactiveMode: optionalText,
 });
 export type ExecEntry = z.infer<typeof execSchema>;
+
+const authProviderSchema = z.object({
+  name: z.string().default(''),
+  config: z.record(z.string(), name).nullish(),
+});
+export type AuthProviderEntry = z.infer<typeof authProviderSchema>;
 
 const userSchema = z.object({
   token: optionalText,
@@ -40,23 +57,52 @@ const userSchema = z.object({
   username: optionalText,
   password: optionalText,
   exec: execSchema.nullish(),
-  'auth-provider': z.unknown().optional(),
+  'auth-provider': authProviderSchema.nullish(),
   as: optionalText,
   'as-uid': optionalText,
-  'as-groups': optionalTexts,
+  'as-groups': z.array(z.string()).nullish(),
+  'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
 });
 export type UserEntry = z.infer<typeof userSchema>;
 
-const name = z.coerce.string();
-const contextSchema = z.object({ cluster: name.nullish(), user: name.nullish(), namespace: name.nullish() });
+const contextSchema = z.object({ cluster: name, user: name, namespace: name });
 
 const fileSchema = z.object({
-  'current-context': name.nullish(),
+  'current-context': name,
   clusters: z.array(z.object({ name, cluster: clusterSchema.nullish() })).nullish(),
   users: z.array(z.object({ name, user: userSchema.nullish() })).nullish(),
   contexts: z.array(z.object({ name, context: contextSchema.nullish() })).nullish(),
 });
-export type KubeconfigFile = z.infer<typeof fileSchema>;
+export type KubeconfigFile = z.infer<typeof fileSchema> & { path?: string };
+
+/** What came through a pipe, which can be read only once. */
+const piped = new Map<string, Buffer>();
+
+function bytesOf(file: string): Buffer {
+  const bytes = piped.get(file) ?? readFileSync(file);
+  if (!piped.has(file) && !statSync(file).isFile()) piped.set(file, bytes);
+  return bytes;
+}
+
+/** As kubectl reads it: the first document, in UTF-8 or UTF-16. */
+export function documentIn(bytes: Uint8Array, file: string): Document {
+  const source = decodeText(bytes, `The kubeconfig ${file}`, 500);
+  return parseAllDocuments(source, { uniqueKeys: false, merge: true })[0] ?? new Document();
+}
+
+/** kubectl reads YAML 1.1, in which `yes` and `off` are booleans. */
+function readOldBooleans(document: Document): void {
+  visit(document, {
+    Scalar(key, node, ancestors) {
+      const isSwitch = ancestors.some(
+        (above) => isPair(above) && isScalar(above.key) && SWITCHES.includes(String(above.key.value)),
+      );
+      if (key === 'key' || node.type !== 'PLAIN' || !isSwitch) return;
+      if (/^(y|yes|on)$/i.test(String(node.value))) node.value = true;
+      else if (/^(n|no|off)$/i.test(String(node.value))) node.value = false;
+    },
+  });
+}
 
 /** Paths in a kubeconfig are relative to the file that holds them. */
 function anchorPaths({ clusters, users }: KubeconfigFile, folder: string): void {
@@ -69,7 +115,7 @@ function anchorPaths({ clusters, users }: KubeconfigFile, folder: string): void 
     for (const key of ['tokenFile', 'client-certificate', 'client-key'] as const) {
       if (user?.[key]) user[key] = path.resolve(folder, user[key]);
     }
-    if (user?.exec && /[/\\]/.test(user.exec.command))
+    if (user?.exec?.command && /[/\\]/.test(user.exec.command))
       user.exec.command = path.resolve(folder, user.exec.command);
   }
 }
@@ -79,14 +125,14 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
   const broken = (why: string): Problem => new Problem(500, `The kubeconfig ${file} ${why}.`);
   let bytes: Buffer;
   try {
-    bytes = readFileSync(file);
+    bytes = bytesOf(file);
   } catch (error) {
     throw broken(`cannot be read: ${messageOf(error)}`);
   }
-  const source = decodeText(bytes, `The kubeconfig ${file}`, 500);
-  const document = parseDocument(source, { uniqueKeys: false, merge: true });
+  const document = documentIn(bytes, file);
   const [mistake] = document.errors;
   if (mistake) throw broken(`is not valid YAML at line ${mistake.linePos?.[0].line ?? 1}`);
+  readOldBooleans(document);
   let content: unknown;
   try {
     content = document.toJS() ?? {};
@@ -105,5 +151,5 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
     throw broken('has no clusters, users or contexts, so it is some other kind of file');
   }
   anchorPaths(data, path.dirname(path.resolve(file)));
-  return data;
+  return { ...data, path: file };
 }

@@ -3,6 +3,7 @@ import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { Problem } from '@/lib/model/errors/problem';
+import { mistakeIn } from './context-checks';
 import {
   type ClusterEntry,
   type KubeconfigFile,
@@ -17,6 +18,8 @@ const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 export interface ContextConfig {
   cluster: ClusterEntry & { server: string };
   user: UserEntry;
+  /** Where an `auth-provider` is defined, whose new tokens are written back there. */
+  providerHome?: { file: string; userName: string };
   /** The namespace that kubectl would use without `-n`. */
   namespace?: string;
 }
@@ -31,31 +34,58 @@ export interface Kubeconfig {
   context(name: string): ContextConfig;
 }
 
+/** kubectl takes a bare `host:port` for plain HTTP. Where TLS is set up, that is surely not what is meant. */
+function addressOf({ server = '', ...cluster }: ClusterEntry): string {
+  if (server.includes('://')) return server.replace(/^\w+/, (scheme) => scheme.toLowerCase());
+  const checking =
+    cluster['certificate-authority'] ??
+    cluster['certificate-authority-data'] ??
+    cluster['insecure-skip-tls-verify'];
+  return `${checking || !/:\d+\/?$/.test(server) || /:6?443\/?$/.test(server) ? 'https' : 'http'}://${server}`;
+}
+
 function contextIn(files: KubeconfigFile[], name: string, origin: string): ContextConfig {
-  // As in kubectl, the first file to define a name wins.
-  const contexts = files.flatMap((file) => file.contexts ?? []);
-  const entry = contexts.find((other) => other.name === name);
-  if (!entry) {
-    const known = [...new Set(contexts.map((other) => other.name))].join(', ');
-    throw new Problem(404, `There is no context "${name}" in ${origin}. It has: ${known}.`);
-  }
   const broken = (why: string): Problem => new Problem(500, `The context "${name}" in ${origin} ${why}.`);
+  // As in kubectl, the first file to define a name wins.
+  const lookUp = <Entry extends { name?: string }>(
+    list: (file: KubeconfigFile) => Entry[] | null | undefined,
+    wanted: string | undefined,
+  ): (Entry & { file?: string }) | undefined => {
+    for (const file of files) {
+      const [entry, twin] = (list(file) ?? []).filter((other) => other.name === wanted);
+      if (twin) throw broken(`is ambiguous: "${wanted ?? ''}" is defined twice`);
+      if (entry) return { ...entry, file: file.path };
+    }
+    return undefined;
+  };
+  const entry = lookUp((file) => file.contexts, name);
+  if (!entry) {
+    const known = new Set(files.flatMap((file) => file.contexts ?? []).map((other) => other.name));
+    throw new Problem(404, `There is no context "${name}" in ${origin}. It has: ${[...known].join(', ')}.`);
+  }
   const { cluster: clusterName, user: userName, namespace } = entry.context ?? {};
-  const cluster = files
-    .flatMap((file) => file.clusters ?? [])
-    .find((other) => other.name === clusterName)?.cluster;
-  if (!cluster) throw broken(`names the cluster "${clusterName ?? ''}", which is not defined`);
-  const user = files.flatMap((file) => file.users ?? []).find((other) => other.name === userName);
-  if (userName && !user) throw broken(`names the user "${userName}", which is not defined`);
-  const server = cluster.server?.includes('://') ? cluster.server : `https://${cluster.server ?? ''}`;
-  if (!/^https?:$/.test(URL.parse(server)?.protocol ?? '')) throw broken('has no valid server address');
-  return { cluster: { ...cluster, server }, user: user?.user ?? {}, namespace: namespace ?? undefined };
+  const found = lookUp((file) => file.clusters, clusterName)?.cluster;
+  if (!found) throw broken(`names the cluster "${clusterName ?? ''}", which is not defined`);
+  const cluster = { ...found, server: addressOf(found) };
+  const { protocol = '' } = URL.parse(cluster.server) ?? {};
+  if (!/^https?:$/.test(protocol)) throw broken('has no valid server address');
+  const named = lookUp((file) => file.users, userName);
+  if (userName && !named && protocol === 'https:')
+    throw broken(`names the user "${userName}", which is not defined`);
+  const user = named?.user ?? {};
+  const mistake = mistakeIn(cluster, user);
+  if (mistake) throw broken(mistake);
+  const providerHome =
+    user['auth-provider'] && named?.file && userName ? { file: named.file, userName } : undefined;
+  return { cluster, user, providerHome, namespace };
 }
 
 function fromFiles(files: string[], isNamed: boolean): Kubeconfig | undefined {
   const origin = files.join(', ');
   const contents = files.map(readKubeconfigFile);
-  const contexts = [...new Set(contents.flatMap((file) => file.contexts ?? []).map(({ name }) => name))];
+  const contexts = [
+    ...new Set(contents.flatMap((file) => file.contexts ?? []).flatMap(({ name }) => name ?? [])),
+  ];
   if (contexts.length === 0) {
     // Tools leave an empty kubeconfig behind when their last cluster is deleted.
     if (!isNamed && contents.every((file) => !file.clusters?.length && !file['current-context']))

@@ -5,7 +5,6 @@ import { urlToHttpOptions } from 'node:url';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { messageOf } from '@/lib/model/errors/problem';
-import type { RestConfig } from './credentials';
 import { NoAnswer } from './errors';
 
 /** Below the idle limit of cloud load balancers, and soon enough to find a peer that vanished. */
@@ -38,13 +37,13 @@ function noAnswer(error: unknown, server: URL, mayHaveBeenSent: boolean): NoAnsw
 }
 
 /** Resolves when the answer begins. The signal ends the request at any time, also while its body is read. */
-export function send(config: RestConfig, exchange: Exchange): Promise<IncomingMessage> {
-  const { server, agent, servername } = config;
+export function send(config: { server: URL; agent: Agent }, exchange: Exchange): Promise<IncomingMessage> {
+  const { server, agent } = config;
   const { method, headers, body, signal, timeout } = exchange;
   let isConnected = false;
   return new Promise<IncomingMessage>((resolve, reject) => {
     const path = server.pathname.replace(/\/$/, '') + exchange.path;
-    const options = { ...urlToHttpOptions(server), path, method, headers, agent, servername, signal };
+    const options = { ...urlToHttpOptions(server), path, method, headers, agent, signal };
     const request = (server.protocol === 'https:' ? https : http).request(options);
     const deadline = setTimeout(() => {
       dropIdleSockets(agent);
@@ -63,6 +62,17 @@ export function send(config: RestConfig, exchange: Exchange): Promise<IncomingMe
       const isSecure = socket instanceof TLSSocket;
       if (request.reusedSocket || (!isSecure && !socket.connecting)) isConnected = true;
       else socket.once(isSecure ? 'secureConnect' : 'connect', () => (isConnected = true));
+    });
+    // The agent would pass the proxy's refusal off as the server's answer.
+    request.on('proxyConnect', ({ statusCode = 200 }: { statusCode?: number }) => {
+      if (statusCode === 200) return;
+      const error = new NoAnswer(
+        `The proxy refused a tunnel to ${server.host}: HTTP ${statusCode}.`,
+        'network',
+        false,
+      );
+      reject(error);
+      request.destroy(error);
     });
     request.on('response', (response) => {
       isAnswered = true;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeClient } from '@/lib/kube/connect/client';
-import { Refusal } from '@/lib/kube/connect/errors';
+import { Refusal, statusOf } from '@/lib/kube/connect/errors';
 import { fields, items, type Json, text } from '@/lib/kube/connect/json';
 import { pageTurns } from '@/lib/kube/connect/page-turns';
 
@@ -15,6 +15,7 @@ export interface Collection {
   path: string;
   metadataOnly: boolean;
   fieldSelector?: string;
+  /** 0 for the whole list at once. */
   pageSize?: number;
   /** The longest silence, in milliseconds. */
   timeout?: number;
@@ -27,6 +28,8 @@ export interface Page {
   objects: Json[];
   /** The same on every page: they are one snapshot. */
   resourceVersion: string;
+  /** This is the whole list, and the pages before it are void. */
+  startsOver?: boolean;
 }
 
 export async function readPage(
@@ -35,7 +38,7 @@ export async function readPage(
   signal?: AbortSignal,
   token?: string,
 ): Promise<Page & { next?: string }> {
-  const query = { limit: String(pageSize), continue: token, fieldSelector };
+  const query = { limit: pageSize > 0 ? String(pageSize) : undefined, continue: token, fieldSelector };
   const request = {
     path,
     query,
@@ -59,6 +62,21 @@ export async function readPage(
   }
 }
 
+/** As in client-go's pager: a list that outlasts its snapshot would do so again, so it is asked for in one piece. */
+async function nextPage(
+  client: KubeClient,
+  collection: Collection,
+  signal: AbortSignal | undefined,
+  token: string,
+): ReturnType<typeof readPage> {
+  try {
+    return await readPage(client, collection, signal, token);
+  } catch (error) {
+    if (statusOf(error) !== 410) throw error;
+    return { ...(await readPage(client, { ...collection, pageSize: 0 }, signal)), startsOver: true };
+  }
+}
+
 /** Rejects with `Refusal` or `NoAnswer`. The next page is fetched while the caller works on this one. */
 export async function* listPages(
   client: KubeClient,
@@ -68,7 +86,7 @@ export async function* listPages(
   let pending: ReturnType<typeof readPage> | undefined = readPage(client, collection, signal);
   while (pending) {
     const page: Awaited<typeof pending> = await pending;
-    pending = page.next === undefined ? undefined : readPage(client, collection, signal, page.next);
+    pending = page.next === undefined ? undefined : nextPage(client, collection, signal, page.next);
     // Its failure is heard at the next `await`, or not at all if the caller has stopped.
     pending?.catch(() => undefined);
     if (page.objects.length > SMALL_PAGE) await pageTurns.take();

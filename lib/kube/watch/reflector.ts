@@ -130,10 +130,11 @@ export class Reflector {
   private async list(signal: AbortSignal): Promise<void> {
     const uids = new Set<string>();
     let listedAt = '';
-    for await (const { objects, resourceVersion } of listPages(this.group.client, this.collection, signal)) {
+    for await (const page of listPages(this.group.client, this.collection, signal)) {
       signal.throwIfAborted();
-      listedAt = resourceVersion;
-      for (const object of objects) {
+      listedAt = page.resourceVersion;
+      if (page.startsOver) uids.clear();
+      for (const object of page.objects) {
         const uid = text(fields(object.metadata).uid);
         if (uid === undefined) continue;
         uids.add(uid);

@@ -5,6 +5,7 @@ import { Refusal, statusOf } from '@/lib/kube/connect/errors';
 import { createEvent } from '@/lib/kube/connect/events';
 import { fields, items, type Json, text, texts } from '@/lib/kube/connect/json';
 import { collectionPath, objectPath } from '@/lib/kube/connect/paths';
+import { whoAmI } from '@/lib/kube/connect/who-am-i';
 import { project } from '@/lib/kube/project/project';
 import { apiServiceNameOf, honoursDryRun } from '@/lib/model/objects/dry-run';
 import { factsOf } from '@/lib/model/objects/facts';
@@ -75,12 +76,7 @@ export class ApiServer {
 
   /** Who the API server takes this server for. */
   async whoAmI(): Promise<string> {
-    const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
-    const body = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' };
-    this.ownName ??= await this.client.request({ method: 'POST', path, body, timeout: READ_TIMEOUT }).then(
-      (answer) => text(fields(answer.body, 'status', 'userInfo').username),
-      () => undefined,
-    );
+    this.ownName ??= await whoAmI(this.client).catch(() => undefined);
     return this.ownName ?? 'local user';
   }
 

@@ -5,6 +5,9 @@ import type { GroupKind, Ref } from '@/lib/model/objects/ref';
 export interface Identity {
   user: string;
   groups: string[];
+  /** These two come with a token. An authorizer may narrow its rights by them, so they go wherever the name goes. */
+  uid?: string;
+  extra?: Record<string, string[]>;
 }
 
 /** Who is asking. */
