@@ -1,4 +1,4 @@
-import type { Dialect } from 'kysely';
+import type { Dialect, Kysely } from 'kysely';
 import type { Problem } from '@/lib/model/errors/problem';
 
 /** What differs between SQLite and PostgreSQL. */
@@ -6,6 +6,8 @@ export interface Backend {
   /** Names the database in a message, without credentials. */
   place: string;
   dialect(): Dialect;
+  /** The schema in which a table is found, or else would be made. SQLite has none. */
+  schemaOf?<Schema>(db: Kysely<Schema>, table: string): Promise<string | undefined>;
   /** Whether the same work may succeed in a moment, because another process holds a lock. */
   isBusy(error: unknown): boolean;
   /** A connection that began read-only stays so, even when a new one could write. */

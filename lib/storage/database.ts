@@ -69,7 +69,7 @@ export class Database {
 
   private open(): Session {
     const db = new Kysely<Tables>({ dialect: this.backend.dialect() });
-    const session: Session = { db, migrated: migrate(db, this.backend.place), running: new Set() };
+    const session: Session = { db, migrated: migrate(db, this.backend), running: new Set() };
     session.migrated.catch(() => this.retire(session));
     return session;
   }

@@ -1,7 +1,9 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { Problem } from '@/lib/model/errors/problem';
+import type { Backend } from './backend';
 
 const MIGRATION_TABLE = 'schema_migrations';
+const LOCK_TABLE = `${MIGRATION_TABLE}_lock`;
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull().primaryKey();
@@ -100,20 +102,28 @@ export class NewerSchema extends Problem {
 }
 
 /** The names of the migrations that have run. It writes nothing, so a read-only database still opens. */
-async function applied<Schema>(db: Kysely<Schema>): Promise<string[]> {
+async function applied<Schema>(db: Kysely<Schema>, place: string, schema?: string): Promise<string[]> {
   try {
-    const { rows } = await sql<{ name: string }>`select name from ${sql.table(MIGRATION_TABLE)}`.execute(db);
+    const table = schema === undefined ? sql.id(MIGRATION_TABLE) : sql.id(schema, MIGRATION_TABLE);
+    const { rows } = await sql<{ name: string }>`select name, "timestamp" from ${table}`.execute(db);
     return rows.map(({ name }) => name).sort();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === '42P01' || message.startsWith('no such table')) return [];
-    throw error;
+    if (code !== '42703') throw error;
+    throw new Problem(
+      503,
+      `${place} has another program's ${MIGRATION_TABLE} table in the schema ${schema ?? ''}. Create a schema for Ownerscope, and add options=-csearch_path%3DNAME to --database-url.`,
+    );
   }
 }
 
 /** Migrations run in one transaction under a lock, so replicas may start together. False if it is read-only and behind. */
-export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promise<boolean> {
-  const names = await applied(db);
+export async function migrate<Schema>(db: Kysely<Schema>, backend: Backend): Promise<boolean> {
+  const { place } = backend;
+  // Many programs have a table of this name, and Kysely would take one in any schema for its own. Few have the lock.
+  const schema = await backend.schemaOf?.(db, LOCK_TABLE);
+  const names = await applied(db, place, schema);
   const unknown = names.findLast((name) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown !== undefined) throw new NewerSchema(place, unknown);
   if (names.length === Object.keys(MIGRATIONS).length) return true;
@@ -121,7 +131,8 @@ export async function migrate<Schema>(db: Kysely<Schema>, place: string): Promis
   const { error } = await new Migrator({
     db,
     migrationTableName: MIGRATION_TABLE,
-    migrationLockTableName: `${MIGRATION_TABLE}_lock`,
+    migrationLockTableName: LOCK_TABLE,
+    migrationTableSchema: schema,
     provider: { getMigrations: () => Promise.resolve(MIGRATIONS) },
   }).migrateToLatest();
   // Later versions only add tables, so what a database holds opens even where it cannot be migrated.

@@ -1,15 +1,25 @@
 import {
   CompiledQuery,
   type DatabaseConnection,
+  type Kysely,
   PostgresDialect,
   PostgresQueryCompiler,
   type QueryCompiler,
+  sql,
 } from 'kysely';
 import pg from 'pg';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { type Backend, storable } from './backend';
+import { type Tls, tlsAttempts, withoutTls } from './postgres-tls';
 
-const SQLSTATE = { diskFull: '53100', readOnly: '25006', noPrivilege: '42501', deadlock: '40P01' };
+const SQLSTATE = {
+  diskFull: '53100',
+  readOnly: '25006',
+  noPrivilege: '42501',
+  deadlock: '40P01',
+  notAdmitted: '28000',
+};
+const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET)/;
 
 class StorableCompiler extends PostgresQueryCompiler {
   protected override addParameter(parameter: unknown): void {
@@ -23,11 +33,13 @@ class StorableDialect extends PostgresDialect {
   }
 }
 
-function createPool(connectionString: string): pg.Pool {
+function createPool(url: URL, ssl: Tls): pg.Pool {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
-    connectionString,
+    connectionString: withoutTls(url),
+    ssl,
+    ...(url.searchParams.get('sslnegotiation') === 'direct' && { sslnegotiation: 'direct' }),
     types,
     max: 5,
     application_name: 'ownerscope',
@@ -45,8 +57,39 @@ async function onCreateConnection(connection: DatabaseConnection): Promise<void>
   await connection.executeQuery(CompiledQuery.raw("set idle_in_transaction_session_timeout = '10s'"));
 }
 
+async function schemaOf<Schema>(db: Kysely<Schema>, table: string): Promise<string | undefined> {
+  const { rows } = await sql<{ name: string | null }>`select coalesce(
+    (select nspname from pg_namespace join pg_class on pg_namespace.oid = relnamespace where pg_class.oid = to_regclass(${table})),
+    current_schema()
+  ) as name`.execute(db);
+  return rows[0]?.name ?? undefined;
+}
+
 function codeOf(error: unknown): string | undefined {
   return error instanceof pg.DatabaseError ? error.code : undefined;
+}
+
+function isAboutTls(error: unknown): boolean {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return UNTRUSTED.test(code) || message.includes('does not support SSL');
+}
+
+/** A pool on the first way of connecting that the server takes. */
+async function openPool(url: URL): Promise<pg.Pool> {
+  const failures: unknown[] = [];
+  for (const tls of tlsAttempts(url)) {
+    const pool = createPool(url, tls);
+    try {
+      (await pool.connect()).release();
+      return pool;
+    } catch (error) {
+      await pool.end();
+      failures.push(error);
+      if (!isAboutTls(error) && codeOf(error) !== SQLSTATE.notAdmitted) throw error;
+    }
+  }
+  // Where both ways fail, what the server itself said tells more.
+  throw failures.findLast(codeOf) ?? failures[0];
 }
 
 function explain(error: unknown, place: string): Problem {
@@ -58,6 +101,11 @@ function explain(error: unknown, place: string): Problem {
   if (code === SQLSTATE.readOnly) return problem(503, 'is read-only', 'Point --database-url at the primary.');
   if (code === SQLSTATE.noPrivilege) {
     return problem(503, 'refused the request', 'Let its user create and write tables.');
+  }
+  if (error instanceof Error && isAboutTls(error)) {
+    const advice =
+      'Give its CA as sslrootcert=FILE in --database-url. Every sslmode checks the certificate and its name, unless the URL has uselibpqcompat=true, which gives each the meaning that it has to psql.';
+    return problem(503, 'could not be verified', advice);
   }
   return problem(503, 'is not available', 'Check that it is running, and that --database-url is right.');
 }
@@ -73,7 +121,8 @@ export function postgresBackend(databaseUrl: string): Backend {
   const place = `PostgreSQL at ${url.host}${url.pathname}`;
   return {
     place,
-    dialect: () => new StorableDialect({ pool: createPool(databaseUrl), onCreateConnection }),
+    schemaOf,
+    dialect: () => new StorableDialect({ pool: () => openPool(url), onCreateConnection }),
     isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,
     isReadOnly: (error) => codeOf(error) === SQLSTATE.readOnly,
     // A query that timed out still occupies its connection, and after a failover the pool may lead to a standby.
