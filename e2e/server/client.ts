@@ -5,6 +5,12 @@ import { until } from '../support/until';
 /** The flags of a server that takes this machine for its sign-in proxy. */
 export const BEHIND_PROXY = ['--auth', 'proxy', '--trusted-proxy', '127.0.0.1/32'];
 
+/** `--auth oidc` for scripts alone: the provider is not asked until a browser signs in. */
+export const TAKES_TOKENS = [
+  ...['--auth', 'oidc', '--oidc-issuer', 'https://127.0.0.1:1', '--oidc-client-id', 'ownerscope'],
+  ...['--public-url', 'https://scope.example.com', '--session-secret', 's'.repeat(32)],
+];
+
 export const inCluster = (path = '', name = 'local') => `/api/v1/clusters/${encodeURIComponent(name)}${path}`;
 
 /** An open event stream, and all that it has said. */

@@ -34,7 +34,7 @@ function urlsOf(path: string, { parameters }: Operation, samples: Samples): stri
 async function ask(client: Client, method: string, { responses }: Operation, url: string, body?: object) {
   if (!responses[200]?.content?.['text/event-stream']) return client.send(method, url, body);
   const stream = await client.stream(url);
-  await stream.has('objects');
+  if (stream.status === 200) await stream.has('objects');
   stream.close();
   return stream;
 }

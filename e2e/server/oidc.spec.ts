@@ -1,10 +1,13 @@
 import type { Page } from '@playwright/test';
 import type { KubeObject } from '../cluster/objects';
 import { expect, test } from '../fixtures';
+import { certificate } from '../support/certificates';
 import { CLIENT, startProvider } from '../support/identity-provider';
+import { freePort } from '../support/ports';
 import { Server } from '../support/product';
+import { startHttpProxy } from '../support/proxies';
 import { Client, inCluster } from './client';
-import { everything, heldConfigMap, HOLD } from './staging';
+import { everything, heldConfigMap, HOLD, release } from './staging';
 
 const MANY_GROUPS = Array.from({ length: 150 }, (_, index) => `engineering-platform-team-${index}`);
 const ACCOUNTS = {
@@ -13,6 +16,7 @@ const ACCOUNTS = {
     email_verified: true,
     groups: ['system:masters', ...MANY_GROUPS, 'oidc-team'],
   },
+  loner: {},
   unverified: { email: 'tenant@example.com', email_verified: false },
 };
 
@@ -58,10 +62,10 @@ test.afterAll(async () => {
   await server.dispose();
 });
 
-async function signIn(page: Page, account: string) {
+async function signIn(page: Page, account: string, url = server.url) {
   await page.getByLabel('Account').fill(account);
   await page.getByRole('button', { name: 'Continue' }).click();
-  await page.waitForURL(`${server.url}/**`);
+  await page.waitForURL(`${url}/**`);
 }
 
 test('a link survives the sign-in, any replica knows the user, and they can sign out', async ({
@@ -113,4 +117,89 @@ test('an unverified address is refused, and so is a callback that this browser d
   await page.goto(`${server.url}/auth/callback?code=borrowed&state=borrowed`);
   await expect(page.getByText('began in another browser')).toBeVisible();
   expect((await page.request.get(`${server.url}/api/v1/session`)).status()).toBe(401);
+});
+
+test('a provider that advertises both ways of sending the secret may take either, as Google does', async ({
+  browser,
+}) => {
+  for (const [refuses, sent] of [
+    ['basic', ['basic', 'post']],
+    ['basic', ['post']],
+    ['post', ['post', 'basic']],
+  ] as const) {
+    Object.assign(provider, { refuses, secretsSent: [] });
+    const page = await browser.newPage();
+    await page.goto(`${server.url}/auth/sign-in?next=/api/v1/session`);
+    await signIn(page, 'tenant');
+    await expect(page.getByText('tenant@example.com')).toBeVisible();
+    expect(provider.secretsSent).toEqual(sent);
+    await page.close();
+  }
+  provider.refuses = undefined;
+});
+
+test('the provider is reached through HTTPS_PROXY, and trusted by the system’s store', async ({
+  serve,
+  folder,
+}) => {
+  const root = certificate(folder, 'root');
+  const tls = certificate(folder, 'provider', { by: root, hosts: 'DNS:id.invalid' });
+  const hidden = await startProvider([`${server.url}/auth/callback`], {}, { tls, host: 'id.invalid' });
+  const proxy = await startHttpProxy();
+  const begin = async (env: object) => {
+    const options = {
+      env: { HTTPS_PROXY: proxy.address, ...env } as unknown as NodeJS.ProcessEnv,
+      waitFor: '/healthz',
+    };
+    return new Client((await serve([...flags, '--oidc-issuer', hidden.issuer], options)).url).get(
+      '/auth/sign-in',
+    );
+  };
+  const [trusting, wary] = await Promise.all([begin({ SSL_CERT_FILE: root.certFile }), begin({})]);
+  hidden.stop();
+  proxy.stop();
+  expect(trusting.headers.location).toContain(`${hidden.issuer}/auth?`);
+  expect(wary.json.detail).toMatch(/certificate.*NODE_EXTRA_CA_CERTS/);
+});
+
+test('where rights are bound to the issuer’s prefix, each refusal names --user-prefix, and that mends it', async ({
+  cluster,
+  serve,
+  page,
+  context,
+}) => {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const own = await startProvider([`${url}/auth/callback`], ACCOUNTS);
+  const advice = `--user-prefix '${own.issuer}#'`;
+  for (const name of ['loner', 'tenant'])
+    await cluster
+      .in('oidc')
+      .grant('Role', name, { kind: 'User', name: `${own.issuer}#${name}` }, everything('*'));
+  const bySubject = [
+    ...flags,
+    '--oidc-issuer',
+    own.issuer,
+    '--public-url',
+    url,
+    '--oidc-username-claim',
+    'sub',
+  ];
+  const unprefixed = await serve(bySubject, { port });
+  const signedIn = async (account: string) => {
+    await context.clearCookies();
+    await page.goto(`${url}/auth/sign-in?next=/api/v1/session`);
+    await signIn(page, account, url);
+    const cookie = (await context.cookies(url)).map(({ name, value }) => `${name}=${value}`).join('; ');
+    return new Client(url, { cookie });
+  };
+  const [loner, tenant] = [await signedIn('loner'), await signedIn('tenant')];
+  own.stop();
+  expect(unprefixed.logs()).toContain(advice);
+  expect((await loner.get(inCluster('/findings'))).json.detail).toContain(advice);
+  expect((await tenant.plan(release(held))).refusal).toContain(advice);
+
+  await unprefixed.stop();
+  await unprefixed.start([...bySubject, '--user-prefix', `${own.issuer}#`]);
+  expect(await loner.plan(release(held))).toMatchObject({ allowed: true });
 });

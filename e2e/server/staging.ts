@@ -17,3 +17,9 @@ export function release({ metadata }: KubeObject, finalizer = HOLD) {
 export function everything(...verbs: string[]) {
   return [{ apiGroups: ['*'], resources: ['*'], verbs }];
 }
+
+/** As `kubectl create token`. */
+export async function tokenOf(stage: Stage, account: string, spec: object = {}): Promise<string> {
+  const path = `${await stage.path(`serviceaccount/${account}`)}/token`;
+  return (await stage.cluster.api.request('POST', path, { body: { spec } })).status!.token as string;
+}

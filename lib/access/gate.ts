@@ -22,7 +22,8 @@ export interface Census {
   isLive(groupKind: GroupKind, namespace?: string): boolean;
 }
 
-function isSubject({ user, groups }: Identity, { kind, name }: Subject): boolean {
+function isSubject({ user, groups }: Identity, { kind, name, namespace = '' }: Subject): boolean {
+  if (kind === 'ServiceAccount') return user === `system:serviceaccount:${namespace}:${name}`;
   if (kind === 'User') return name === user;
   return kind === 'Group' && (groups.includes(name) || name === 'system:authenticated');
 }

@@ -1,5 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import * as openid from 'openid-client';
+import { NoAnswer } from '@/lib/kube/connect/errors';
+import { OAuthClient } from '@/lib/kube/connect/oauth-client';
+import { webFetch } from '@/lib/kube/connect/web-fetch';
 import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
 import type { Claimed } from './identity';
 import { SealedCookie } from './sealed-cookie';
@@ -40,7 +43,13 @@ function reasonOf(error: unknown): string {
   if (error instanceof openid.AuthorizationResponseError || error instanceof openid.ResponseBodyError) {
     return error.error_description ?? error.error;
   }
-  return messageOf(error instanceof Error && error.cause instanceof Error ? error.cause : error);
+  if (error instanceof openid.WWWAuthenticateChallengeError) {
+    const { error: code, error_description: description } = error.cause[0]?.parameters ?? {};
+    return description ?? code ?? 'the provider refuses the client or its token';
+  }
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  const isUntrusted = cause instanceof NoAnswer && cause.reason === 'tls';
+  return `${messageOf(cause)}${isUntrusted ? ' Name its certificate authority in NODE_EXTRA_CA_CERTS.' : ''}`;
 }
 
 /** The authorization code flow with PKCE. All state is in cookies, and the provider's tokens are not kept. */
@@ -152,19 +161,21 @@ export class Oidc {
     return this.discovered;
   }
 
-  private discover(): Promise<openid.Configuration> {
+  private async discover(): Promise<openid.Configuration> {
     const { issuer, clientId, clientSecret } = this.settings;
-    const authenticateClient: openid.ClientAuth = (server, ...rest) => {
-      const takesBasic =
-        server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;
-      const withSecret = takesBasic ? openid.ClientSecretBasic : openid.ClientSecretPost;
-      (clientSecret ? withSecret(clientSecret) : openid.None())(server, ...rest);
-    };
+    const fetch = webFetch();
     // The flag takes plain HTTP on loopback only. The library marks its switch deprecated just to make it stand out.
     const library: { allowInsecureRequests: (configuration: openid.Configuration) => void } = openid;
-    return openid.discovery(new URL(issuer), clientId, undefined, authenticateClient, {
+    const provider = await openid.discovery(new URL(issuer), clientId, undefined, openid.None(), {
       timeout: TIMEOUT_SECONDS,
       execute: issuer.startsWith('http:') ? [library.allowInsecureRequests] : [],
+      [openid.customFetch]: fetch,
     });
+    const client = new OAuthClient(fetch, clientId, clientSecret);
+    const advertised = provider.serverMetadata().token_endpoint_auth_methods_supported;
+    // The one POST of this flow is to the token endpoint.
+    provider[openid.customFetch] = (url, request) =>
+      request.method === 'POST' ? client.requestTokens(url, request, advertised) : fetch(url, request);
+    return provider;
   }
 }

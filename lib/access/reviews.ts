@@ -25,12 +25,14 @@ export function subjectAccessReviews(client: Pick<KubeClient, 'request'>): Revie
   const limit = pLimit(CONCURRENCY);
   let failure: { at: number; problem: Problem } | undefined;
 
-  async function ask({ user, groups }: Identity, resourceAttributes: ResourceAttributes): Promise<boolean> {
+  async function ask(identity: Identity, resourceAttributes: ResourceAttributes): Promise<boolean> {
     const response = await client.request({
       method: 'POST',
       path: '/apis/authorization.k8s.io/v1/subjectaccessreviews',
       // Impersonation adds this group by itself, and a review does not.
-      body: { spec: { user, groups: [...groups, 'system:authenticated'], resourceAttributes } },
+      body: {
+        spec: { ...identity, groups: [...identity.groups, 'system:authenticated'], resourceAttributes },
+      },
       timeout: TIMEOUT,
     });
     if (response.status >= 300) throw new Error(statusMessage(response));

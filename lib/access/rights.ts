@@ -45,6 +45,10 @@ export class Rights implements Pick<Viewer, 'sees' | 'seesKind'> {
     return this.seesKind(groupKind, namespace);
   };
 
+  seesNothing(): boolean {
+    return !this.known.values().some(Boolean);
+  }
+
   /** Equal for those who see the same. */
   revision(): string {
     this.digest ??= hash(

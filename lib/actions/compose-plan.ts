@@ -6,6 +6,7 @@ import type { Action } from '@/lib/model/actions/action';
 import { type Confirmation, type Plan, planSchema } from '@/lib/model/actions/plan';
 import { refOf } from '@/lib/model/objects/ref';
 import { counted, formatCount, say, type Sentence } from '@/lib/model/text/sentence';
+import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Assessed } from './assess';
 import { confirmationOf, type Notes, type CheckContext, strictest } from './assessment';
@@ -85,6 +86,11 @@ function refusalOf(
   return readOnly ? { refusedBy: 'read-only', why: READ_ONLY } : {};
 }
 
+function withPrefixAdvice(why: Sentence, { dryRuns }: Inquiry, { missingPrefix }: Viewer): Sentence {
+  const isForbidden = dryRuns.values().some(({ forbidden }) => forbidden);
+  return isForbidden && missingPrefix ? say`${why} ${prefixAdvice(missingPrefix)}` : why;
+}
+
 export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Viewer): Promise<Plan> {
   const { checks, action, assessed, dryRuns, writes, world, prediction } = inquiry;
   const { graph } = checks.diagnosis;
@@ -105,7 +111,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
   // Now, since `refusal` and `warnings` repeat its words as plain text.
   const explanation = await viewer.redact(planSchema.shape.explanation, {
     title: titleOf(checks, action, targets),
-    refusal: why,
+    refusal: why && withPrefixAdvice(why, inquiry, viewer),
     warnings: [
       ...gather([overall.warnings]),
       ...gather(ofTargets.map(({ warnings = {} }) => warnings)),

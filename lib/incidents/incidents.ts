@@ -19,7 +19,7 @@ import {
 } from '@/lib/model/history/incident';
 import { Problem } from '@/lib/model/errors/problem';
 import { compareText, refOf } from '@/lib/model/objects/ref';
-import type { Caller } from '@/lib/model/access/viewer';
+import { accountOf, type Caller } from '@/lib/model/access/viewer';
 import type { IncidentCard, StoredIncident } from '@/lib/storage/incident-store';
 import { searchText } from '@/lib/storage/listing';
 import type { Storage } from '@/lib/storage/storage';
@@ -168,7 +168,7 @@ export class Incidents {
   }
 
   private get owner(): string {
-    return this.visit.caller.identity?.user ?? '';
+    return accountOf(this.visit.caller) ?? '';
   }
 
   private urlOf(id: string): string {

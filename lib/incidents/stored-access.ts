@@ -1,12 +1,18 @@
 import { type AuditEntry, auditEntrySchema } from '@/lib/model/actions/audit';
 import type { IncidentHeader } from '@/lib/model/history/incident';
 import type { Ref } from '@/lib/model/objects/ref';
-import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
 import type { ClusterLookup, Observed } from './observed';
 
 const WITHHELD = 'Its message is withheld, because it was worded for another user’s rights.';
 
 type Origin = Pick<IncidentHeader, 'cluster' | 'source'>;
+
+/** On another cluster than a token's own, the same name is somebody else. */
+function isWriterOf(entry: AuditEntry, { identity, cluster }: Caller): boolean {
+  const isThere = !cluster || (cluster.name === entry.cluster.name && cluster.uid === entry.cluster.uid);
+  return isThere && entry.user === identity?.user;
+}
 
 /** One caller's rights to stored records, for the length of one request. A link grants nothing by itself. */
 export class StoredAccess {
@@ -19,7 +25,7 @@ export class StoredAccess {
 
   /** They may read it whole, whatever has become of the cluster, and edit or delete it. */
   isKeeperOf({ owner }: { owner: string }): boolean {
-    return this.caller.admin || this.caller.identity?.user === owner;
+    return this.caller.admin || accountOf(this.caller) === owner;
   }
 
   observe(origin: Origin): Promise<Observed | undefined> {
@@ -41,7 +47,7 @@ export class StoredAccess {
   async entry(entry: AuditEntry): Promise<AuditEntry | undefined> {
     if (this.caller.admin) return entry;
     const origin = { cluster: entry.cluster, source: 'live' } as const;
-    if (entry.user === this.caller.identity?.user) {
+    if (isWriterOf(entry, this.caller)) {
       const blind = this.lookup.blindViewer(this.caller);
       const redactFor = (viewer: Viewer): Promise<AuditEntry> =>
         viewer.redact(auditEntrySchema, entry, entry.object);

@@ -9,7 +9,7 @@ import { readDump, readDumpStream, STANDARD_INPUT } from '@/lib/dump/read-dump';
 import { readSample } from '@/lib/dump/sample';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { uploadDumpEndpoint } from '@/lib/model/api/dumps';
-import type { Caller } from '@/lib/model/access/viewer';
+import { accountOf, type Caller } from '@/lib/model/access/viewer';
 import { limitedBody } from './http/input';
 import type { Clusters } from './clusters';
 import type { SourceOptions } from './settings';
@@ -53,7 +53,7 @@ export class Dumps {
     const dump = await this.inTurn(() => readDumpStream(filename, body, UPLOAD_LIMITS));
     // The suffix keeps an upload from taking the name of a cluster, or of somebody else's upload.
     const name = `${filename.replace(/[^\w.-]+/g, '-').slice(0, 60)}-${randomBytes(4).toString('hex')}`;
-    const owner = caller.identity?.user;
+    const owner = accountOf(caller);
     const cluster = clusters.add({ name, mode: 'dump', source: new DumpSource(dump), owner });
     this.uploads.push({ name, owner });
     this.dropOldest(

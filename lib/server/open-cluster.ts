@@ -1,5 +1,6 @@
 import { Gate } from '@/lib/access/gate';
 import { subjectAccessReviews } from '@/lib/access/reviews';
+import { TokenReviews } from '@/lib/access/token-reviews';
 import { Actions } from '@/lib/actions/actions';
 import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
@@ -11,7 +12,8 @@ import { Problem } from '@/lib/model/errors/problem';
 import { counted } from '@/lib/model/text/sentence';
 import type { Source } from '@/lib/model/source/source';
 import { Turns } from '@/lib/async/turns';
-import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
+import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
 import { Views } from '@/lib/views/views';
 import type { Logger } from './log';
 import { Reads } from './reads';
@@ -27,7 +29,7 @@ export interface ClusterSpec {
   source: Source & { restarts?: number };
   /** A dump has none. */
   client?: KubeClient;
-  /** The signed-in user who uploaded it, if it is an upload. */
+  /** The account that uploaded it, if it is an upload. */
   owner?: string;
 }
 
@@ -50,6 +52,7 @@ export class OpenCluster {
   readonly reads: Reads;
   /** Its stored history and its audit log. A dump has none. */
   readonly recorder?: Recorder;
+  readonly tokens?: TokenReviews;
   readonly views: Views;
   readonly actions: Actions;
   /** One selection asks for several answers at once, and around a wide object each takes long. */
@@ -80,6 +83,7 @@ export class OpenCluster {
       context: client && settings.auth === 'none' && name !== IN_CLUSTER ? name : undefined,
       onOutcome: (type, outcome) => services.onOutcome(name, type, outcome),
     });
+    this.tokens = client && new TokenReviews(client);
     this.gate = client && new Gate(subjectAccessReviews(client), this.engine.graph);
   }
 
@@ -100,17 +104,29 @@ export class OpenCluster {
     this.spec.client?.close();
   }
 
-  /** A dump has no API server to ask, so under sign-in it is for admins and for whoever uploaded it. */
-  admits({ identity, admin }: Caller): boolean {
-    return this.mode !== 'dump' || admin || identity?.user === this.spec.owner;
+  /** A token counts on its own cluster. A dump has no API server to ask, so it is for admins and its uploader. */
+  admits(caller: Caller): boolean {
+    if (this.mode === 'dump') return caller.admin || accountOf(caller) === this.spec.owner;
+    return !caller.cluster || caller.cluster.name === this.name;
   }
 
   /** Rejects with a `Problem` if their rights cannot be checked. */
   async viewerFor(caller: Caller): Promise<Viewer> {
-    if (!this.admits(caller))
-      throw new Problem(403, 'A dump is shown only to admins and to whoever uploaded it.');
+    if (!this.admits(caller)) throw new Problem(403, `You are not admitted to “${this.name}”.`);
     const rights = caller.identity && (await this.gate?.restrictionOf(caller.identity));
+    if (rights?.seesNothing()) await this.checkPrefix(caller);
     return rights ? restrictedViewer(caller, rights, this.engine.graph) : fullViewer(caller);
+  }
+
+  /** An empty page would not say that the user's rights are bound to a longer name. */
+  private async checkPrefix({ identity, missingPrefix }: Caller): Promise<void> {
+    if (!identity || missingPrefix === undefined || !this.engine.isReady()) return;
+    const user = missingPrefix + identity.user;
+    if ((await this.gate?.restrictionOf({ ...identity, user }))?.seesNothing()) return;
+    throw new Problem(
+      403,
+      `“${identity.user}” has no rights here, and “${user}” has. ${prefixAdvice(missingPrefix)}`,
+    );
   }
 
   private logProgress(): void {

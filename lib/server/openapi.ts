@@ -26,8 +26,11 @@ export type OpenApiDocument = {
   openapi: string;
   info: { title: string; version: string };
   paths: Record<string, Record<string, Operation>>;
-  components: { schemas: Record<string, JsonSchema> };
+  security: Record<string, never[]>[];
+  components: { schemas: Record<string, JsonSchema>; securitySchemes: Record<string, object> };
 };
+
+const BEARER = { type: 'http', scheme: 'bearer', description: 'A Kubernetes token, under --auth oidc' };
 
 const NAMED = {
   Action: actionSchema,
@@ -121,6 +124,8 @@ export function openApiDocument(): OpenApiDocument {
     openapi: '3.1.0',
     info: { title: 'Ownerscope', version: VERSION },
     paths,
-    components: { schemas },
+    // The empty entry stands for the other modes of sign-in.
+    security: [{}, { token: [] }],
+    components: { schemas, securitySchemes: { token: BEARER } },
   };
 }

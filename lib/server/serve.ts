@@ -1,5 +1,6 @@
 import { createServer, type Server } from 'node:http';
 import { within } from '@/lib/async/waiting';
+import { missingPrefix, prefixAdvice } from '@/lib/model/access/issuer-prefix';
 import { HandlerChain } from '@/lib/server/http/handler-chain';
 import { listen } from './http/listen';
 import { checkBuilt, loadNext, type NextHandler } from './http/next-app';
@@ -58,6 +59,9 @@ export async function serve(settings: Settings): Promise<void> {
   if (settings.insecureNoAuth && settings.auth === 'none') {
     runtime.log.warn('Nobody signs in: whoever can reach this server acts with its cluster credentials.');
   }
+  const prefix = missingPrefix(settings);
+  if (prefix)
+    runtime.log.warn(`Users are named by the claim “${settings.oidcUsernameClaim}”. ${prefixAdvice(prefix)}`);
   // Next prints through the console, and every line of the log must be in the log's format.
   if (process.env.NODE_ENV === 'production') globalThis.console = consoleOf(runtime.log);
   next.resolve(await loadNext(settings.port));

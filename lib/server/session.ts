@@ -13,11 +13,12 @@ function baseUrlOf({ publicUrl }: Settings, { headers }: Request): string {
 
 export function sessionOf(
   settings: Settings,
-  { identity, admin }: Caller,
+  { identity, admin, cluster }: Caller,
   request: Request,
 ): ResponseOf<typeof sessionEndpoint> {
   const { auth, readOnly } = settings;
   const baseUrl = baseUrlOf(settings, request);
   const loopback = isLoopback(new URL(baseUrl).hostname);
-  return { version: VERSION, auth, groups: [], ...identity, admin, readOnly, baseUrl, loopback };
+  const { user, groups = [] } = identity ?? {};
+  return { version: VERSION, auth, user, groups, cluster: cluster?.name, admin, readOnly, baseUrl, loopback };
 }

@@ -101,8 +101,11 @@ export class StoredRecords implements ClusterLookup {
     if (source === 'dump' && !caller.admin) return undefined;
     const { clusters } = this;
     const namesake = clusters.find(wanted.name);
+    // A cluster restored from another's backup has its UID too.
+    if (namesake?.admits(caller) === false) return undefined;
     const isWanted = (cluster: OpenCluster): boolean =>
       cluster.mode === source &&
+      cluster.admits(caller) &&
       (wanted.uid === undefined ? cluster === namesake : cluster.recorder?.identity?.uid === wanted.uid);
     if (namesake?.mode === source && !clusters.all().some(isWanted))
       await inTime(namesake.recorder?.identify());

@@ -16,6 +16,17 @@ export interface Caller {
   identity?: Identity;
   /** In an admin group, as everyone is without sign-in. It opens incidents and the audit log, never a cluster. */
   admin: boolean;
+  /** With a bearer token: the cluster that reviewed it. On any other, the same name is somebody else. */
+  cluster?: { name: string; uid?: string };
+  /** What the cluster may put before their name, and this server does not. */
+  missingPrefix?: string;
+}
+
+/** Whom an incident or an upload belongs to. No name from a sign-in has a line break, so none can equal a token's. */
+export function accountOf({ identity, cluster }: Caller): string | undefined {
+  return identity && cluster
+    ? `${identity.user}\n${JSON.stringify([cluster.name, cluster.uid])}`
+    : identity?.user;
 }
 
 /** A caller, and what they may see of one cluster. Filter lists and counts with it: mentions are redacted afterwards. */

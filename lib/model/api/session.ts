@@ -6,6 +6,9 @@ import { endpoint } from './endpoint';
 export const SIGN_IN_PATH = '/auth/sign-in';
 export const SIGN_OUT_PATH = '/auth/sign-out';
 
+/** Names the cluster that is to review a bearer token. */
+export const CLUSTER_HEADER = 'Ownerscope-Cluster';
+
 export const sessionEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/session',
@@ -16,6 +19,8 @@ export const sessionEndpoint = endpoint({
     /** Absent without sign-in. */
     user: reveals('nothing').optional(),
     groups: z.array(reveals('nothing')),
+    /** With a bearer token: the one cluster on which it counts. */
+    cluster: reveals('nothing').optional(),
     /** In an admin group, as everyone is without sign-in. */
     admin: z.boolean(),
     readOnly: z.boolean(),

@@ -4,13 +4,14 @@ import { checkHost, checkOrigin } from '@/lib/access/same-origin';
 import { isLoopback } from '@/lib/kube/connect/addresses';
 import { Problem } from '@/lib/model/errors/problem';
 import type { Runtime } from '@/lib/server/runtime';
+import { Bearers, bearerTokenOf } from './bearer';
 import { sendNotice } from './notice';
 import { OPERATIONS } from './operations';
 import { detailsOf, problemHeaders } from './problems';
 import type { NextHandler } from './next-app';
 import { setSecurityHeaders } from './security-headers';
 import { SignIn } from './sign-in';
-import { stampVisitor } from './visitor';
+import { stampVisitor, type Visitor } from './visitor';
 
 const DEFAULT_RATE = 100;
 
@@ -38,6 +39,7 @@ function checkReadsOnly({ method = '' }: IncomingMessage, response: ServerRespon
 /** Every request passes here before Next sees it: host, origin, sign-in and rate, in that order. */
 export class HandlerChain {
   private readonly signIn: SignIn;
+  private readonly bearers: Bearers;
   private readonly rateLimit: RateLimit;
 
   constructor(
@@ -47,6 +49,7 @@ export class HandlerChain {
     const { settings, log } = runtime;
     const isPrivate = settings.auth === 'none' && isLoopback(settings.host);
     this.signIn = new SignIn(settings, log);
+    this.bearers = new Bearers(runtime.clusters, (address) => this.count(address));
     this.rateLimit = new RateLimit(settings.rateLimit ?? (isPrivate ? 0 : DEFAULT_RATE));
   }
 
@@ -75,7 +78,7 @@ export class HandlerChain {
       this.count(request.socket.remoteAddress ?? '');
       return this.signIn.serve(request, response, url);
     }
-    const visitor = await this.signIn.visitorOf(request);
+    const visitor = (await this.signIn.visitorOf(request)) ?? (await this.scriptOf(request, response, url));
     if (!visitor) {
       if (!isForPage(request)) throw new Problem(401, 'You are not signed in, or your sign-in has ended.');
       this.signIn.sendToSignIn(response, url);
@@ -90,6 +93,20 @@ export class HandlerChain {
     await next(request, response);
   }
 
+  /** After the cookie, since a gateway in front may add a token of its own to what a browser sends. */
+  private async scriptOf(
+    request: IncomingMessage,
+    response: ServerResponse,
+    url: URL,
+  ): Promise<Visitor | undefined> {
+    const token = bearerTokenOf(request);
+    if (token === undefined || !url.pathname.startsWith('/api/')) return undefined;
+    checkEncoding(url.pathname);
+    // By then the clusters have been added.
+    await this.next;
+    return this.bearers.admit(token, url, response);
+  }
+
   private count(client: string): void {
     if (this.rateLimit.admits(client)) return;
     throw new Problem(429, `Too many requests: the limit is ${this.rateLimit.perSecond} a second.`);
@@ -98,8 +115,12 @@ export class HandlerChain {
   private refuse(request: IncomingMessage, response: ServerResponse, error: unknown): void {
     const { log, settings } = this.runtime;
     const details = detailsOf(error, log);
-    if (response.headersSent) response.destroy();
-    else if (isForPage(request)) sendNotice(response, { ...details, offersSignIn: settings.auth === 'oidc' });
+    if (response.headersSent) {
+      response.destroy();
+      return;
+    }
+    if (details.status === 401 && settings.auth === 'oidc') response.setHeader('www-authenticate', 'Bearer');
+    if (isForPage(request)) sendNotice(response, { ...details, offersSignIn: settings.auth === 'oidc' });
     else response.writeHead(details.status, problemHeaders(details)).end(JSON.stringify(details));
   }
 

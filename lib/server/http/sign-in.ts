@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type Authenticate, callerOf, type Claimed } from '@/lib/access/identity';
 import { CALLBACK_PATH, Oidc, type Redirect } from '@/lib/access/oidc';
 import { behindProxy } from '@/lib/access/proxy';
+import { missingPrefix } from '@/lib/model/access/issuer-prefix';
 import { SIGN_IN_PATH, SIGN_OUT_PATH } from '@/lib/model/api/session';
 import { Problem } from '@/lib/model/errors/problem';
 import type { Logger } from '@/lib/server/log';
@@ -60,7 +61,7 @@ export class SignIn {
     }
     const claimed = await this.authenticate(request);
     if (!claimed) return undefined;
-    const caller = callerOf(claimed, this.settings);
+    const caller = { ...callerOf(claimed, this.settings), missingPrefix: missingPrefix(this.settings) };
     return { caller, client: `user ${claimed.user}`, expiresAt: claimed.expiresAt };
   }
 
