@@ -11,6 +11,7 @@ export default async function globalSetup(): Promise<void> {
     'kubectl',
     'postgres',
     'helm',
+    'oauth2-proxy',
   ] as const)
     await findProgram(name);
 }

@@ -21,6 +21,7 @@ const CONDA_FORGE = {
   postgres: POSTGRESQL,
   initdb: POSTGRESQL,
   helm: { folder: 'helm', packages: ['kubernetes-helm'] },
+  'oauth2-proxy': { folder: 'oauth2-proxy', packages: ['oauth2-proxy'] },
 };
 const INSTALL_DEADLINE = 15 * 60_000;
 
