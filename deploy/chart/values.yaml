@@ -17,12 +17,15 @@ writes:
   enabled: false
   # Whom the server may impersonate. While either list is empty, its token is as strong as cluster-admin.
   # A user's write fails unless their name and all their groups are allowed.
+  # A script's account is `system:serviceaccount:NAMESPACE:NAME` among the users, and needs no group.
   users: []
   groups: []
 
 auth:
   # none: listens on the Pod's loopback only, for `kubectl port-forward`. Or oidc, or proxy.
   mode: none
+  # As the API server's. For a claim other than email, its default is the issuer and `#`.
+  # To confirm that it has none, add `--user-prefix=` to extraArgs.
   userPrefix: ''
   groupPrefix: ''
   # With their prefix.
@@ -55,6 +58,9 @@ extraArgs: []
 extraEnv: []
 # Such as a sign-in proxy beside it.
 extraContainers: []
+# Such as the CA of the database or of the sign-in provider. The mounts are the server's.
+extraVolumes: []
+extraVolumeMounts: []
 
 database:
   # A Secret whose key `url` is a PostgreSQL URL. Without it, SQLite is kept on the volume below.
@@ -74,6 +80,7 @@ ingress:
   annotations:
     nginx.ingress.kubernetes.io/proxy-buffering: 'off'
     nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
+    # For the session cookie. proxy-busy-buffers-size follows it, unless you set that too.
     nginx.ingress.kubernetes.io/proxy-buffer-size: 32k
     nginx.ingress.kubernetes.io/proxy-body-size: 128m
 

@@ -4,16 +4,25 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parseAllDocuments } from 'yaml';
 import type { ControlPlane } from '../cluster/control-plane';
+import { CONTROLLER } from '../cluster/objects';
 import { expect, test } from '../fixtures';
 import { findProgram } from '../support/programs';
 import { until } from '../support/until';
-import { Client, inCluster } from './client';
-import { everything, HOLD, release } from './staging';
+import { Client, inCluster, TAKES_TOKENS } from './client';
+import { everything, heldConfigMap, HOLD, release, tokenOf } from './staging';
 
 const CHART = join(import.meta.dirname, '../../deploy/chart');
 const PROXY = {
   publicUrl: 'https://scope.example.com',
   auth: { mode: 'proxy', trustedProxies: ['127.0.0.1/32'] },
+};
+
+const OIDC = {
+  ...PROXY,
+  auth: {
+    mode: 'oidc',
+    oidc: { issuer: 'https://127.0.0.1:1', clientId: 'scope', existingSecret: 'scope-oidc' },
+  },
 };
 
 async function helm(folder: string, values: object, ...args: string[]) {
@@ -43,9 +52,7 @@ async function install(cluster: ControlPlane, folder: string, namespace: string,
     serviceAccountName: string;
     containers: { args: string[] }[];
   };
-  const path = `${await stage.path(`serviceaccount/${serviceAccountName}`)}/token`;
-  const { status } = await cluster.api.request('POST', path, { body: { spec: {} } });
-  const token = status!.token as string;
+  const token = await tokenOf(stage, serviceAccountName);
   const own = containers[0]!.args.filter((arg) => !/^(serve|--host=.*|--data-dir=.*)$/.test(arg));
   await stage.grant('Role', 'tenant', { kind: 'User', name: 'tenant' }, everything('*'));
   await stage.workload('Deployment', 'web', 1, { podSpec: RESTRICTED_POD });
@@ -163,4 +170,121 @@ test('the optional parts render, and values that cannot work are refused', async
   expect(kinds).not.toContain('PersistentVolumeClaim');
   await expect(render({ replicas: 2 })).rejects.toThrow('needs PostgreSQL');
   await expect(render({ ingress: on })).rejects.toThrow('Set auth.mode');
+});
+
+for (const isNarrowed of [false, true]) {
+  test(`the chart’s account lets a script fix with its token${isNarrowed ? ', if writes.users names it' : ''}`, async ({
+    cluster,
+    folder,
+    serve,
+  }) => {
+    const namespace = `chart-scripts-${isNarrowed}`;
+    const narrowed = { users: [`system:serviceaccount:${namespace}:named`], groups: ['oidc:sre'] };
+    const { stage, flags } = await install(cluster, folder, namespace, {
+      ...OIDC,
+      writes: { enabled: true, ...(isNarrowed && narrowed) },
+    });
+    const server = await serve([...flags, ...TAKES_TOKENS]);
+    const statuses = [];
+    for (const name of ['named', 'unnamed']) {
+      await stage.make('v1', 'ServiceAccount', name);
+      await stage.grant('Role', name, { kind: 'ServiceAccount', name }, everything('*'));
+      const held = await heldConfigMap(stage, name);
+      const script = new Client(server.url, { authorization: `Bearer ${await tokenOf(stage, name)}` });
+      await script.stuck(held.metadata.uid);
+      statuses.push([(await script.perform(release(held))).status, await stage.isGone(held)]);
+    }
+    expect(statuses).toEqual([[200, true], isNarrowed ? [403, false] : [200, true]]);
+  });
+}
+
+test('without sign-in it may set blockOwnerDeletion where that takes a right of its own', async ({
+  startCluster,
+  folder,
+  serve,
+}) => {
+  const cluster = await startCluster({
+    apiServerFlags: ['--enable-admission-plugins=OwnerReferencesPermissionEnforcement'],
+  });
+  const { stage, flags } = await install(cluster, folder, 'chart-strict', { writes: { enabled: true } });
+  const [owner, child] = [await stage.configMap('owner'), await stage.configMap('child')];
+  const action = { type: 'adopt', uids: [child.metadata.uid], ownerUid: owner.metadata.uid, ...CONTROLLER };
+  const client = new Client((await serve(flags)).url);
+  expect((await client.perform(action)).json).toMatchObject({ results: [{ outcome: 'done' }] });
+});
+
+test('an upgrade may turn persistence on and off, and two Pods never share the volume', async ({
+  cluster,
+  folder,
+}) => {
+  const stage = await cluster.namespace('chart-upgrade');
+  const upgrade = async (enabled: boolean) => {
+    const where = ['--kubeconfig', cluster.kubeconfig, '-n', stage.namespace];
+    await helm(folder, { persistence: { enabled } }, 'upgrade', '--install', ...where, 'ownerscope');
+    return ((await stage.get('deployment/ownerscope')).spec as { strategy: object }).strategy;
+  };
+  expect(await upgrade(false)).toMatchObject({ rollingUpdate: { maxSurge: '25%' } });
+  // As the first release left it: the API server's defaults, which Helm does not own.
+  const { managedFields } = (await stage.get('deployment/ownerscope')).metadata as {
+    managedFields?: object[];
+  };
+  const disowned = JSON.stringify(managedFields, (key, value) =>
+    key === 'f:rollingUpdate' ? undefined : value,
+  );
+  await stage.patch('deployment/ownerscope', { metadata: { managedFields: JSON.parse(disowned) } });
+  expect(await upgrade(true)).toMatchObject({ rollingUpdate: { maxSurge: 0 } });
+  expect(await upgrade(true)).toEqual({ type: 'Recreate' });
+  expect(await upgrade(false)).toMatchObject({ rollingUpdate: { maxSurge: '25%' } });
+});
+
+async function rendered(folder: string, values: object, kind: string) {
+  const documents = parseAllDocuments(await helm(folder, values, 'template', 'scope'));
+  return documents.map((document) => document.toJS()).find((object) => object?.kind === kind);
+}
+
+test('every name that the server takes for a core kind takes it out of the role', async ({
+  cluster,
+  folder,
+}) => {
+  type Resource = { name: string; kind: string; shortNames?: string[]; verbs: string[] };
+  const { resources } = await cluster.api.request<{ resources: Resource[] }>('GET', '/api/v1');
+  const watched = resources.filter(({ verbs }) => verbs.includes('watch'));
+  const coreOf = async (excludeKinds: string[]) =>
+    (await rendered(folder, { excludeKinds }, 'ClusterRole')).rules[0].resources;
+  const spellings = [
+    watched.map(({ name }) => name),
+    watched.map(({ kind }) => kind),
+    watched.map(({ name, shortNames }) => shortNames?.[0] ?? name),
+    [watched.map(({ kind }) => `${kind.toUpperCase()}.`).join(', ')],
+  ];
+  for (const names of spellings) expect(await coreOf(names), names.join()).toEqual([]);
+  expect(await coreOf(['cm'])).toEqual(
+    watched
+      .map(({ name }) => name)
+      .filter((name) => name !== 'configmaps')
+      .sort(),
+  );
+  expect(await coreOf(['services.serving.knative.dev'])).toEqual(['*']);
+});
+
+test('a CA can be mounted, and nginx gets busy buffers that fit its buffer', async ({ folder }) => {
+  const [volume, mount] = [
+    { name: 'ca', configMap: { name: 'company-ca' } },
+    { name: 'ca', mountPath: '/etc/ca' },
+  ];
+  const values = { extraVolumes: [volume], extraVolumeMounts: [mount], extraContainers: [{ name: 'proxy' }] };
+  const { spec } = (await rendered(folder, values, 'Deployment')).spec.template;
+  expect([spec.volumes.at(-1), spec.containers[0].volumeMounts.at(-1)]).toEqual([volume, mount]);
+
+  const [size, busy] = ['buffer-size', 'busy-buffers-size'].map(
+    (name) => `nginx.ingress.kubernetes.io/proxy-${name}`,
+  );
+  const busyWith = async (annotations: object) =>
+    (await rendered(folder, { ...PROXY, ingress: { enabled: true, annotations } }, 'Ingress')).metadata
+      .annotations[busy!];
+  expect([
+    await busyWith({}),
+    await busyWith({ [size!]: '128k' }),
+    await busyWith({ [busy!]: '64k' }),
+  ]).toEqual(['32k', '128k', '64k']);
 });

@@ -1,6 +1,8 @@
 {{- include "ownerscope.validate" . }}
 {{- $auth := .Values.auth }}
 {{- $onVolume := and .Values.persistence.enabled (not .Values.database.existingSecret) }}
+{{- $installed := lookup "apps/v1" "Deployment" .Release.Namespace (include "ownerscope.name" .) }}
+{{- $surges := dig "spec" "strategy" "rollingUpdate" "maxSurge" 0 $installed }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -8,7 +10,18 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
-    type: {{ ternary "Recreate" "RollingUpdate" $onVolume }}
+    {{- if not $onVolume }}
+    # The defaults, spelled out so that Helm owns them and can take them away for Recreate.
+    type: RollingUpdate
+    rollingUpdate: { maxSurge: 25%, maxUnavailable: 25% }
+    {{- else if $surges }}
+    # A server-side apply cannot remove defaults that it does not own, so it takes them over first. No old Pod has the volume.
+    type: RollingUpdate
+    rollingUpdate: { maxSurge: 0, maxUnavailable: 1 }
+    {{- else }}
+    # Only this waits for the old Pod to give up the volume.
+    type: Recreate
+    {{- end }}
   selector:
     matchLabels:
       {{- include "ownerscope.selector" . | nindent 6 }}
@@ -108,6 +121,9 @@ spec:
             {{- if .Values.config }}
             - { name: config, mountPath: /etc/ownerscope, readOnly: true }
             {{- end }}
+            {{- with .Values.extraVolumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
         {{- with .Values.extraContainers }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -123,4 +139,7 @@ spec:
         - name: config
           configMap:
             name: {{ include "ownerscope.name" . }}
+        {{- end }}
+        {{- with .Values.extraVolumes }}
+        {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -5,17 +5,20 @@
 {{- if and .Values.writes.enabled (not $signsIn) }}
 {{- $verbs = concat $verbs (list "get" "patch" "delete") }}
 {{- end }}
+{{- /* The server takes what kubectl does: a kind, a plural or a short name, and several with commas. */}}
 {{- $excluded := list }}
-{{- range .Values.excludeKinds }}
-{{- $excluded = concat $excluded (list (lower .) (printf "%ss" (lower .))) }}
+{{- range splitList "," (join "," .Values.excludeKinds) }}
+{{- $name := trim . | lower | trimSuffix "." }}
+{{- $excluded = concat $excluded (list $name (printf "%ss" $name)) }}
 {{- end }}
-{{- $core := list "configmaps" "endpoints" "events" "limitranges" "namespaces" "nodes" "persistentvolumeclaims" "persistentvolumes" "pods" "podtemplates" "replicationcontrollers" "resourcequotas" "secrets" "serviceaccounts" "services" }}
+{{- $core := dict "configmaps" "cm" "endpoints" "ep" "events" "ev" "limitranges" "limits" "namespaces" "ns" "nodes" "no" "persistentvolumeclaims" "pvc" "persistentvolumes" "pv" "pods" "po" "podtemplates" "podtemplates" "replicationcontrollers" "rc" "resourcequotas" "quota" "secrets" "secrets" "serviceaccounts" "sa" "services" "svc" }}
 {{- $kept := list }}
-{{- range $core }}
-{{- if not (has . $excluded) }}
-{{- $kept = append $kept . }}
+{{- range $plural, $short := $core }}
+{{- if not (or (has $plural $excluded) (has $short $excluded)) }}
+{{- $kept = append $kept $plural }}
 {{- end }}
 {{- end }}
+{{- $takesTokens := eq .Values.auth.mode "oidc" }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -53,6 +56,11 @@ rules:
     resources: [subjectaccessreviews]
     verbs: [create]
   {{- end }}
+  {{- if $takesTokens }}
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  {{- end }}
   {{- if .Values.writes.enabled }}
   - apiGroups: ['']
     resources: [events]
@@ -66,9 +74,24 @@ rules:
     resources: [groups]
     verbs: [impersonate]
     resourceNames: {{ toJson .Values.writes.groups }}
+  {{- if $takesTokens }}
+  # A token's UID and extras, which go with its name. RBAC has no wildcard for `userextras` alone.
+  - apiGroups: [authentication.k8s.io]
+    resources: ['*']
+    verbs: [impersonate]
+  {{- if not .Values.writes.users }}
+  - apiGroups: ['']
+    resources: [serviceaccounts]
+    verbs: [impersonate]
+  {{- end }}
+  {{- end }}
   {{- else }}
   - apiGroups: ['']
     resources: [namespaces/finalize]
+    verbs: [update]
+  # What OwnerReferencesPermissionEnforcement, as on OpenShift, asks of whoever sets blockOwnerDeletion.
+  - apiGroups: ['*']
+    resources: ['*/finalizers']
     verbs: [update]
   {{- end }}
   {{- end }}
