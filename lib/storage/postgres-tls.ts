@@ -20,11 +20,11 @@ type Environment = Readonly<Record<string, string | undefined>>;
 /** `false` is no TLS. */
 export type Tls = ConnectionOptions | false;
 
-/** `pg` would let these override what it is given beside the URL. */
-export function withoutTls(url: URL): string {
-  const bare = new URL(url);
+/** `pg` would let these override what it is given beside the URL. It misreads a password that is half escaped. */
+export function withoutTls(databaseUrl: string): string {
+  const bare = new URL(databaseUrl);
   for (const name of TLS_PARAMETERS) if (bare.searchParams.has(name)) bare.searchParams.delete(name);
-  return bare.href;
+  return databaseUrl.replace(/\?.*/, () => bare.search);
 }
 
 /** The mode that `pg` takes a URL to have. */

@@ -33,13 +33,13 @@ class StorableDialect extends PostgresDialect {
   }
 }
 
-function createPool(url: URL, ssl: Tls): pg.Pool {
+function createPool(databaseUrl: string, ssl: Tls): pg.Pool {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
-    connectionString: withoutTls(url),
+    connectionString: withoutTls(databaseUrl),
     ssl,
-    ...(url.searchParams.get('sslnegotiation') === 'direct' && { sslnegotiation: 'direct' }),
+    ...(new URL(databaseUrl).searchParams.get('sslnegotiation') === 'direct' && { sslnegotiation: 'direct' }),
     types,
     max: 5,
     application_name: 'ownerscope',
@@ -75,10 +75,10 @@ function isAboutTls(error: unknown): boolean {
 }
 
 /** A pool on the first way of connecting that the server takes. */
-async function openPool(url: URL): Promise<pg.Pool> {
+async function openPool(databaseUrl: string): Promise<pg.Pool> {
   const failures: unknown[] = [];
-  for (const tls of tlsAttempts(url)) {
-    const pool = createPool(url, tls);
+  for (const tls of tlsAttempts(new URL(databaseUrl))) {
+    const pool = createPool(databaseUrl, tls);
     try {
       (await pool.connect()).release();
       return pool;
@@ -122,7 +122,7 @@ export function postgresBackend(databaseUrl: string): Backend {
   return {
     place,
     schemaOf,
-    dialect: () => new StorableDialect({ pool: () => openPool(url), onCreateConnection }),
+    dialect: () => new StorableDialect({ pool: () => openPool(databaseUrl), onCreateConnection }),
     isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,
     isReadOnly: (error) => codeOf(error) === SQLSTATE.readOnly,
     // A query that timed out still occupies its connection, and after a failover the pool may lead to a standby.
