@@ -118,6 +118,21 @@ const trust: Case[] = [
       env: { SSL_CERT_DIR: 'absent:cas' },
     }),
   ],
+  [
+    'a bundle with text between its CAs, in wrapped base64',
+    'viewer',
+    (s) => {
+      const bundle = `# Old\n${s.certificates.stranger.cert}subject=CN = root\n${s.certificates.root.cert}`;
+      return {
+        cluster: { ...byName(s), 'certificate-authority-data': btoa(bundle).replaceAll(/.{76}/g, '$&\n') },
+      };
+    },
+  ],
+  [
+    'a CA file that is missing',
+    /absent\.crt/,
+    () => ({ cluster: { 'certificate-authority': 'absent.crt' } }),
+  ],
   ['a CA that nobody trusts', /certificate/, (s) => ({ cluster: byName(s) })],
   [
     'the wrong CA, though the system has the right one',
@@ -287,6 +302,14 @@ const users: Case[] = [
     'viewer',
     (s) => ({ user: { token: tokens(s).viewer, tokenFile: 'absent' } }),
   ],
+  [
+    'a certificate and its key in one file',
+    'holder',
+    ({ certificates: { holder } }) => ({
+      user: { 'client-certificate': 'both.pem', 'client-key': 'both.pem' },
+      files: { 'both.pem': holder.key + holder.cert },
+    }),
+  ],
   ['a certificate and a token', 'holder', (s) => ({ user: { ...holder(s), token: tokens(s).admin } })],
   [
     'a certificate without its key',
@@ -386,6 +409,19 @@ const plugins: Case[] = [
     /not a terminal/,
     (s) => ({ user: pluginFor(s, { interactiveMode: 'Always' }) }),
   ],
+  [
+    'a v1beta1 plugin, as EKS writes it, whose token has expired on arrival',
+    'tenant',
+    (s) => {
+      const apiVersion = `${V1}beta1`;
+      const answer = credential(
+        { token: tokens(s).tenant, expirationTimestamp: '2001-01-01T00:00:00Z' },
+        apiVersion,
+      );
+      return { user: shell(`echo '${answer}'`, { apiVersion, interactiveMode: undefined, env: null }) };
+    },
+  ],
+  ['a plugin that prints a prompt', /printed no token/, () => ({ user: shell('echo "Code: [*x"') })],
   ['a plugin that fails', /failed: expired$/m, () => ({ user: shell('echo expired >&2; exit 1') })],
   [
     'a plugin that is not installed',
@@ -462,6 +498,18 @@ const files: Case[] = [
         as: '',
         'as-user-extra': null,
       },
+    }),
+  ],
+  ['lines that end in CR alone', 'viewer', () => ({ text: (yaml) => yaml.replaceAll('\n', '\r') })],
+  [
+    'an anchor and a merge key',
+    'tenant',
+    (s) => ({
+      text: (yaml) =>
+        yaml.replace(
+          /^users:[^]*/m,
+          `users:\n- { name: base, user: &base { token: ${tokens(s).tenant} } }\n- { name: me, user: { <<: *base } }\n`,
+        ),
     }),
   ],
   ['a second document', 'viewer', () => ({ text: (yaml) => `---\n${yaml}---\ncurrent-context: other\n` })],

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text as readText } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
-import { parseDocument } from 'yaml';
-import { fields, parseJson, text, time } from './json';
+import { parse } from 'yaml';
+import { fields, type Json, text, time } from './json';
 import type { ClusterEntry, ExecEntry } from './kubeconfig-file';
 import { kubercRefusal, lookPath } from './kuberc';
 import { pemOf } from './pem';
@@ -43,8 +43,17 @@ function environmentFor(exec: ExecEntry, cluster: ClusterEntry, interactive: boo
   };
 }
 
+/** The parser's own error would quote the output, which may hold a credential. */
+function statusIn(output: string): Json {
+  try {
+    return fields(parse(output, { logLevel: 'silent' }), 'status');
+  } catch {
+    return {};
+  }
+}
+
 function credentialIn(output: string): PluginCredential | undefined {
-  const status = fields(parseJson(output) ?? parseDocument(output, { logLevel: 'silent' }).toJS(), 'status');
+  const status = statusIn(output);
   const credential = {
     token: text(status.token),
     cert: text(status.clientCertificateData),

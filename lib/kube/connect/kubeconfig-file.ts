@@ -16,7 +16,6 @@ function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<
 
 const optionalText = optional(z.string()).optional();
 const optionalSwitch = optional(z.boolean()).optional();
-const name = optional(z.coerce.string()).optional();
 
 const clusterSchema = z.object({
   server: optionalText,
@@ -26,15 +25,15 @@ const clusterSchema = z.object({
   'tls-server-name': optionalText,
   'proxy-url': optionalText,
   'disable-compression': optionalSwitch,
-  extensions: z.array(z.object({ name, extension: z.unknown().optional() })).nullish(),
+  extensions: z.array(z.object({ name: optionalText, extension: z.unknown().optional() })).nullish(),
 });
 export type ClusterEntry = z.infer<typeof clusterSchema>;
 
 const execSchema = z.object({
   apiVersion: optionalText,
   command: optionalText,
-  args: z.array(z.coerce.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: name })).nullish(),
+  args: z.array(z.string()).nullish(),
+  env: z.array(z.object({ name: z.string(), value: optionalText })).nullish(),
   installHint: optionalText,
   provideClusterInfo: optionalSwitch,
   interactiveMode: optionalText,
@@ -43,7 +42,7 @@ export type ExecEntry = z.infer<typeof execSchema>;
 
 const authProviderSchema = z.object({
   name: z.string().default(''),
-  config: z.record(z.string(), name).nullish(),
+  config: z.record(z.string(), optionalText).nullish(),
 });
 export type AuthProviderEntry = z.infer<typeof authProviderSchema>;
 
@@ -65,13 +64,13 @@ const userSchema = z.object({
 });
 export type UserEntry = z.infer<typeof userSchema>;
 
-const contextSchema = z.object({ cluster: name, user: name, namespace: name });
+const contextSchema = z.object({ cluster: optionalText, user: optionalText, namespace: optionalText });
 
 const fileSchema = z.object({
-  'current-context': name,
-  clusters: z.array(z.object({ name, cluster: clusterSchema.nullish() })).nullish(),
-  users: z.array(z.object({ name, user: userSchema.nullish() })).nullish(),
-  contexts: z.array(z.object({ name, context: contextSchema.nullish() })).nullish(),
+  'current-context': optionalText,
+  clusters: z.array(z.object({ name: optionalText, cluster: clusterSchema.nullish() })).nullish(),
+  users: z.array(z.object({ name: optionalText, user: userSchema.nullish() })).nullish(),
+  contexts: z.array(z.object({ name: optionalText, context: contextSchema.nullish() })).nullish(),
 });
 export type KubeconfigFile = z.infer<typeof fileSchema> & { path?: string };
 
@@ -86,20 +85,22 @@ function bytesOf(file: string): Buffer {
 
 /** As kubectl reads it: the first document, in UTF-8 or UTF-16. */
 export function documentIn(bytes: Uint8Array, file: string): Document {
-  const source = decodeText(bytes, `The kubeconfig ${file}`, 500);
+  // To YAML a lone CR ends a line, and to this parser it does not.
+  const source = decodeText(bytes, `The kubeconfig ${file}`, 500).replaceAll(/\r\n?/g, '\n');
   return parseAllDocuments(source, { uniqueKeys: false, merge: true })[0] ?? new Document();
 }
 
-/** kubectl reads YAML 1.1, in which `yes` and `off` are booleans. */
-function readOldBooleans(document: Document): void {
+/** kubectl reads YAML 1.1, in which `yes` and `off` are booleans. Any other field is text, so `007` stays as written. */
+function retypeScalars(document: Document): void {
   visit(document, {
     Scalar(key, node, ancestors) {
       const isSwitch = ancestors.some(
         (above) => isPair(above) && isScalar(above.key) && SWITCHES.includes(String(above.key.value)),
       );
-      if (key === 'key' || node.type !== 'PLAIN' || !isSwitch) return;
-      if (/^(y|yes|on)$/i.test(String(node.value))) node.value = true;
-      else if (/^(n|no|off)$/i.test(String(node.value))) node.value = false;
+      if (key === 'key' || node.type !== 'PLAIN' || node.value === null) return;
+      if (!isSwitch) node.value = node.source;
+      else if (/^(y|yes|on)$/i.test(node.source ?? '')) node.value = true;
+      else if (/^(n|no|off)$/i.test(node.source ?? '')) node.value = false;
     },
   });
 }
@@ -132,7 +133,7 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
   const document = documentIn(bytes, file);
   const [mistake] = document.errors;
   if (mistake) throw broken(`is not valid YAML at line ${mistake.linePos?.[0].line ?? 1}`);
-  readOldBooleans(document);
+  retypeScalars(document);
   let content: unknown;
   try {
     content = document.toJS() ?? {};

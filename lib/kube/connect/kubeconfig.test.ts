@@ -38,6 +38,19 @@ describe('loadKubeconfig', () => {
     });
   });
 
+  it('keeps text that looks like a number as it is written', () => {
+    const numeric = file(
+      'numeric',
+      `contexts: [{name: 1.30, context: {cluster: c, user: u, namespace: 007}}]
+clusters: [{name: c, cluster: {server: "https://127.0.0.1:1"}}]
+users: [{name: u, user: {exec: {command: sign-in, args: [012345678901, 1e3, True]}}}]`,
+    );
+    expect(loadKubeconfig(numeric)!.context('1.30')).toMatchObject({
+      namespace: '007',
+      user: { exec: { args: ['012345678901', '1e3', 'True'] } },
+    });
+  });
+
   it('has nothing when there is no kubeconfig, or only an emptied one', () => {
     expect(loadKubeconfig(undefined, { HOME })).toBeUndefined();
     const emptied = file('emptied', 'apiVersion: v1\nkind: Config\nclusters: null\ncurrent-context: ""');
