@@ -21,7 +21,7 @@ const RETRY_MS = 2_000;
 const IN_FLIGHT_MS = 10_000;
 const POLL_MS = 50;
 /** More than a row shows, so the caller must check the words again, against what its reader may see. */
-const SEARCHED = sql`search || lower(intent) || lower(cluster_name) || coalesce(outcome, 'no outcome')`;
+const SEARCHED = sql`search || lower(draft) || lower(cluster_name) || coalesce(outcome, 'no outcome')`;
 
 export interface AuditStart {
   cluster: ClusterIdentity;
@@ -50,7 +50,7 @@ function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
     namespace: object.namespace ?? null,
     search: searchText(object.kind, `${object.namespace ?? ''}/${object.name}`, action.finalizer, user),
     started_at: Date.now(),
-    intent: JSON.stringify(intent),
+    draft: JSON.stringify(intent),
     outcome: null,
     completed_at: null,
     result: null,
@@ -67,7 +67,7 @@ function entryOf(row: Tables['audit']): AuditEntry {
     cluster: { name: row.cluster_name, uid: row.cluster_uid ?? undefined },
     startedAt: new Date(row.started_at).toISOString(),
     completedAt: row.completed_at === null ? undefined : new Date(row.completed_at).toISOString(),
-    ...(JSON.parse(row.intent) as AuditIntent),
+    ...(JSON.parse(row.draft) as AuditIntent),
     ...(row.result === null ? undefined : (JSON.parse(row.result) as AuditResult)),
   };
 }
@@ -99,8 +99,8 @@ export class AuditStore {
         db
           .selectFrom('audit as own')
           .innerJoin('audit as other', 'other.object_uid', 'own.object_uid')
-          .select(['other.id', 'other.outcome', 'other.started_at', 'other.intent'])
-          .select(['own.started_at as ownStart', 'own.intent as ownIntent'])
+          .select(['other.id', 'other.outcome', 'other.started_at', 'other.draft as intent'])
+          .select(['own.started_at as ownStart', 'own.draft as ownIntent'])
           .where('own.id', '=', id)
           .where('other.id', '!=', id)
           .where(sql<boolean>`coalesce(other.completed_at, own.started_at) >= own.started_at`)

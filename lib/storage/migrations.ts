@@ -37,7 +37,7 @@ async function createFirstSchema({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('started_at', 'bigint', required)
     .addColumn('outcome', 'text')
     .addColumn('completed_at', 'bigint')
-    .addColumn('intent', 'text', required)
+    .addColumn('draft', 'text', required)
     .addColumn('result', 'text')
     .execute();
   await schema.createIndex('audit_by_time').on('audit').columns(['started_at', 'id']).execute();

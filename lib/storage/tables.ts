@@ -25,7 +25,8 @@ export interface Tables {
     namespace: string | null;
     search: string;
     started_at: number;
-    intent: string;
+    /** An `AuditIntent`. The column keeps the name that it was released with. */
+    draft: string;
     outcome: string | null;
     completed_at: number | null;
     result: string | null;
