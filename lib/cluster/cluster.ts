@@ -48,7 +48,11 @@ export class Cluster {
     this.store = new GraphStore(() => this.now());
     this.rehearsed = new Overlay(this.store.records);
     this.graph = new GraphView(this.store, this.rehearsed);
-    this.diagnosis = new Diagnosis(this.store, this.rehearsed, { ...settings, keepsLastSeen: true });
+    this.diagnosis = new Diagnosis(this.store, this.rehearsed, {
+      ...settings,
+      keepsLastSeen: true,
+      isUndated: source.isUndated,
+    });
     this.learner = new Learner(this.diagnosis.context, this.store.acquaintances);
     for (const changing of [this.store, this.rehearsed]) changing.subscribe(() => this.schedule());
     recheckMissingOwners(this.store, source);

@@ -46,7 +46,7 @@ export class Diagnosis {
     store: GraphStore,
     /** What rehearsals have changed. */
     rehearsed: Overlay,
-    { stuckAfter, config = {}, keepsLastSeen }: DiagnosisSettings,
+    { stuckAfter, config = {}, keepsLastSeen, isUndated }: DiagnosisSettings,
   ) {
     const memos = new Memos(store.now);
     this.memos = memos;
@@ -57,6 +57,7 @@ export class Diagnosis {
       config,
       stuckAfter,
       keepsLastSeen,
+      isUndated,
       passed: (moment) => memos.passed(moment),
     };
     memos.pin(FINDINGS);

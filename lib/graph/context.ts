@@ -12,6 +12,8 @@ export interface Context {
   stuckAfter: number;
   passed(moment: number): boolean;
   keepsLastSeen?: boolean;
+  /** More may have passed than `passed` says. That lets a held deletion be a finding, and is no ground for blame. */
+  isUndated?: boolean;
   /** In a forecast: the cluster as it is before the action. */
   before?: Context;
 }

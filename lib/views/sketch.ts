@@ -87,6 +87,7 @@ export class Sketch {
         ? {
             state: this.diagnosis.deletionState(record.uid) ?? 'deleting',
             since: new Date(deletionBegan(record)).toISOString(),
+            ageUnknown: this.diagnosis.context.isUndated || undefined,
           }
         : undefined,
     };

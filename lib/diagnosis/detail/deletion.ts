@@ -55,6 +55,7 @@ export function deletionOf(context: Context, record: ObjectRecord): Deletion | n
   return {
     state: start.stuck ? 'stuck' : 'deleting',
     since: isoTime(deletionBegan(record)),
+    ageUnknown: context.isUndated || undefined,
     story: first ? storyOf(say`It`, path, first) : say`It is being deleted.`,
     path: path.map((step) => refOf(step.record)),
     causes: shown,

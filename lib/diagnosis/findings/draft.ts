@@ -17,6 +17,7 @@ export interface Draft {
   summary?: Sentence;
   brief: Sentence;
   since?: number;
+  ageUnknown?: boolean;
 }
 
 export function titleOf(objects: readonly Ref[]): Sentence {

@@ -89,12 +89,13 @@ const deletions = memoized((context): Draft[] => {
     summary: say`The garbage collector has left ${counted(affected.length, 'object')} untouched that it should have dealt with. It is stalled or far behind.`,
     brief: say`Stalled or far behind`,
     since: stalled[0]?.since,
+    ageUnknown: stalled[0]?.ageUnknown,
   };
   return [collector, ...stuck];
 });
 
 export function finish(draft: Draft): Diagnosed[] {
-  const { type, severity, affected, causes, brief, since } = draft;
+  const { type, severity, affected, causes, brief, since, ageUnknown } = draft;
   const [first] = causes;
   if (!first) return [];
   const { summary, parts } = draft.summary ?? first;
@@ -108,6 +109,7 @@ export function finish(draft: Draft): Diagnosed[] {
     title: draft.title ?? titleOf(affected),
     brief,
     since: since === undefined ? undefined : isoTime(since),
+    ageUnknown,
     objects: affected.slice(0, SHOWN_OBJECTS),
     objectCount: affected.length,
     namespaceCount: new Set(affected.flatMap(({ namespace }) => namespace ?? [])).size,

@@ -13,6 +13,8 @@ const MANY = 10;
 
 export function briefOf(causes: Cause[], titled: readonly Ref[]): Sentence {
   const [first] = causes;
+  if (first?.reason === 'unseen' && first.finalizer)
+    return say`Reports contents held by ${code(first.finalizer, first.object)}`;
   if (first?.reason !== 'finalizer')
     return say`${REASONS[first?.reason ?? 'unseen'].brief ?? 'May wait for something that cannot be seen'}`;
   const held = causes.filter(({ verdict }) => verdict === first.verdict);
@@ -57,7 +59,7 @@ function oldestFirst(a: Step, b: Step): number {
   return (a.record.deletedAt ?? 0) - (b.record.deletedAt ?? 0) || compareRefs(a.record, b.record);
 }
 
-function draftOf(trouble: Step[]): Draft[] {
+function draftOf(trouble: Step[], ageUnknown?: true): Draft[] {
   const members = trouble.filter((step) => step.stuck).sort(oldestFirst);
   const awaited = new Set(members.flatMap((step) => step.next));
   const heads = members.filter((step) => !awaited.has(step));
@@ -83,6 +85,7 @@ function draftOf(trouble: Step[]): Draft[] {
       summary: storyOf(say`${lead.record}`, pathTo(lead, told), told),
       brief: briefOf(causes, titled),
       since: members[0]?.record.deletedAt,
+      ageUnknown,
     },
   ];
 }
@@ -97,5 +100,5 @@ export const stuckByCause = memoized((context): Map<string | undefined, Step[][]
 });
 
 export const stuckDeletions = memoized((context): Draft[] =>
-  [...stuckByCause(context).values()].flatMap((webs) => draftOf(webs.flat())),
+  [...stuckByCause(context).values()].flatMap((webs) => draftOf(webs.flat(), context.isUndated || undefined)),
 );

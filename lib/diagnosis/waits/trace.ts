@@ -138,7 +138,8 @@ function isStuck(context: Context, { record: { deletedAt }, troubled, hopeless }
   return (
     deletedAt !== undefined &&
     troubled &&
-    context.passed(deletedAt + (hopeless ? hopelessAfter(context) : context.stuckAfter))
+    (context.isUndated === true ||
+      context.passed(deletedAt + (hopeless ? hopelessAfter(context) : context.stuckAfter)))
   );
 }
 

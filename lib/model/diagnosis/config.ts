@@ -37,4 +37,6 @@ export interface DiagnosisSettings {
   config?: DiagnosisConfig;
   /** Verdicts and findings outlast the watches that they rest on, and so depend on what was asked before. */
   keepsLastSeen?: boolean;
+  /** As in `Source`. */
+  isUndated?: boolean;
 }

@@ -21,6 +21,7 @@ export type ReferenceState = z.infer<typeof referenceStateSchema>;
 const deletionSchema = z.object({
   state: z.enum(['deleting', 'stuck']),
   since: z.iso.datetime(),
+  ageUnknown: findingSchema.shape.ageUnknown,
   /** The chain to the first cause, in plain words. */
   story: sentenceSchema,
   /** The objects from this one down to the first cause's. */

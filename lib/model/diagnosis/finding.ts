@@ -63,6 +63,8 @@ export const findingSchema = sentenceSchema.extend({
   since: z.iso.datetime().optional(),
   /** It is as last seen, since a watch that it rests on is down. */
   stale: z.literal(true).optional(),
+  /** Nothing dates the dump, so more time may have passed since then than its clock shows. */
+  ageUnknown: z.boolean().optional(),
   /** The first is the one to open. Cut; `objectCount` is the full count. */
   objects: z.array(refSchema),
   objectCount: z.number(),

@@ -32,7 +32,13 @@ const nodeSchema = z.discriminatedUnion('type', [
   nodeBase.extend({
     type: z.literal('object'),
     object: refSchema,
-    deletion: z.object({ state: z.enum(['deleting', 'stuck']), since: z.iso.datetime() }).optional(),
+    deletion: z
+      .object({
+        state: z.enum(['deleting', 'stuck']),
+        since: z.iso.datetime(),
+        ageUnknown: z.boolean().optional(),
+      })
+      .optional(),
     ownerCount: z.number(),
     /** Dependents that are not drawn. */
     undrawn: z.number().optional(),

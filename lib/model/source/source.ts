@@ -69,6 +69,8 @@ export interface RecordSink {
 export interface Source {
   /** The cluster's own time: the API server's, or the moment of the dump. */
   now(): number;
+  /** `now` is only the earliest that it can be, as in a dump that nothing dates. */
+  readonly isUndated?: boolean;
   /** `onConnection` hears each change in whether the source can be read at all. */
   start(sink: RecordSink, onConnection: (connection: Connection) => void): void;
   /** The whole set that is wanted now; whatever is not in it may be dropped. */

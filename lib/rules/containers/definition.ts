@@ -49,8 +49,10 @@ export const instances: Guard = {
       ...awaited.filter(isTerminating).map(onObject),
     ];
     if (waits.length > 0) return waits;
-    if (!isQuiet(context, crd.uid)) return [inProgress(crd, say`${crd} is having its instances deleted.`)];
-    return context.graph.isLive(definedKindOf(crd)) ? [] : [unseen(context, crd, [definedKindOf(crd)])];
+    const isSeen = context.graph.isLive(definedKindOf(crd));
+    if (!isQuiet(context, crd.uid) && (isSeen || !context.isUndated))
+      return [inProgress(crd, say`${crd} is having its instances deleted.`)];
+    return isSeen ? [] : [unseen(context, crd, [definedKindOf(crd)])];
   },
 };
 

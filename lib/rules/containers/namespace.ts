@@ -16,15 +16,10 @@ import { backendOf, describeBackend, isDead } from '@/lib/rules/requests/backend
 import { deadConversion, kindsFailingConversion } from '@/lib/rules/requests/conversion';
 import type { Client, Guard } from '@/lib/rules/rule';
 import { inProgress, onCause, onObject, unseen, type Wait } from '@/lib/rules/wait';
+import { conditionMessage, reportedBy } from './namespace-reports';
 
 /** The minor version from which the feature gate OrderedNamespaceDeletion is on by default. */
 const PODS_FIRST_FROM = 33;
-
-function conditionMessage(namespace: ObjectRecord, type: string): string {
-  return (
-    factsOf(namespace, 'namespace')?.conditions.find((condition) => condition.type === type)?.message ?? ''
-  );
-}
 
 /** While discovery is incomplete no namespace can be proved empty, whatever it holds. */
 function discoveryFailures(context: Context, namespace: ObjectRecord): Cause[] {
@@ -94,10 +89,17 @@ function idleWaits(context: Context, namespace: ObjectRecord, untouched: ObjectR
     untouched.length > 0
       ? `still holds ${counted(untouched.length, 'object')}`
       : 'holds nothing that can be seen';
-  if (!isQuiet(context, namespace.uid))
-    return [inProgress(namespace, say`${namespace} ${left}; Kubernetes is emptying it.`)];
-  const report = factsOf(namespace, 'namespace')?.conditions.find(({ message }) => message)?.message;
+  const emptying = inProgress(namespace, say`${namespace} ${left}; Kubernetes is emptying it.`);
+  const isOverdue = isQuiet(context, namespace.uid);
+  if (!isOverdue && !context.isUndated) return [emptying];
+  const reports = reportedBy(context, namespace);
+  if (reports.length > 0) return reports.map(onCause);
   const gaps = unseenKinds(context.graph, namespace.name);
+  // Whatever is untouched may be waiting for a Pod to go first.
+  if (gaps.length > 0 && (untouched.length === 0 || gaps.includes(POD)))
+    return [unseen(context, namespace, gaps)];
+  if (!isOverdue) return [emptying];
+  const report = factsOf(namespace, 'namespace')?.conditions.find(({ message }) => message)?.message;
   const reported = causeOf(
     'namespace-controller',
     namespace,
@@ -106,8 +108,7 @@ function idleWaits(context: Context, namespace: ObjectRecord, untouched: ObjectR
       advice: say`It retries with growing pauses. If nothing moves, read the log of kube-controller-manager. Forcing ${code('/finalize')} would strand whatever is left.`,
     },
   );
-  if (gaps.length === 0 || untouched.length > 0) return [onCause(reported)];
-  return [unseen(context, namespace, gaps), ...(report ? [onCause(reported)] : [])];
+  return [onCause(reported)];
 }
 
 /** Conditions are believed only when they report a failure. */

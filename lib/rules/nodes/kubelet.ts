@@ -10,6 +10,8 @@ import { code, say } from '@/lib/model/text/sentence';
 import { onCause, unseen, type Wait } from '@/lib/rules/wait';
 
 const DEFAULT_GRACE_SECONDS = 30;
+/** Where the time is not known, only a grace period with more than this left is taken to be running still. */
+const LONG_GRACE_MS = 5 * 60_000;
 
 function isReady(node: ObjectRecord): boolean {
   return factsOf(node, 'node')?.ready === 'True';
@@ -33,7 +35,7 @@ export function isInGrace(context: Context, record: ObjectRecord): boolean {
   return (
     awaitsKubelet(record) &&
     !context.before &&
-    !context.passed((record.deletedAt ?? 0) + hopelessAfter(context))
+    !context.passed((record.deletedAt ?? 0) + (context.isUndated ? -LONG_GRACE_MS : hopelessAfter(context)))
   );
 }
 
@@ -59,11 +61,12 @@ export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
     );
   }
   if (isReady(node)) {
+    const isInDoubt = context.isUndated && !context.passed(pod.deletedAt ?? 0);
     return onCause(
       causeOf(
         'kubelet',
         node,
-        say`${pod} is past its grace period, and the kubelet of ${node}, which is Ready, has not confirmed that it stopped.`,
+        say`${pod} ${isInDoubt ? 'may be' : 'is'} past its grace period, and the kubelet of ${node}, which is Ready, has not confirmed that it stopped.`,
         {
           advice: say`Read the Pod's Events and that kubelet's log: a process that will not die, or a volume that will not unmount, is usual.`,
         },

@@ -13,8 +13,8 @@ const MUTATING_POLICY = 'MutatingAdmissionPolicy.admissionregistration.k8s.io';
 
 /** An ordinary deletion is over long before this, and costs no request. */
 export function holdOf(context: Context, record: ObjectRecord, finalizer: string): Hold | undefined {
-  if (!isTerminating(record) || !context.passed(record.deletedAt + hopelessAfter(context) / 2))
-    return undefined;
+  if (!isTerminating(record)) return undefined;
+  if (!context.isUndated && !context.passed(record.deletedAt + hopelessAfter(context) / 2)) return undefined;
   const index = record.finalizers.indexOf(finalizer);
   return context.graph.hold({
     type: 'hold',

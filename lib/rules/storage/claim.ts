@@ -1,7 +1,7 @@
 // Any scheduled Pod that names a claim holds it: `podUsesPVCForDeletion` in pkg/controller/volume/pvcprotection.
 import { type Context, lookup } from '@/lib/graph/context';
-import { podFactsOf, podsIn } from '@/lib/graph/pods';
-import { hasEnded } from '@/lib/model/objects/facts';
+import { type DescribedPod, podFactsOf, podsIn } from '@/lib/graph/pods';
+import { factsOf, hasEnded } from '@/lib/model/objects/facts';
 import { CLAIM_PROTECTION } from '@/lib/model/objects/finalizers';
 import { CLAIM, POD } from '@/lib/model/objects/kinds';
 import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
@@ -12,16 +12,27 @@ import type { Guard } from '@/lib/rules/rule';
 import { unseen } from '@/lib/rules/wait';
 import { onUser } from './users';
 
-/** The UIDs of a namespace's scheduled Pods by the name of each claim that they mount, if all its Pods are seen. */
-const mountsIn = lookup((context, namespace): Map<string, { uid: string }[]> | undefined => {
-  const mounts = podsIn(context, namespace)?.flatMap(({ pod: { uid }, facts }) =>
-    facts.nodeName ? [...new Set(facts.claims)].map((claim) => ({ claim, uid })) : [],
+/** A Pod in a dump carries its facts, and holds its claims whether or not the dump has all the others. */
+function savedPodsIn({ graph }: Context, namespace: string): DescribedPod[] {
+  return graph.ofKind(POD, namespace).flatMap((pod) => {
+    const facts = factsOf(pod, 'pod');
+    return facts ? [{ pod, facts }] : [];
+  });
+}
+
+const areAllPodsSeen = lookup((context, namespace): boolean => podsIn(context, namespace) !== undefined);
+
+/** The UIDs of a namespace's scheduled Pods by the name of each claim that they mount. */
+const mountsIn = lookup((context, namespace): Map<string, { uid: string }[]> => {
+  const mounts = (podsIn(context, namespace) ?? savedPodsIn(context, namespace)).flatMap(
+    ({ pod: { uid }, facts }) =>
+      facts.nodeName ? [...new Set(facts.claims)].map((claim) => ({ claim, uid })) : [],
   );
-  return mounts && Map.groupBy(mounts, ({ claim }) => claim);
+  return Map.groupBy(mounts, ({ claim }) => claim);
 });
 
 export function podsMounting(context: Context, claim: { namespace?: string; name: string }): ObjectRecord[] {
-  const mounts = mountsIn(context, claim.namespace)?.get(claim.name) ?? [];
+  const mounts = mountsIn(context, claim.namespace).get(claim.name) ?? [];
   return mounts.flatMap(({ uid }) => context.graph.object(uid) ?? []);
 }
 
@@ -39,7 +50,8 @@ export const claimProtection: Guard = {
   awaited: (context, claim) => podsMounting(context, claim).filter((pod) => holds(context, pod, claim)),
 
   explain(context, claim, pods) {
-    if (!mountsIn(context, claim.namespace)) return [unseen(context, claim, [POD])];
+    if (pods.length === 0 && !areAllPodsSeen(context, claim.namespace))
+      return [unseen(context, claim, [POD])];
     return pods.map((pod) => {
       const facts = podFactsOf(context, pod.uid);
       // This claim waits only for the Pod to shut down, so a Pod that also waits for the claim is in no deadlock.
