@@ -52,7 +52,7 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
           <span className="sr-only">{severity}: </span>
           <SentenceText sentence={title} plain />
         </span>{' '}
-        <span className="text-muted">{since && <Age since={since} />}</span>
+        <span className="text-muted">{since && <Age since={since} ageUnknown={finding.ageUnknown} />}</span>
       </span>{' '}
       <span className="mt-0.5 line-clamp-3 text-body">
         <SentenceText sentence={brief} plain />

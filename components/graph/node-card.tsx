@@ -42,10 +42,10 @@ function noteOf(node: CardNode): ReactNode {
     );
   }
   if (node.deletion) {
-    const { state, since } = node.deletion;
+    const { state, since, ageUnknown } = node.deletion;
     return (
       <span className="text-warn">
-        {state} {state === 'stuck' && <Age since={since} />}
+        {state} {state === 'stuck' && !ageUnknown && <Age since={since} />}
       </span>
     );
   }

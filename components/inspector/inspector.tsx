@@ -70,7 +70,8 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
             <>
               {' · '}
               <span className="whitespace-nowrap">
-                terminating for <Age since={deletion.since} />
+                terminating for{' '}
+                <Age since={deletion.since} ageUnknown={deletion.ageUnknown} unknown="an unknown time" />
               </span>
             </>
           )}

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { formatDuration } from '@/lib/model/text/duration';
+import { formatAge } from '@/lib/model/text/duration';
 import { formatMoment } from './time';
 
 const listeners = new Set<() => void>();
@@ -18,10 +18,17 @@ function everySecond(listener: () => void): () => void {
   };
 }
 
+interface AgeProps {
+  since: string;
+  ageUnknown?: boolean;
+  /** What to say in place of an age that is not known. */
+  unknown?: string;
+}
+
 /** The time since a moment, by the cluster's clock and never the browser's. */
-export function Age({ since }: { since: string }): ReactNode {
+export function Age({ since, ageUnknown, unknown = 'age unknown' }: AgeProps): ReactNode {
   const { now } = useWorkspace();
-  const read = (): string => formatDuration(now() - Date.parse(since));
+  const read = (): string => formatAge(now() - Date.parse(since), ageUnknown, unknown);
   const age = useSyncExternalStore(everySecond, read, read);
   return (
     <time dateTime={since} title={formatMoment(since)} className="whitespace-nowrap">

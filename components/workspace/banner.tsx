@@ -2,9 +2,10 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { hasStatus, NO_ANSWER } from '@/components/data/api';
 import type { Outage } from '@/components/data/use-cluster';
+import { AboutDump, DumpSummary } from '@/components/dump/dump-notice';
 import { type Tone, TONES } from '@/components/ui/badge';
 import { SignInLink } from '@/components/ui/sign-in-link';
-import { formatClock, formatMoment } from '@/components/ui/time';
+import { formatClock } from '@/components/ui/time';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { messageOf } from '@/lib/model/errors/problem';
 import { listed } from '@/lib/model/text/sentence';
@@ -52,19 +53,20 @@ interface BannerProps {
 }
 
 /** Says so whenever the screen is not the cluster as it is now. */
-export function Banner({
-  status: { name, mode, now, connection, coverage },
-  outage,
-  setup,
-}: BannerProps): ReactNode {
+export function Banner({ status, outage, setup }: BannerProps): ReactNode {
+  const { name, mode, connection, coverage, dump } = status;
   if (outage) return <OutageStrip {...outage} />;
-  if (mode !== 'live') {
+  if (dump) {
+    return (
+      <Strip tone="neutral" action={<AboutDump status={status} dump={dump} />}>
+        <DumpSummary status={status} dump={dump} />
+      </Strip>
+    );
+  }
+  if (mode === 'sample') {
     return (
       <Strip tone="neutral">
-        <b>
-          {mode === 'sample' ? 'This is a recorded sample.' : `This is a dump from ${formatMoment(now)}.`}
-        </b>{' '}
-        Actions are rehearsed and change no cluster. {mode === 'sample' && setup?.advice}
+        <b>This is a recorded sample.</b> Actions are rehearsed and change no cluster. {setup?.advice}
       </Strip>
     );
   }

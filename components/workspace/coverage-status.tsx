@@ -35,11 +35,18 @@ function lightOf(
     : { tone: 'good', word: 'Live' };
 }
 
-function Gaps({ state, gaps }: { state: CoverageState; gaps: KindCoverage[] }): ReactNode {
+interface GapsProps {
+  state: CoverageState;
+  gaps: KindCoverage[];
+  isSaved: boolean;
+}
+
+function Gaps({ state, gaps, isSaved }: GapsProps): ReactNode {
   return (
     <section className="space-y-1.5 border-t pt-3">
       <p className="text-body">
-        <Badge tone="warn">{state}</Badge> {GAPS[state]}
+        <Badge tone="warn">{isSaved && state === 'failed' ? 'unknown' : state}</Badge>{' '}
+        {isSaved ? 'The files may lack some or all of these.' : GAPS[state]}
       </p>
       <ul className="space-y-1 text-sm">
         {gaps.map(({ groupKind, namespace, message }, index) => (
@@ -93,7 +100,7 @@ export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCu
       <div tabIndex={0} className="space-y-1 text-body outline-none">
         <p>
           {counted(objectCount, 'object')}. {kinds}{' '}
-          {mode === 'live' ? 'are watched live' : 'are in the files'}
+          {mode === 'live' ? 'are watched live' : 'are complete in the files'}
           {coverage.syncing > 0 && `, and ${coverage.syncing} are still being read`}.
         </p>
         {coverage.namespaces && <p>Watching is limited to {coverage.namespaces.join(', ')}.</p>}
@@ -102,7 +109,7 @@ export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCu
         {!isWhole && <p>Nothing is called missing or dead on account of a kind that is not live.</p>}
       </div>
       {[...Map.groupBy(coverage.gaps, (gap) => gap.state)].map(([state, gaps]) => (
-        <Gaps key={state} state={state} gaps={gaps} />
+        <Gaps key={state} state={state} gaps={gaps} isSaved={mode !== 'live'} />
       ))}
     </Popover>
   );

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '@/lib/model/diagnosis/finding';
@@ -8,7 +7,7 @@ import { SCENARIOS } from '../scenarios';
 import { PLANTED_SECRET } from '../scenarios/24-healthy-everyday';
 import { stageScenarios } from '../scenarios/scenario';
 import { runCli } from '../support/product';
-import { findProgram } from '../support/programs';
+import { everything, kubectlFor } from './kubectl';
 
 const scenarios = SCENARIOS.filter(({ needsHistory, needsDryRun }) => !needsHistory && !needsDryRun);
 
@@ -46,18 +45,14 @@ test('a dump of the scenario cluster gives the same causes as the live one', asy
   await system.cronJob('nightly');
 
   const [own, saved] = [join(folder, 'own.json'), join(folder, 'kubectl.yaml')];
-  const program = await findProgram('kubectl');
-  const kubectl = (...args: string[]) =>
-    spawnSync(program, [...live, ...args], { encoding: 'utf8', maxBuffer: 2 ** 28, env: { HOME: folder } });
-  const types = kubectl('api-resources', '--verbs=list', '-o', 'name').stdout.trim().split('\n');
+  const kubectl = await kubectlFor(cluster, folder);
   let causes: string[] = [];
 
   // The three are read at different moments, so they agree only once Kubernetes has done all that it will.
   await expect(async () => {
     causes = await causesOf(...live);
     expect((await runCli(['dump', '--file', own, ...live])).code).toBe(0);
-    const { stdout, stderr } = kubectl('get', types.join(), '-A', '-o', 'yaml', '--show-managed-fields');
-    writeFileSync(saved, stderr + stdout);
+    writeFileSync(saved, everything(kubectl));
     expect(await causesOf('--from', own)).toEqual(causes);
     expect(await causesOf('--from', saved)).toEqual(causes);
   }).toPass({ timeout: 150_000 });

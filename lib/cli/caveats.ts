@@ -1,5 +1,7 @@
+import type { Dump } from '@/lib/dump/dump';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import type { Coverage, KindCoverage } from '@/lib/model/source/coverage';
+import { describeOmission } from '@/lib/model/source/dump-report';
 import { counted, listed } from '@/lib/model/text/sentence';
 import type { Reading } from './reading';
 
@@ -38,14 +40,22 @@ export function describeGaps(gaps: readonly KindCoverage[]): string[] {
     : lines;
 }
 
+function clockCaveat({ capturedAt, isUndated, isTimeInferred }: Dump): string {
+  const time = new Date(capturedAt).toISOString().replace(/\.\d+/, '');
+  if (isUndated)
+    return `Nothing dates the dump, so every held deletion counts as stuck. It was saved at ${time} or later.`;
+  return isTimeInferred
+    ? `Ages run to ${time}, the newest timestamp in the dump.`
+    : `The dump was taken at ${time}.`;
+}
+
 /** What a reader of the answer should know about the dump that it rests on. */
 export function dumpCaveats({ dump }: Reading): string[] {
   if (!dump) return [];
-  const time = new Date(dump.capturedAt).toISOString().replace(/\.\d+/, '');
   return [
-    dump.isTimeInferred
-      ? `Ages run to ${time}, the newest timestamp in the dump.`
-      : `The dump was taken at ${time}.`,
+    ...(dump.passedOver ?? []).map(describeOmission),
+    clockCaveat(dump),
+    ...(dump.isWhole ? ['It is taken as whole, on your word: what it lacks counts as gone.'] : []),
     ...(dump.records.some(({ managers }) => managers.length > 0)
       ? []
       : [

@@ -3,6 +3,7 @@ import { capture } from '@/lib/cluster/capture';
 import { writeOwnFormat } from '@/lib/dump/own-format';
 import { saveDump } from '@/lib/dump/save-dump';
 import { Problem } from '@/lib/model/errors/problem';
+import { describeOmission } from '@/lib/model/source/dump-report';
 import { counted } from '@/lib/model/text/sentence';
 import { describeGaps, finalCoverage } from './caveats';
 import { readOne, type ReadOptions, withReadOptions } from './reading';
@@ -36,6 +37,7 @@ async function dump(options: DumpOptions): Promise<void> {
       : reading.dump;
     await (file === undefined ? print(writeOwnFormat(taken)) : saveDump(taken, file));
     tell(`Wrote ${counted(taken.records.length, 'object')}${file === undefined ? '' : ` to ${file}`}.`);
+    for (const omission of reading.dump?.passedOver ?? []) tell(describeOmission(omission));
     for (const line of describeGaps(finalCoverage(reading).gaps)) tell(`Gap in coverage: ${line}`);
   } finally {
     reading.close();

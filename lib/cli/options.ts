@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { duration, namespaceName, repeated, several } from './values';
+import { duration, namespaceName, path, repeated, several } from './values';
 
 /** The flags of `SourceOptions`, which every command takes. */
 export function withSourceOptions(command: Command): Command {
@@ -9,7 +9,8 @@ export function withSourceOptions(command: Command): Command {
     .option('--context <name>', 'context to watch, repeatable (default: the current one)', repeated)
     .option('-n, --namespace <name>', 'watch only this namespace, repeatable', several(namespaceName))
     .option('--exclude-kind <kind>', 'leave a kind out, such as Secret, repeatable', several())
-    .option('--from <path>', 'read a dump instead of a cluster')
+    .option('--from <path>', 'read a dump instead of a cluster; repeat it for the parts of one', path)
+    .option('--whole', 'the dump holds the whole cluster, so what it lacks does not exist')
     .addOption(
       new Option('--stuck-after <duration>', 'how long a deletion may take before it is stuck')
         .argParser(duration)

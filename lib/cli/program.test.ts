@@ -30,6 +30,11 @@ test('flags repeat, and may come before the command', async () => {
   });
 });
 
+test('--from repeats, and its variable is one path', async () => {
+  expect(await settingsFor('--from a --from b --whole')).toMatchObject({ from: ['a', 'b'], whole: true });
+  expect(await settingsFor('', { OWNERSCOPE_FROM: 'a,b' })).toMatchObject({ from: ['a,b'] });
+});
+
 describe('variables', () => {
   test('stand in for flags, and lose to them', async () => {
     const env = {
@@ -66,6 +71,7 @@ describe('variables', () => {
 });
 
 test.each([
+  ['--whole', /without --from/],
   ['--prot 1', /unknown option '--prot'.*--port/s],
   ['serv', /unknown command 'serv'.*serve/s],
   ['--port 70000', /--port.*'70000'.*0 to 65535/],

@@ -3,6 +3,7 @@ import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
 import type { Dump } from '@/lib/dump/dump';
 import { DumpSource } from '@/lib/dump/dump-source';
+import { declared } from '@/lib/dump/whole';
 import { summariseCoverage } from '@/lib/graph/coverage';
 import { KubeClient } from '@/lib/kube/connect/client';
 import { type Kubeconfig, loadKubeconfig } from '@/lib/kube/connect/kubeconfig';
@@ -12,7 +13,7 @@ import { counted } from '@/lib/model/text/sentence';
 import { within } from '@/lib/async/waiting';
 import { diagnosisSettingsOf } from '@/lib/server/config-file';
 import { openDump } from '@/lib/server/dumps';
-import type { SourceOptions } from '@/lib/server/settings';
+import { checkSource, type SourceOptions } from '@/lib/server/settings';
 import { withSourceOptions } from './options';
 import { Progress, tell } from './terminal';
 import { duration } from './values';
@@ -66,9 +67,10 @@ async function readToEnd(reading: Reading, options: ReadOptions): Promise<Readin
   return reading;
 }
 
-async function readDumpAt(path: string, options: ReadOptions): Promise<Reading> {
+async function readDumpAt(paths: string[], options: ReadOptions): Promise<Reading> {
   const settings = diagnosisSettingsOf(options);
-  const { name, dump } = await openDump(path, options);
+  const { name, dump: saved } = await openDump(paths, options);
+  const dump = declared(saved, options.whole);
   const engine = new Cluster(new DumpSource(dump), settings);
   return readToEnd({ name, engine, dump, close: () => engine.stop() }, options);
 }
@@ -88,6 +90,7 @@ async function readContext(kubeconfig: Kubeconfig, name: string, options: ReadOp
 
 /** One function for each cluster that the flags name. Each rejects with a `Problem` if it cannot be read. */
 export function readersFor(options: ReadOptions): (() => Promise<Reading>)[] {
+  checkSource(options);
   const { from } = options;
   if (from !== undefined) return [() => readDumpAt(from, options)];
   const kubeconfig = loadKubeconfig(options.kubeconfig);

@@ -22,7 +22,7 @@ function tableOf(report: Report): string[] {
   return [
     ...(findings.length > 0 ? [styled('dim', heading), ...entries, ''] : []),
     plain(verdictOn(report)),
-    ...notes.map((note) => wrapped('', note)),
+    ...notes.map((note) => wrapped('', plain(note))),
     ...(gaps.length > 0 ? [styled('yellow', gapWarning(report)), ...gaps] : []),
   ];
 }
@@ -67,11 +67,12 @@ function jsonOf(reports: Report[]): string[] {
   const items = reports.flatMap(({ name, findings }) =>
     reports.length > 1 ? findings.map((finding) => ({ ...finding, cluster: name })) : findings,
   );
-  const clusters = reports.map(({ name, now, objectCount, coverage }) => ({
+  const clusters = reports.map(({ name, now, objectCount, coverage, dump }) => ({
     name,
     now: new Date(now).toISOString(),
     objectCount,
     coverage,
+    dump,
   }));
   return [inertJson(JSON.stringify({ items, total: items.length, clusters }, null, 2))];
 }

@@ -1,7 +1,9 @@
+import { dumpReportOf } from '@/lib/dump/report';
 import type { Coverage } from '@/lib/model/source/coverage';
+import type { DumpReport } from '@/lib/model/source/dump-report';
 import { type Finding, severitySchema } from '@/lib/model/diagnosis/finding';
 import { counted, listed } from '@/lib/model/text/sentence';
-import { formatDuration } from '@/lib/model/text/duration';
+import { formatAge } from '@/lib/model/text/duration';
 import { dumpCaveats, finalCoverage } from './caveats';
 import type { Reading } from './reading';
 
@@ -13,17 +15,14 @@ export interface Report {
   coverage: Coverage;
   findings: Finding[];
   notes: string[];
+  dump?: DumpReport;
 }
 
-function deletingNote({ engine: { graph, diagnosis }, dump }: Reading): string[] {
+function deletingNote({ engine: { graph, diagnosis } }: Reading): string[] {
   const count = graph
     .indexed('terminating')
     .filter(({ uid }) => diagnosis.deletionState(uid) === 'deleting').length;
-  if (count === 0) return [];
-  const note = `Being deleted, and not stuck so far: ${counted(count, 'object')}.`;
-  return [
-    dump?.isTimeInferred ? `${note} If the dump was saved later than it shows, try --stuck-after 0s.` : note,
-  ];
+  return count === 0 ? [] : [`Being deleted, and not stuck so far: ${counted(count, 'object')}.`];
 }
 
 export function reportOf(reading: Reading): Report {
@@ -35,6 +34,7 @@ export function reportOf(reading: Reading): Report {
     coverage: finalCoverage(reading),
     findings: diagnosis.findings().map(({ finding }) => finding),
     notes: [...dumpCaveats(reading), ...deletingNote(reading)],
+    dump: reading.dump && dumpReportOf(reading.dump),
   };
 }
 
@@ -66,6 +66,6 @@ export function whereOf({ objects: [first], namespaceCount }: Finding): string {
   return namespaceCount > 1 ? `${first.namespace} +${namespaceCount - 1}` : first.namespace;
 }
 
-export function ageOf({ since }: Finding, { now }: Report): string {
-  return since === undefined ? '-' : formatDuration(now - Date.parse(since));
+export function ageOf({ since, ageUnknown }: Finding, { now }: Report): string {
+  return since === undefined ? '-' : formatAge(now - Date.parse(since), ageUnknown);
 }

@@ -32,6 +32,11 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   return [...new Set([...earlier, text])];
 }
 
+/** As `repeated`, but its variable holds one value, commas and all. */
+export function path(text: string, earlier?: string[]): string[] {
+  return repeated(text, earlier);
+}
+
 /** For a flag that may be repeated, or be given several values with commas. */
 export function several(parse = (text: string) => text): (text: string, earlier?: string[]) => string[] {
   return (text, earlier = []) =>

@@ -3,7 +3,7 @@ import type { Cause } from '@/lib/model/diagnosis/finding';
 import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type Ref } from '@/lib/model/objects/ref';
 import { counted } from '@/lib/model/text/sentence';
-import { formatDuration } from '@/lib/model/text/duration';
+import { formatAge } from '@/lib/model/text/duration';
 import { plain, styled, toned } from './terminal';
 
 /** Of each kind, under one object. */
@@ -21,7 +21,7 @@ function nameOf({ kind, name, namespace }: Ref, around?: Ref): string {
 
 export function objectLine(diagnosis: Diagnosis, record: ObjectRecord, around?: Ref): string {
   const state = isTerminating(record)
-    ? `${diagnosis.deletionState(record.uid) ?? ''}, terminating for ${formatDuration(diagnosis.now() - deletionBegan(record))}`
+    ? `${diagnosis.deletionState(record.uid) ?? ''}, terminating for ${formatAge(diagnosis.now() - deletionBegan(record), diagnosis.context.isUndated, 'an unknown time')}`
     : 'not being deleted';
   return `${nameOf(record, around)}  ${styled('dim', state)}`;
 }

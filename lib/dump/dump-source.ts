@@ -26,6 +26,10 @@ export class DumpSource implements Source {
 
   constructor(readonly dump: Dump) {}
 
+  get isUndated(): boolean | undefined {
+    return this.dump.isUndated;
+  }
+
   now(): number {
     return this.dump.capturedAt;
   }

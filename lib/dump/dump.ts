@@ -1,5 +1,6 @@
 import type { Change } from '@/lib/model/history/change';
 import type { KindCoverage } from '@/lib/model/source/coverage';
+import type { Omission } from '@/lib/model/source/dump-report';
 import type { Hold } from '@/lib/model/diagnosis/hold';
 import type { Discovery } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
@@ -13,8 +14,17 @@ export interface Dump {
   capturedAt: number;
   /** The files did not say when they were saved, so `capturedAt` is the newest timestamp in them. */
   isTimeInferred?: boolean;
+  /** No heartbeat is among them either, so they may have been saved any time after `capturedAt`. */
+  isUndated?: boolean;
   discovery: Discovery;
   coverage: KindCoverage[];
+  /** What takes the place of those two if the user declares it whole, unless `obstacle` shows that it is not. */
+  ifWhole?: { discovery: Discovery; coverage: KindCoverage[]; obstacle?: Omission };
+  isWhole?: boolean;
+  /** What the files held besides. */
+  passedOver?: Omission[];
+  /** About how many bytes of memory it takes, if it was read from files. */
+  weight?: number;
   /** Pods and EndpointSlices carry their facts here, unlike in a live graph. */
   records: ObjectRecord[];
   probes: (Omit<ProbeWant, 'type'> & { result: ProbeResult })[];

@@ -7,8 +7,9 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { extract } from 'tar-stream';
 import { fromBufferPromise } from 'yauzl';
 import { isProblem, messageOf, Problem } from '@/lib/model/errors/problem';
-import { formatCount } from '@/lib/model/text/sentence';
-import { type Limits, tooLarge } from './limits';
+import { type Budget, type Limits, tooLarge } from './limits';
+import type { Omissions } from './omissions';
+import { binaryFormOf, REFUSAL, textFormOf } from './other-forms';
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
@@ -34,16 +35,21 @@ const NAMED_AS_KIND =
   /^[a-z\d]+\.(apps|batch|policy|autoscaling|[a-z\d.-]+\.(io|com|org|net|dev|sh|aws|run))$/;
 const CLUTTER = /(^|\/)(\.[^./]|__MACOSX\/|node_modules\/)/;
 
-function isWanted(path: string): boolean {
+const HIDDEN = 'hidden files and folders';
+const NO_FILE = 'links and the like, which are not followed';
+
+function whyUnwanted(path: string): string | undefined {
+  if (CLUTTER.test(path)) return HIDDEN;
   const name = path.slice(path.lastIndexOf('/') + 1);
-  return !CLUTTER.test(path) && (MAY_HOLD_OBJECTS.test(name) || NAMED_AS_KIND.test(name));
+  if (MAY_HOLD_OBJECTS.test(name) || NAMED_AS_KIND.test(name)) return undefined;
+  return 'logs, or not named as JSON, YAML, text or an archive';
 }
 
-/** A file that is not named as JSON or YAML is read only if it begins like a saved object. */
+/** A file that is not named as JSON or YAML is read only if it begins as the output of `kubectl get -o` does. */
 function looksLikeData(path: string, head: Buffer): boolean {
   if (/\.(json|jsonl|ndjson|ya?ml)(\.gz)?$/i.test(path)) return true;
   const text = legacyHookDecode(head);
-  return /\bapiVersion"?:/.test(text) && /\b(items|uid)"?:/.test(text);
+  return (/\bapiVersion"?:/.test(text) && /\b(items|uid)"?:/.test(text)) || REFUSAL.test(text);
 }
 
 /** The first bytes, and the whole stream still to be read. */
@@ -70,23 +76,31 @@ function through<Transform>(bytes: Bytes, transform: Transform): Transform {
 
 /** Finds the text files in a folder, an archive or a stream, within the limits. Nothing is written to disk. */
 export class FileFinder {
-  private fileCount = 0;
+  private readonly limits: Limits;
   /** Apart, since a file in an archive counts as both. */
   private readonly byteCounts = { unpacked: 0, read: 0 };
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly budget: Budget,
+    private readonly omissions: Omissions,
+  ) {
+    this.limits = budget.limits;
+  }
 
-  async *inFolder(root: string, folder = ''): AsyncGenerator<DumpFile> {
-    const entries = await readdir(join(root, folder), { withFileTypes: true });
+  /** `prefix` begins the path of each file. */
+  async *inFolder(folder: string, prefix: string): AsyncGenerator<DumpFile> {
+    const entries = await readdir(folder, { withFileTypes: true });
     for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name))) {
-      const path = folder + entry.name;
-      this.countFile();
+      const [location, path] = [join(folder, entry.name), prefix + entry.name];
+      this.budget.count('files');
       // A link to a folder is not followed, since it may lead in a circle.
       if (entry.isDirectory()) {
-        if (!CLUTTER.test(`${path}/`)) yield* this.inFolder(root, `${path}/`);
-      } else if (isWanted(path)) {
-        const stats = await stat(join(root, path)).catch(() => undefined);
-        if (stats?.isFile()) yield* this.inFile(join(root, path), path, stats.size, false);
+        if (CLUTTER.test(`${entry.name}/`)) this.omissions.add('file', HIDDEN, path);
+        else yield* this.inFolder(location, `${path}/`);
+      } else if (this.wants(entry.name, path)) {
+        const stats = await stat(location).catch(() => undefined);
+        if (stats?.isFile()) yield* this.inFile(location, path, stats.size, false);
+        else this.omissions.add('file', NO_FILE, path);
       }
     }
   }
@@ -116,6 +130,7 @@ export class FileFinder {
     try {
       const { head, all } = await peek(bytes);
       const magic = head.toString('latin1');
+      const form = binaryFormOf(magic);
       if (magic.startsWith('\x1f\x8b')) {
         const inflated = this.bounded(through(all, createGunzip({ chunkSize: 2 ** 18 })), path);
         yield* this.unpack(inflated, { ...place, layers: layers + 1 });
@@ -123,13 +138,14 @@ export class FileFinder {
         yield* this.inTar(all, place);
       } else if (magic.startsWith('PK\x03\x04') || magic.startsWith('PK\x05\x06')) {
         yield* this.inZip(await this.collect(all, path, size), place);
-      } else if (isNamed || looksLikeData(path, head)) {
+      } else if (form === undefined && (isNamed || looksLikeData(path, head))) {
         const text = await this.collect(all, path, size);
         this.countBytes(text.length, 'read');
         yield { path, bytes: text, isNamed };
-      } else if (layers > 0) {
+      } else {
+        this.omissions.add('file', form ?? textFormOf(legacyHookDecode(head)) ?? 'no saved objects', path);
         // An archive goes on only once its entry has been read.
-        for await (const chunk of all) this.countBytes(chunk.length, 'read');
+        if (layers > 0) for await (const chunk of all) this.countBytes(chunk.length, 'read');
       }
     } catch (cause) {
       if (isProblem(cause)) throw cause;
@@ -140,10 +156,12 @@ export class FileFinder {
   private async *inTar(bytes: Bytes, archive: Place): AsyncGenerator<DumpFile> {
     for await (const entry of through(bytes, extract())) {
       const { name, size, type } = entry.header;
-      this.countFile();
+      const place = within(archive, name);
+      this.budget.count('files');
       // Even a file that is passed over has to be inflated.
       this.countBytes(size, 'unpacked');
-      if (type === 'file' && isWanted(name)) yield* this.unpack(entry as Bytes, within(archive, name), size);
+      if (type !== 'file' && type !== 'directory') this.omissions.add('file', NO_FILE, place.path);
+      if (type === 'file' && this.wants(name, place.path)) yield* this.unpack(entry as Bytes, place, size);
       else entry.resume();
     }
   }
@@ -153,11 +171,12 @@ export class FileFinder {
     const zip = await fromBufferPromise(bytes, { validateEntrySizes: true });
     for await (const entry of zip.eachEntry()) {
       const { fileName, uncompressedSize } = entry;
-      this.countFile();
-      if (!isWanted(fileName)) continue;
+      const place = within(archive, fileName);
+      this.budget.count('files');
+      if (fileName.endsWith('/') || !this.wants(fileName, place.path)) continue;
       this.countBytes(uncompressedSize, 'unpacked');
       if (entry.isEncrypted()) throw new Problem(422, `${archive.path} is encrypted. Unpack it first.`);
-      yield* this.unpack(await zip.openReadStreamPromise(entry), within(archive, fileName), uncompressedSize);
+      yield* this.unpack(await zip.openReadStreamPromise(entry), place, uncompressedSize);
     }
   }
 
@@ -182,11 +201,10 @@ export class FileFinder {
     if ((this.byteCounts[as] += size) > totalBytes) throw tooLarge('The unpacked dump', totalBytes);
   }
 
-  private countFile(): void {
-    const { files } = this.limits;
-    if (++this.fileCount > files) {
-      throw new Problem(413, `The dump has more than ${formatCount(files)} files, which is the limit.`);
-    }
+  private wants(name: string, path: string): boolean {
+    const why = whyUnwanted(name);
+    if (why !== undefined) this.omissions.add('file', why, path);
+    return why === undefined;
   }
 }
 

@@ -1,70 +1,46 @@
-import { fields, isJson, items, type Json, text } from '@/lib/kube/connect/json';
+import type { Steps } from '@/lib/async/steps';
+import { fields, isJson, type Json, text } from '@/lib/kube/connect/json';
 import { project } from '@/lib/kube/project/project';
-import {
-  CLUSTER_ROLE,
-  CLUSTER_ROLE_BINDING,
-  CRD,
-  type KindInfo,
-  LEASE,
-  ROLE,
-  ROLE_BINDING,
-  SERVICE_ACCOUNT,
-} from '@/lib/model/objects/kinds';
+import { Problem } from '@/lib/model/errors/problem';
+import { CRD, type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { type GroupKind, groupKindOf } from '@/lib/model/objects/ref';
-import { builtInKindNamed } from './built-in-kinds';
-import { newestTimeIn } from './clock';
+import { Clock } from './clock';
+import type { Budget } from './limits';
+import { Listing } from './listing';
+import type { Omissions } from './omissions';
+import { isSequence } from './parse/entries';
+import { type PathHints, type Type, typeOf } from './path-hints';
+import { repeatedUids } from './repeated-uids';
 import { SavedSignals } from './saved-signals';
 import { definedKind } from './served-kinds';
 
-interface Type {
-  apiVersion: string;
-  kind: string;
-}
-
-/** One list in a file: the only kind of evidence that there were no other objects. */
-export interface Listing {
-  /** The names in its file's path, innermost first, without the one that names its kind. */
-  place: string[];
-  /** For each of its kinds, the namespaces that its objects were in. A kind without objects has none. */
-  namespaces: Map<GroupKind, Set<string>>;
-}
-
 /** Their times tell the dump's clock, but they are no part of the graph. */
 const PASSING_KINDS = [
+  'ComponentStatus',
   'Event',
   'Event.events.k8s.io',
   'PodMetrics.metrics.k8s.io',
   'NodeMetrics.metrics.k8s.io',
 ];
-/** Every cluster has some of these, and a verdict of `dead` rests on having seen them all. */
-const NEVER_EMPTY = [SERVICE_ACCOUNT, LEASE, ROLE, ROLE_BINDING, CLUSTER_ROLE, CLUSTER_ROLE_BINDING];
-const UNTYPED = /^(PartialObjectMetadata)?(List)?$/;
+const WATCH_EVENTS = ['ADDED', 'MODIFIED', 'DELETED'];
+/** Each stands where a list was asked for. */
+const ANSWERS: Partial<Record<string, string>> = {
+  Status: 'an error that the API server answered with',
+  Table: 'a table, as the API server renders it',
+};
 
-function isList(document: unknown): document is Json {
-  if (!isJson(document) || fields(document.metadata).uid) return false;
-  return Array.isArray(document.items) || (text(document.kind)?.endsWith('List') === true && !document.items);
+/** The list that an object stands in. */
+interface Within {
+  type?: Type;
+  listing: Listing;
+  /** An entry was left out whose kind is not known, so any kind may lack one. */
+  isSpoilt?: boolean;
 }
 
-/** What a file's path says: `pods/default.json`, `default/pods.json` and `pods.json` all hold Pods. */
-function readPath(path: string): { type?: Type; place: string[] } {
-  const names = path
-    .replace(/(\.(json|jsonl|ndjson|ya?ml|txt|gz))+$/i, '')
-    .split('/')
-    .reverse();
-  const [ofFile, ofFolder] = names.slice(0, 2).map(builtInKindNamed);
-  // In `pods/secrets.json` the file is named after a namespace.
-  const index = ofFolder?.namespaced || (ofFolder && !ofFile) ? 1 : 0;
-  const type = index === 1 ? ofFolder : ofFile;
-  return { type, place: type ? names.toSpliced(index, 1) : names };
-}
-
-function typeOf(object: Json, fallback: Type | undefined): Type | undefined {
-  const kind = text(object.kind) ?? '';
-  if (UNTYPED.test(kind)) return fallback && { apiVersion: fallback.apiVersion, kind: fallback.kind };
-  const apiVersion =
-    text(object.apiVersion) ?? (kind === fallback?.kind ? fallback : builtInKindNamed(kind))?.apiVersion;
-  return apiVersion ? { apiVersion, kind } : undefined;
+function isList(document: Json): boolean {
+  if (fields(document.metadata).uid) return false;
+  return isSequence(document.items) || (text(document.kind)?.endsWith('List') === true && !document.items);
 }
 
 function isNewer(record: ObjectRecord, other: ObjectRecord): boolean {
@@ -79,88 +55,137 @@ export class Inventory {
   readonly definedKinds: KindInfo[] = [];
   /** Discovery's answers, which a support bundle has. */
   readonly resourceLists: Json[] = [];
-  /** Objects that were passed over, by what they lack. */
-  readonly lacking = { uid: 0, kind: 0 };
-  readonly signals = new SavedSignals();
-  newestTime = 0;
+  /** Some objects of these were passed over, so they are complete nowhere. */
+  readonly spoiltKinds = new Set<GroupKind>();
+  readonly signals: SavedSignals;
+  readonly clock = new Clock();
   private readonly byName = new Map<string, ObjectRecord>();
-  private readonly lists: (Listing & { mayBeRefusalOf?: GroupKind })[] = [];
+  private readonly deletedUids = new Set<string>();
+  private readonly lists: Listing[] = [];
 
-  get records(): ObjectRecord[] {
-    return [...this.byName.values()];
+  constructor(
+    private readonly budget: Budget,
+    private readonly omissions: Omissions,
+  ) {
+    this.signals = new SavedSignals(budget);
   }
 
-  /** kubectl prints an empty list when it is refused too, so one is not believed against other evidence. */
+  /** Those that hold all that they were asked for. */
   get listings(): Listing[] {
-    const owners = this.records.flatMap((record) => record.owners.map(groupKindOf));
-    const mustExist = new Set<GroupKind | undefined>([...NEVER_EMPTY, ...owners]);
-    return this.lists.filter(({ mayBeRefusalOf }) => !mustExist.has(mayBeRefusalOf));
+    return this.lists.filter((listing) => listing.isComplete(this.resourceLists.length > 0));
   }
 
-  addFile(path: string, documents: unknown[]): void {
-    const { type, place } = readPath(path);
-    const loose: Json[] = [];
-    let isListed = false;
-    for (const document of documents) {
-      isListed ||= Array.isArray(document);
-      for (const part of items([document].flat())) {
-        if (part.kind === 'APIResourceList') this.resourceLists.push(part);
-        else if (isList(part)) this.addList(part, type, place);
-        else loose.push(part);
-      }
-    }
-    if (loose.length === 0) return;
-    const listing = this.addObjects(loose, type);
-    // One object that was saved by itself says nothing about the others of its kind.
-    if (listing && (isListed || loose.length > 1)) this.lists.push({ place, namespaces: listing });
+  *add(value: unknown, file: PathHints, within?: Within): Steps {
+    yield;
+    if (isSequence(value)) yield* this.addEntries(value, file, { listing: new Listing('array', file.place) });
+    else if (!isJson(value)) this.addOther(undefined, file, within);
+    else if (value.kind === 'APIResourceList') {
+      this.budget.keep(value);
+      this.resourceLists.push(value);
+    } else if (isList(value)) yield* this.addList(value, file);
+    else if (isJson(value.object) && WATCH_EVENTS.includes(text(value.type) ?? '')) {
+      if (value.type === 'DELETED') this.deletedUids.add(text(fields(value.object.metadata).uid) ?? '');
+      this.addObject(value.object, file);
+    } else if (isJson(value.metadata) && !ANSWERS[text(value.kind) ?? ''])
+      this.addObject(value, file, within);
+    else this.addOther(ANSWERS[text(value.kind) ?? ''], file, within);
   }
 
-  private addList(list: Json, typeOfPath: Type | undefined, place: string[]): void {
-    const type = typeOf({ ...list, kind: text(list.kind)?.replace(/List$/, '') }, typeOfPath);
-    const [lists, objects] = [
-      items(list.items).filter(isList),
-      items(list.items).filter((item) => !isList(item)),
-    ];
-    for (const inner of lists) this.addList(inner, undefined, place);
-    const namespaces = this.addObjects(objects, type);
+  /** Ends the reading, since only then is it known which UIDs repeat. */
+  finish(): ObjectRecord[] {
+    const { omissions } = this;
+    const all = Array.from(this.byName.values(), (record) => this.clock.caughtUp(record));
+    const repeated = repeatedUids(all);
+    return all.filter(({ uid, groupKind, owners }) => {
+      for (const owner of owners) if (repeated.has(owner.uid)) this.spoiltKinds.add(groupKindOf(owner));
+      if (repeated.has(uid)) {
+        this.spoiltKinds.add(groupKind);
+        omissions.add('object', 'UIDs repeat among different objects, as when they are masked');
+      } else if (this.deletedUids.has(uid)) omissions.add('object', 'deleted by the end of the watch');
+      else return true;
+      return false;
+    });
+  }
+
+  private *addList(list: Json, file: PathHints): Steps {
+    const kind = text(list.kind)?.replace(/List$/, '');
+    const type = typeOf({ apiVersion: list.apiVersion, kind }, () => undefined);
+    const listing = new Listing(type ? 'typed' : list.kind === 'List' ? 'kubectl' : 'array', file.place);
+    if (type) listing.namespaces.set(groupKindOf(type), new Set());
     // A `continue` token marks one page of a longer list.
-    if (!namespaces || text(fields(list.metadata).continue)) return;
-    const emptyKind = type && lists.length + objects.length === 0 ? groupKindOf(type) : undefined;
-    if (emptyKind) namespaces.set(emptyKind, new Set());
-    this.lists.push({ place, namespaces, mayBeRefusalOf: list.kind === 'List' ? emptyKind : undefined });
+    const isSpoilt = text(fields(list.metadata).continue) !== undefined;
+    yield* this.addEntries(isSequence(list.items) ? list.items : [], file, { type, listing, isSpoilt });
   }
 
-  /** Nothing if an object was left out whose kind is not known, since any kind may then lack one. */
-  private addObjects(objects: Json[], fallback: Type | undefined): Listing['namespaces'] | undefined {
-    const namespaces: Listing['namespaces'] = new Map();
-    const incomplete = new Set<GroupKind | undefined>();
-    for (const object of objects) {
-      if (!isJson(object.metadata)) continue;
-      const type = typeOf(object, fallback);
-      const record = type && project(object, type);
-      if (!record?.uid || !record.name) {
-        this.lacking[record ? 'uid' : 'kind']++;
-        incomplete.add(record?.groupKind);
-        continue;
-      }
-      this.newestTime = Math.max(this.newestTime, newestTimeIn(object, record));
-      this.signals.add(record, object);
-      if (PASSING_KINDS.includes(record.groupKind)) continue;
-      this.keep(record, object);
-      const ofKind = namespaces.get(record.groupKind) ?? new Set();
-      namespaces.set(record.groupKind, record.namespace ? ofKind.add(record.namespace) : ofKind);
+  private *addEntries(entries: Iterable<unknown>, file: PathHints, within: Within): Steps {
+    const { listing } = within;
+    let isEmpty = true;
+    for (const entry of entries) {
+      isEmpty = false;
+      yield* this.add(entry, file, within);
     }
-    for (const groupKind of incomplete) if (groupKind) namespaces.delete(groupKind);
-    return incomplete.has(undefined) ? undefined : namespaces;
+    if (isEmpty && !within.type && file.type) listing.namespaces.set(groupKindOf(file.type), new Set());
+    if (!within.isSpoilt && listing.namespaces.size > 0) this.lists.push(listing);
+  }
+
+  private addOther(what: string | undefined, { path }: PathHints, within?: Within): void {
+    if (within) within.isSpoilt = true;
+    if (what) this.omissions.addBlinding('document', what, path);
+    else this.omissions.add('document', 'JSON or YAML that is no Kubernetes object', path);
+  }
+
+  private addObject(object: Json, file: PathHints, within?: Within): void {
+    const { omissions } = this;
+    const metadata = fields(object.metadata);
+    const type = typeOf(object, () => within?.type ?? file.typeFor(object));
+    // Read as it stands, it would have no owners and no deletion.
+    const isRenamed = 'resource_version' in metadata || 'creation_timestamp' in metadata;
+    if (isRenamed || (!type && metadata.uid)) {
+      if (within) within.isSpoilt = true;
+      const why = isRenamed
+        ? 'fields in snake_case, as a Python client’s to_dict() gives them'
+        : 'neither they nor their path say what kind they are';
+      omissions.addBlinding('object', why, file.path);
+      return;
+    }
+    const record = type && project(object, type);
+    if (record) this.clock.add(object, record);
+    if (record && PASSING_KINDS.includes(record.groupKind)) {
+      this.signals.add(record, object);
+      omissions.add(
+        'object',
+        'Events, metrics and the like, of which only times and warnings are read',
+        file.path,
+      );
+    } else if (record?.uid && record.name) {
+      within?.listing.add(record, object);
+      this.keep(record, object, file);
+    } else {
+      // A manifest that lies beside a dump takes nothing from it.
+      if (record && (within || metadata.resourceVersion)) this.spoiltKinds.add(record.groupKind);
+      else if (within) within.isSpoilt = true;
+      omissions.add(
+        'object',
+        'without a UID or a name, such as manifests that were never applied',
+        file.path,
+      );
+    }
   }
 
   /** Of an object that was saved twice, the later copy stays. */
-  private keep(record: ObjectRecord, object: Json): void {
+  private keep(record: ObjectRecord, object: Json, { path }: PathHints): void {
     const key = `${record.groupKind}/${record.namespace ?? ''}/${record.name}`;
     const other = this.byName.get(key);
-    if (other && !isNewer(record, other)) return;
-    this.byName.set(key, record);
+    if (other) {
+      if (key === `${NAMESPACE}//kube-system` && other.uid !== record.uid)
+        throw new Problem(422, `${path} is from another cluster than the rest: kube-system has two UIDs.`);
+      this.omissions.add('object', 'saved twice, so the later copy counts', path);
+      if (!isNewer(record, other)) return;
+    }
     const defined = record.groupKind === CRD ? definedKind(object) : undefined;
+    this.budget.keep([record, defined]);
+    this.byName.set(key, record);
+    this.signals.add(record, object);
     if (defined) this.definedKinds.push(defined);
   }
 }

@@ -1,9 +1,8 @@
 import { dump as yaml } from 'js-yaml';
 import { expect, test } from 'vitest';
-import { Cluster } from '@/lib/cluster/cluster';
-import { DumpSource } from './dump-source';
+import { PERMANENT_NAMESPACES } from './listing';
 import { narrow } from './narrow';
-import { json, list, object, readFile, readFolder } from './testing/saved';
+import { findingsIn, json, list, object, opened, readFile, readFolder } from './testing/saved';
 
 const ownedBy = (apiVersion, kind) => ({
   ownerReferences: [{ apiVersion, kind, name: 'web', uid: 'absent' }],
@@ -12,15 +11,9 @@ const pod = object('v1 Pod', 'shop/web-0', ownedBy('apps/v1', 'ReplicaSet'));
 const otherPod = object('v1 Pod', 'bank/vault-0');
 const replicaSet = (namespace) => object('apps/v1 ReplicaSet', `${namespace}/other`);
 const namespaces = (...names) => json(list(names.map((name) => object('v1 Namespace', name))));
-const noReplicaSets = json(list([], 'ReplicaSetList', 'apps/v1'));
-
-async function opened(dump) {
-  const cluster = new Cluster(new DumpSource(await dump), { stuckAfter: 60_000 });
-  cluster.start();
-  await cluster.ready();
-  cluster.stop();
-  return cluster;
-}
+const typed = (...items) => list(items, 'ReplicaSetList', 'apps/v1');
+const noReplicaSets = json(typed());
+const rootCertificate = object('v1 ConfigMap', 'shop/kube-root-ca.crt');
 
 async function ownerStateIn(dump, dependent = pod) {
   return (await opened(dump)).diagnosis.detail(dependent.metadata.uid).owners[0].state;
@@ -33,19 +26,35 @@ test.each([
   [
     'its list is one page of several',
     'unknown',
-    { 'rs.json': json({ ...list([replicaSet('shop')]), metadata: { continue: 'x' } }) },
+    { 'rs.json': json({ ...typed(replicaSet('shop')), metadata: { continue: 'x' } }) },
   ],
   [
     'its list has a damaged item',
     'unknown',
-    { 'rs.json': json(list([replicaSet('shop'), { ...replicaSet('shop'), metadata: {} }])) },
+    { 'rs.json': json(typed(replicaSet('shop'), { ...replicaSet('shop'), metadata: {} })) },
   ],
   [
     'its list may be empty because kubectl was refused',
     'unknown',
     { 'shop/replicasets.json': json(list([])) },
   ],
-  ['its kind is listed for the namespace', 'gone', { 'rs.json': json(list([replicaSet('shop')])) }],
+  ['its list may be of names', 'unknown', { 'rs.json': json(list([replicaSet('shop')])) }],
+  [
+    'its kind was fetched by name in two namespaces',
+    'unknown',
+    { 'rs.json': json(replicaSet('shop')) + json(replicaSet('bank')) },
+  ],
+  ['jq picked some of its kind', 'unknown', { 'rs.json': json([replicaSet('shop'), replicaSet('bank')]) }],
+  [
+    'the API server listed its kind for the namespace',
+    'gone',
+    { 'rs.json': json(typed(replicaSet('shop'))) },
+  ],
+  [
+    'its list has what nobody asks for by name',
+    'gone',
+    { 'all.json': json(list([replicaSet('shop'), rootCertificate])) },
+  ],
   ['its kind is listed for all namespaces', 'gone', { 'all.json': json(list([replicaSet('bank'), pod])) }],
   ['a bundle has an empty list for the namespace', 'gone', { 'replicasets/shop.json': noReplicaSets }],
 ])('when %s, an absent owner is %s', async (_, state, files) => {
@@ -53,23 +62,61 @@ test.each([
 });
 
 test('a kind is seen across the cluster once every namespace has a list of it', async () => {
-  const files = { 'namespaces.json': namespaces('default', 'shop'), 'replicasets/shop.json': noReplicaSets };
+  const files = {
+    'namespaces.json': namespaces(...PERMANENT_NAMESPACES, 'shop'),
+    'replicasets/shop.json': noReplicaSets,
+  };
   const isLive = async (more) =>
     (await opened(readFolder({ ...files, ...more }))).graph.isLive('ReplicaSet.apps');
   expect(await isLive({})).toBe(false);
-  expect(await isLive({ 'replicasets/default.json': noReplicaSets })).toBe(true);
+  const others = PERMANENT_NAMESPACES.map((name) => [`replicasets/${name}.json`, noReplicaSets]);
+  expect(await isLive(Object.fromEntries(others))).toBe(true);
 });
 
-test('files named after their kinds share the reach of one that spans namespaces', async () => {
+test('a list proves nothing about the files beside it', async () => {
   const { graph } = await opened(
     readFolder({
       'pods.json': json(list([pod, otherPod])),
       'daemonsets.apps.json': json(list([])),
-      'leases.json': json(list([])),
+      'replicasets.json': json(list([replicaSet('shop')])),
     }),
   );
-  expect(graph.isLive('DaemonSet.apps')).toBe(true);
-  expect(graph.isLive('Lease.coordination.k8s.io')).toBe(false);
+  expect(['Pod', 'DaemonSet.apps', 'ReplicaSet.apps'].filter((kind) => graph.isLive(kind))).toEqual(['Pod']);
+});
+
+test('nor about another in its file', async () => {
+  const owner = object('apps/v1 ReplicaSet', 'shop/web');
+  const vault = object('v1 Pod', 'bank/vault-0', ownedBy('apps/v1', 'ReplicaSet'));
+  const later = object('v1 Pod', 'shop/later', { creationTimestamp: '2026-03-01T12:00:00Z' });
+  const appended = readFile(yaml(list([later, owner])) + yaml(list([vault, later])));
+  expect(await ownerStateIn(appended, vault)).toBe('unknown');
+  expect(await findingsIn(appended)).toEqual([]);
+});
+
+test.each([
+  ['nothing', true, {}, { status: { phase: 'Running' } }],
+  ['a label', false, { labels: { app: 'web' } }, {}],
+  [
+    'having been applied',
+    false,
+    { annotations: { 'kubectl.kubernetes.io/last-applied-configuration': '{}' } },
+    {},
+  ],
+  ['being deleted', false, { deletionTimestamp: '2026-03-01T10:00:00Z' }, {}],
+  ['a Node', false, {}, { spec: { nodeName: 'a' } }],
+  ['not running', false, {}, { status: { phase: 'Failed' } }],
+])('Pods of two namespaces with %s in common are all the Pods: %s', async (_, isAll, metadata, fields) => {
+  const pods = ['bank/a', 'shop/b'].map((place) => object('v1 Pod', place, metadata, fields));
+  expect((await opened(readFile(json(list(pods))))).graph.isLive('Pod')).toBe(isAll);
+});
+
+test('lists of some namespaces that were joined are no list of all', async () => {
+  const isLiveWith = async (...names) => {
+    const accounts = names.map((name) => object('v1 ServiceAccount', `${name}/default`));
+    return (await opened(readFile(json(list([...accounts, pod]))))).graph.isLive('Pod');
+  };
+  expect(await isLiveWith('kube-system', 'shop')).toBe(false);
+  expect(await isLiveWith(...PERMANENT_NAMESPACES, 'shop')).toBe(true);
 });
 
 test('a must-gather is complete for the namespaces that it has lists of', async () => {
@@ -91,12 +138,12 @@ test('a must-gather is complete for the namespaces that it has lists of', async 
 test('a selection of Namespaces strands nothing', async () => {
   const typesWith = async (...names) => {
     const { diagnosis } = await opened(
-      readFolder({ 'ns.json': namespaces(...names), 'pods.json': json(list([otherPod])) }),
+      readFolder({ 'ns.json': namespaces(...names), 'pods.json': json(list([otherPod], 'PodList')) }),
     );
     return diagnosis.findings().map(({ finding }) => finding.type);
   };
-  expect(await typesWith('shop')).toEqual([]);
-  expect(await typesWith('shop', 'default')).toEqual(['stranded']);
+  expect(await typesWith('shop', 'default')).toEqual([]);
+  expect(await typesWith('shop', ...PERMANENT_NAMESPACES)).toEqual(['stranded']);
 });
 
 test('a version is unserved only if the dump shows all that is served', async () => {

@@ -1,33 +1,46 @@
-import type { KindCoverage } from '@/lib/model/source/coverage';
-import { type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
+import { factsOf } from '@/lib/model/objects/facts';
+import * as names from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import type { GroupKind } from '@/lib/model/objects/ref';
-import type { Listing } from './inventory';
+import type { KindCoverage } from '@/lib/model/source/coverage';
+import { type Listing, PERMANENT_NAMESPACES } from './listing';
 
-/** No cluster is without these, so a list of Namespaces that has neither was a selection. */
-const PERMANENT_NAMESPACES = ['default', 'kube-system'];
+const { NAMESPACE } = names;
+/** Every cluster has some of these, and a verdict of `dead` or a finding rests on having seen them all. */
+const NEVER_EMPTY = [
+  NAMESPACE,
+  names.SERVICE_ACCOUNT,
+  names.LEASE,
+  names.ROLE,
+  names.ROLE_BINDING,
+  names.CLUSTER_ROLE,
+  names.CLUSTER_ROLE_BINDING,
+];
+const SPOILT = 'Some objects of this kind were passed over.';
+
+export interface Evidence {
+  records: readonly ObjectRecord[];
+  listings: readonly Listing[];
+  spoiltKinds: ReadonlySet<GroupKind>;
+}
 
 interface Reach {
   isEverywhere: boolean;
   namespaces: Set<string>;
 }
 
-/** Only `--all-namespaces` puts two namespaces in one list. */
-function spansNamespaces({ namespaces }: Listing): boolean {
-  return new Set([...namespaces.values()].flatMap((names) => [...names])).size > 1;
+function gap(groupKind: GroupKind, message: string): KindCoverage {
+  return { groupKind, state: 'failed', message };
 }
 
-/** A list does not say what it was asked for, so its reach is judged from its objects and its file's path. */
+/** A list does not say what it was asked for, so its reach is judged from its own objects and its file's path. */
 function reachesOf(listings: readonly Listing[], known: ReadonlySet<string>): Map<GroupKind, Reach> {
   const reaches = new Map<GroupKind, Reach>();
-  const isBeside = new Set(listings.filter(spansNamespaces).map(({ place }) => place.join('/')));
-  for (const listing of listings) {
-    const named = listing.place.find((name) => known.has(name));
-    // Files that differ only in the kind that they are named after were written by one loop.
-    const isEverywhere = spansNamespaces(listing) || (!named && isBeside.has(listing.place.join('/')));
-    for (const [groupKind, seenIn] of listing.namespaces) {
+  for (const { place, namespaces, isOfAllNamespaces } of listings) {
+    const named = place.find((name) => known.has(name));
+    for (const [groupKind, seenIn] of namespaces) {
       const reach = reaches.get(groupKind) ?? { isEverywhere: false, namespaces: new Set() };
-      reach.isEverywhere ||= isEverywhere;
+      reach.isEverywhere ||= isOfAllNamespaces;
       for (const namespace of seenIn.size === 0 && named ? [named] : seenIn) reach.namespaces.add(namespace);
       reaches.set(groupKind, reach);
     }
@@ -35,35 +48,57 @@ function reachesOf(listings: readonly Listing[], known: ReadonlySet<string>): Ma
   return reaches;
 }
 
-/** Where the dump holds all objects of each kind. Everywhere else a kind is a gap: unknown, not missing. */
-export function coverageOf(
-  kinds: readonly KindInfo[],
-  listings: readonly Listing[],
-  records: readonly ObjectRecord[],
+/** Where the dump shows that it holds all objects of each kind. Everywhere else a kind is a gap: unknown, not missing. */
+export function listedCoverage(
+  kinds: readonly names.KindInfo[],
+  { listings, records, spoiltKinds }: Evidence,
 ): KindCoverage[] {
   const namespaces = records.filter(({ groupKind }) => groupKind === NAMESPACE).map(({ name }) => name);
   const reaches = reachesOf(
     listings,
     new Set([...namespaces, ...records.flatMap((record) => record.namespace ?? [])]),
   );
-  if (!PERMANENT_NAMESPACES.some((name) => namespaces.includes(name))) reaches.delete(NAMESPACE);
+  if (spoiltKinds.has(NAMESPACE) || !PERMANENT_NAMESPACES.every((name) => namespaces.includes(name)))
+    reaches.delete(NAMESPACE);
   const present = new Set(records.map(({ groupKind }) => groupKind));
 
   return kinds
     .filter(({ watched }) => watched)
     .flatMap(({ groupKind, namespaced }): KindCoverage[] => {
+      if (spoiltKinds.has(groupKind)) return [gap(groupKind, SPOILT)];
       const reach = reaches.get(groupKind);
-      const gap = (message: string): KindCoverage => ({ groupKind, state: 'failed', message });
       if (!reach) {
+        const isPresent = present.has(groupKind);
         return [
-          gap(present.has(groupKind) ? 'The dump has no complete list of this kind.' : 'Not in the dump.'),
+          gap(
+            groupKind,
+            isPresent ? 'Nothing shows that the dump has all of this kind.' : 'Not in the dump.',
+          ),
         ];
       }
       const coversAll = reaches.has(NAMESPACE) && namespaces.every((name) => reach.namespaces.has(name));
       if (!namespaced || reach.isEverywhere || coversAll) return [{ groupKind, state: 'live' }];
       return [
-        gap('The dump has this kind for some namespaces only.'),
+        gap(groupKind, 'The dump has this kind for some namespaces only.'),
         ...[...reach.namespaces].map((namespace): KindCoverage => ({ groupKind, namespace, state: 'live' })),
       ];
+    });
+}
+
+/** On the user's word every kind is complete, except where the dump itself shows otherwise. */
+export function wholeCoverage(
+  kinds: readonly names.KindInfo[],
+  { records, spoiltKinds }: Evidence,
+): KindCoverage[] {
+  const present = new Set(records.map(({ groupKind }) => groupKind));
+  const hasNodes = records.some((record) => factsOf(record, 'pod')?.nodeName);
+  const expected = hasNodes ? [...NEVER_EMPTY, names.NODE] : NEVER_EMPTY;
+  return kinds
+    .filter(({ watched }) => watched)
+    .map(({ groupKind }): KindCoverage => {
+      if (spoiltKinds.has(groupKind)) return gap(groupKind, SPOILT);
+      return expected.includes(groupKind) && !present.has(groupKind)
+        ? gap(groupKind, 'Not in the dump, although a whole cluster has some.')
+        : { groupKind, state: 'live' };
     });
 }

@@ -21,20 +21,22 @@ export function narrow(
     !excluded.has(groupKindOf(object)) &&
     (namespaces.length === 0 || object.namespace === undefined || namespaces.includes(object.namespace));
 
-  const coverage = kinds.flatMap(({ groupKind, namespaced }): KindCoverage[] => {
-    const scopes: KindCoverage[] = excluded.has(groupKind)
-      ? [{ groupKind, ...LEFT_OUT }]
-      : dump.coverage.filter((scope) => scope.groupKind === groupKind);
-    if (!namespaced || namespaces.length === 0) return scopes;
-    return namespaces.flatMap((namespace) => {
-      const scope =
-        scopes.find((other) => other.namespace === namespace) ?? scopes.find((other) => !other.namespace);
-      return scope ? { ...scope, namespace } : [];
+  const narrowed = (coverage: KindCoverage[]): KindCoverage[] =>
+    kinds.flatMap(({ groupKind, namespaced }): KindCoverage[] => {
+      const scopes: KindCoverage[] = excluded.has(groupKind)
+        ? [{ groupKind, ...LEFT_OUT }]
+        : coverage.filter((scope) => scope.groupKind === groupKind);
+      if (!namespaced || namespaces.length === 0) return scopes;
+      return namespaces.flatMap((namespace) => {
+        const scope =
+          scopes.find((other) => other.namespace === namespace) ?? scopes.find((other) => !other.namespace);
+        return scope ? { ...scope, namespace } : [];
+      });
     });
-  });
   return {
     ...dump,
-    coverage,
+    coverage: narrowed(dump.coverage),
+    ifWhole: dump.ifWhole && { ...dump.ifWhole, coverage: narrowed(dump.ifWhole.coverage) },
     records: dump.records.filter(keeps),
     probes: dump.probes.filter(({ object }) => keeps(object)),
     history: dump.history.filter(({ object }) => keeps(object)),

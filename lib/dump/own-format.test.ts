@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Cluster } from '@/lib/cluster/cluster';
-import { DumpSource } from './dump-source';
 import { writeOwnFormat } from './own-format';
 import { readSample } from './sample';
-import { json, object, readFile, readFolder } from './testing/saved';
+import { findingsIn, json, object, readFile, readFolder } from './testing/saved';
 
 /** Written by the first release. It must stay readable, so it is never regenerated. */
 const released = readFileSync(join(import.meta.dirname, 'fixtures', 'version-1.json'), 'utf8');
@@ -21,6 +19,11 @@ test('a dump of version 1 is read with nothing lost', async () => {
     }),
   );
   expect(JSON.parse([...writeOwnFormat(dump)].join(''))).toEqual(JSON.parse(released));
+});
+
+test('a dump that nothing dates stays so when it is written again', async () => {
+  const saved = await readFile(json(object('v1 Pod', 'shop/web')));
+  expect(await readFile([...writeOwnFormat(saved)].join(''))).toMatchObject({ isUndated: true });
 });
 
 test('a newer version is refused', async () => {
@@ -42,11 +45,7 @@ test('two dumps are never mixed', async () => {
 });
 
 test('the sample shows every verdict and most types of finding under the default settings', async () => {
-  const cluster = new Cluster(new DumpSource(await readSample()), { stuckAfter: 300_000 });
-  cluster.start();
-  await cluster.ready();
-  cluster.stop();
-  const findings = cluster.diagnosis.findings().map(({ finding }) => finding);
+  const findings = await findingsIn(readSample());
   expect(new Set(findings.map(({ type }) => type))).toEqual(
     new Set([
       'stuck-deletion',

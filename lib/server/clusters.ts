@@ -22,19 +22,16 @@ export class Clusters {
     private readonly onRemove: (cluster: OpenCluster) => void,
   ) {}
 
-  /** It is watched from its `start`, or from the first request for it. */
+  /** It is watched from its `start`, or from the first request for it. It takes the place of one of its name. */
   add(spec: ClusterSpec): OpenCluster {
-    this.remove(spec.name);
+    this.close(spec.name);
     const cluster = new OpenCluster(spec, this.services);
     this.byName.set(spec.name, cluster);
     return cluster;
   }
 
   remove(name: string): void {
-    const cluster = this.byName.get(name);
-    if (!cluster) return;
-    this.onRemove(cluster);
-    cluster.stop();
+    this.close(name);
     this.byName.delete(name);
   }
 
@@ -83,5 +80,12 @@ export class Clusters {
     return isRead
       ? 'No cluster has been reached. The page and the log say why.'
       : 'The cluster is still being read.';
+  }
+
+  private close(name: string): void {
+    const cluster = this.byName.get(name);
+    if (!cluster) return;
+    this.onRemove(cluster);
+    cluster.stop();
   }
 }

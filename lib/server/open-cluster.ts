@@ -10,6 +10,7 @@ import { IN_CLUSTER } from '@/lib/kube/connect/kubeconfig';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/errors/problem';
 import { counted } from '@/lib/model/text/sentence';
+import { describeOmission, type DumpReport } from '@/lib/model/source/dump-report';
 import type { Source } from '@/lib/model/source/source';
 import { Turns } from '@/lib/async/turns';
 import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
@@ -31,6 +32,7 @@ export interface ClusterSpec {
   client?: KubeClient;
   /** The account that uploaded it, if it is an upload. */
   owner?: string;
+  report?: DumpReport;
 }
 
 /** What a server gives each of its clusters. */
@@ -87,6 +89,10 @@ export class OpenCluster {
     this.gate = client && new Gate(subjectAccessReviews(client), this.engine.graph);
   }
 
+  get report(): DumpReport | undefined {
+    return this.spec.report;
+  }
+
   get watchRestarts(): number {
     return this.spec.source.restarts ?? 0;
   }
@@ -140,6 +146,7 @@ export class OpenCluster {
       const objects = engine.graph.objectCount;
       if (state === 'connected') {
         log.info({ objects }, `Read ${counted(objects, 'object')}`);
+        for (const omission of this.report?.passedOver ?? []) log.warn(describeOmission(omission));
         for (const warning of unmatchedLimits(engine.graph, limits)) log.warn(warning);
       } else log.warn({ state }, `${message} ${advice}`.trim());
     });

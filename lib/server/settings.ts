@@ -8,7 +8,8 @@ export interface SourceOptions {
   context?: string[];
   namespace?: string[];
   excludeKind?: string[];
-  from?: string;
+  from?: string[];
+  whole?: boolean;
   stuckAfter: number;
   config?: string;
 }
@@ -39,6 +40,10 @@ export interface Settings extends SourceOptions {
   userPrefix?: string;
   groupPrefix?: string;
   adminGroup?: string[];
+}
+
+export function checkSource({ from, whole }: SourceOptions): void {
+  if (whole && !from) throw new Problem(400, '--whole has no effect without --from.');
 }
 
 function oidcMistake(settings: Settings): string | undefined {
@@ -81,6 +86,7 @@ function mistakeIn(settings: Settings): string | undefined {
 
 /** Refuses flags that are each valid but do not work together. */
 export function checkSettings(settings: Settings): void {
+  checkSource(settings);
   const mistake = mistakeIn(settings);
   if (mistake) throw new Problem(400, mistake);
 }

@@ -5,6 +5,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pack } from 'tar-stream';
 import { ZipFile } from 'yazl';
+import { Cluster } from '@/lib/cluster/cluster';
+import type { Dump } from '../dump';
+import { DumpSource } from '../dump-source';
 import { FILE_LIMITS } from '../limits';
 import { readDump, readDumpStream } from '../read-dump';
 
@@ -32,6 +35,25 @@ export function list(items: unknown[], kind = 'List', apiVersion = 'v1') {
 
 export function json(value: unknown) {
   return `${JSON.stringify(value, null, 4)}\n`;
+}
+
+/** Kubernetes renews this every few seconds, so it dates a dump. */
+export function heartbeat(renewTime: string) {
+  const spec = { holderIdentity: 'control-plane', leaseDurationSeconds: 15, renewTime };
+  return object('coordination.k8s.io/v1 Lease', 'kube-system/kube-controller-manager', {}, { spec });
+}
+
+/** Diagnosed under the default `--stuck-after`. */
+export async function opened(dump: Dump | Promise<Dump>) {
+  const cluster = new Cluster(new DumpSource(await dump), { stuckAfter: 300_000 });
+  cluster.start();
+  await cluster.ready();
+  cluster.stop();
+  return cluster;
+}
+
+export async function findingsIn(dump: Dump | Promise<Dump>) {
+  return (await opened(dump)).diagnosis.findings().map(({ finding }) => finding);
 }
 
 export function tar(files: Files) {

@@ -3,6 +3,7 @@ import { reveals } from '@/lib/model/access/reveals';
 import { coverageSchema } from '@/lib/model/source/coverage';
 import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { connectionSchema } from '@/lib/model/source/connection';
+import { dumpReportSchema } from '@/lib/model/source/dump-report';
 import { endpoint } from './endpoint';
 
 /** Counts are of what the viewer may see. */
@@ -23,6 +24,7 @@ export const clusterItemSchema = z.object({
   findingCountsByType: z.record(findingTypeSchema, z.number()),
   /** The viewer's rights hide part of the cluster. */
   restricted: z.boolean(),
+  dump: dumpReportSchema.optional(),
 });
 export type ClusterItem = z.infer<typeof clusterItemSchema>;
 

@@ -1,7 +1,7 @@
 import { ACTION_ENDPOINTS } from './actions';
 import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
-import { uploadDumpEndpoint } from './dumps';
+import { declareDumpEndpoint, uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
 import { INCIDENT_ENDPOINTS } from './incidents';
@@ -26,4 +26,5 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...INCIDENT_ENDPOINTS,
   auditEndpoint,
   uploadDumpEndpoint,
+  declareDumpEndpoint,
 ];

@@ -11,3 +11,9 @@ export function formatDuration(milliseconds: number): string {
   const minutes = Math.floor((seconds % HOUR) / MINUTE);
   return `${Math.floor(seconds / HOUR)} h${minutes > 0 ? ` ${minutes} m` : ''}`;
 }
+
+/** Where the age is not known, `milliseconds` is the least that it can be, and under a minute that says nothing. */
+export function formatAge(milliseconds: number, isUnknown = false, unknown = 'unknown'): string {
+  if (!isUnknown) return formatDuration(milliseconds);
+  return milliseconds < MINUTE * 1000 ? unknown : `at least ${formatDuration(milliseconds)}`;
+}

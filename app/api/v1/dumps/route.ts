@@ -4,6 +4,6 @@ import { route } from '@/lib/server/route';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
   route(uploadDumpEndpoint, ({ runtime, query, request, caller }) =>
-    runtime.dumps.upload(query.filename, request, caller),
+    runtime.dumps.upload(query, request, caller),
   ),
 );
