@@ -27,7 +27,7 @@ await eventually(remove).toBeEnabled();
 await page.screenshot({ path: join(DOCS, 'screenshot.png') });
 const picture = (name: string) => page.screenshot({ path: join(DOCS, `images/${name}.png`), scale: 'css' });
 
-await page.getByRole('button', { name: 'Share' }).click();
+await page.getByRole('button', { name: 'Share', exact: true }).click();
 const link = await ui.dialog.getByLabel('Link', { exact: true }).inputValue();
 await ui.dialog.screenshot({ path: join(DOCS, 'images/share.png'), scale: 'css' });
 await ui.dialog.getByRole('button', { name: 'Close' }).click();
