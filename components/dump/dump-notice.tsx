@@ -73,7 +73,7 @@ export function AboutDump({ status, dump }: DumpProps): ReactNode {
           <>
             <Button onClick={() => setIsOpen(false)}>Dismiss</Button>
             {whole !== undefined && (
-              <Button variant="primary" disabled={declaration.isPending} onClick={() => declaration.mutate()}>
+              <Button disabled={declaration.isPending} onClick={() => declaration.mutate()}>
                 {whole ? 'Take that back' : 'Declare it whole'}
               </Button>
             )}

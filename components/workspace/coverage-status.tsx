@@ -106,7 +106,7 @@ export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCu
         {coverage.namespaces && <p>Watching is limited to {coverage.namespaces.join(', ')}.</p>}
         {restricted && <p>You are shown only what your own account may list.</p>}
         {readOnly && <p>This server is read-only: it forecasts, but changes nothing.</p>}
-        {!isWhole && <p>Nothing is called missing or dead on account of a kind that is not live.</p>}
+        {!isWhole && <p>Nothing is called missing or dead on account of a kind that is not read in full.</p>}
       </div>
       {[...Map.groupBy(coverage.gaps, (gap) => gap.state)].map(([state, gaps]) => (
         <Gaps key={state} state={state} gaps={gaps} isSaved={mode !== 'live'} />

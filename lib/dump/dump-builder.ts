@@ -103,6 +103,7 @@ export class DumpBuilder {
       );
     }
     const dump = first?.dump ?? dumpOf(inventory, records, omissions);
+    this.budget.count('kinds', dump.discovery.kinds.length);
     return { ...dump, passedOver: omissions.all, weight: this.budget.keptBytes };
   }
 

@@ -1,5 +1,7 @@
 import type { KindCoverage } from '@/lib/model/source/coverage';
 import type { Facts } from '@/lib/model/objects/facts';
+import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { GroupKind } from '@/lib/model/objects/ref';
 import type { Hold } from '@/lib/model/diagnosis/hold';
 import {
   type FactsWant,
@@ -23,8 +25,15 @@ function settled(coverage: KindCoverage): KindCoverage {
 export class DumpSource implements Source {
   private sink?: RecordSink;
   private readonly answered = new Set<string>();
+  private readonly scopes: Map<GroupKind, KindCoverage[]>;
+  private readonly holds: Map<string, NonNullable<Dump['holds']>>;
+  private readonly byNamespace: Map<string | undefined, ObjectRecord[]>;
 
-  constructor(readonly dump: Dump) {}
+  constructor(readonly dump: Dump) {
+    this.scopes = Map.groupBy(dump.coverage, ({ groupKind }) => groupKind);
+    this.holds = Map.groupBy(dump.holds ?? [], ({ uid }) => uid);
+    this.byNamespace = Map.groupBy(dump.records, ({ namespace }) => namespace);
+  }
 
   get isUndated(): boolean | undefined {
     return this.dump.isUndated;
@@ -35,7 +44,7 @@ export class DumpSource implements Source {
   }
 
   start(sink: RecordSink, onConnection: (connection: Connection) => void): void {
-    const { discovery, records, coverage, probes, history } = this.dump;
+    const { discovery, records, probes, history } = this.dump;
     this.sink = sink;
     this.answered.clear();
     sink.setDiscovery(discovery);
@@ -43,8 +52,8 @@ export class DumpSource implements Source {
     for (const change of history) sink.recall(change);
     for (const { result, ...probe } of probes) sink.setProbe({ type: 'probe', ...probe }, result);
     for (const { groupKind, watched } of discovery.kinds) {
-      const scopes = coverage.filter((scope) => scope.groupKind === groupKind);
-      if (watched && scopes.length === 0) scopes.push({ groupKind, state: 'syncing' });
+      const scopes =
+        this.scopes.get(groupKind) ?? (watched ? [{ groupKind, state: 'syncing' as const }] : []);
       for (const scope of scopes) sink.setCoverage(settled(scope));
     }
     onConnection({ state: 'connected' });
@@ -70,21 +79,16 @@ export class DumpSource implements Source {
   }
 
   private holdFor({ object, finalizer }: HoldWant): Hold | undefined {
-    return this.dump.holds?.find(
-      (hold) => hold.uid === object.uid && (hold.finalizer ?? finalizer) === finalizer,
-    );
+    return this.holds.get(object.uid)?.find((hold) => (hold.finalizer ?? finalizer) === finalizer);
   }
 
   /** Nothing unless the dump has every such object whole, since diagnosis takes the answer for complete. */
   private factsFor({ groupKind, namespace }: FactsWant): Map<string, Facts> | undefined {
-    const isListed = this.dump.coverage.some(
-      (scope) =>
-        scope.groupKind === groupKind &&
-        scope.state === 'live' &&
-        (scope.namespace ?? namespace) === namespace,
-    );
-    const records = this.dump.records.filter(
-      (record) => record.namespace === namespace && record.groupKind === groupKind,
+    const isListed = this.scopes
+      .get(groupKind)
+      ?.some((scope) => scope.state === 'live' && (scope.namespace ?? namespace) === namespace);
+    const records = (this.byNamespace.get(namespace) ?? []).filter(
+      (record) => record.groupKind === groupKind,
     );
     const facts = new Map(records.flatMap((record) => (record.facts ? [[record.uid, record.facts]] : [])));
     return isListed && facts.size === records.length ? facts : undefined;

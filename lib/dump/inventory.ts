@@ -144,7 +144,9 @@ export class Inventory {
       if (within) within.isSpoilt = true;
       const why = isRenamed
         ? 'fields in snake_case, as a Python client’s to_dict() gives them'
-        : 'neither they nor their path say what kind they are';
+        : object.kind
+          ? 'their kind is mistyped, or lacks its apiVersion'
+          : 'neither they nor their path say what kind they are';
       omissions.addBlinding('object', why, file.path);
       return;
     }

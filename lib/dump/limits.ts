@@ -14,7 +14,10 @@ export interface Limits {
   files: number;
   /** Documents, and entries of their lists, whatever they hold. */
   entries: number;
-  /** Scalars, objects, lists and stray lines in all. They are counted from above, before they are parsed. */
+  /** Outside any document. */
+  lines: number;
+  kinds: number;
+  /** Scalars, objects and lists in all. They are counted from above, before they are parsed. */
   values: number;
   /** Of what is parsed at once: one object, or a list without its entries. etcd stores up to 1.5 MiB. */
   objectBytes: number;
@@ -33,6 +36,8 @@ export const FILE_LIMITS: Limits = {
   totalBytes: 2048 * MIB,
   files: 200_000,
   entries: 2_000_000,
+  lines: 1_000_000,
+  kinds: 10_000,
   values: 200_000_000,
   objectBytes: 16 * MIB,
   objectValues: 1_000_000,
@@ -67,9 +72,17 @@ function weightOf(value: unknown): number {
   return weight;
 }
 
+const NOUNS = {
+  files: 'files',
+  entries: 'objects',
+  lines: 'lines that belong to no document',
+  kinds: 'kinds',
+  values: 'values',
+};
+
 /** What one dump has used of its limits. Each method throws a `Problem` once one is passed. */
 export class Budget {
-  private readonly used = { files: 0, entries: 0, values: 0, keptBytes: 0 };
+  private readonly used = { files: 0, entries: 0, lines: 0, kinds: 0, values: 0, keptBytes: 0 };
 
   constructor(readonly limits: Limits) {}
 
@@ -77,12 +90,11 @@ export class Budget {
     return this.used.keptBytes;
   }
 
-  count(what: 'files' | 'entries' | 'values', amount = 1): void {
+  count(what: keyof typeof NOUNS, amount = 1): void {
     if ((this.used[what] += amount) <= this.limits[what]) return;
-    const noun = what === 'entries' ? 'objects' : what;
     throw new Problem(
       413,
-      `The dump has more than ${formatCount(this.limits[what])} ${noun}, which is the limit.`,
+      `The dump has more than ${formatCount(this.limits[what])} ${NOUNS[what]}, which is the limit.`,
     );
   }
 

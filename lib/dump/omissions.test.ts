@@ -17,6 +17,8 @@ test.each([
   ['an error that kubectl printed', 'error: You must be logged in to the server (Unauthorized)\n'],
   ['an error that the API server answered', json({ apiVersion: 'v1', kind: 'Status', metadata: {} })],
   ['snake_case', json({ api_version: 'v1', kind: 'Pod', metadata: { uid: 'a', resource_version: '1' } })],
+  ['mistyped', json({ ...pod, kind: 'pod' })],
+  ['mistyped', json({ ...pod, kind: 'Pod.' })],
   ['Events', json(list([object('v1 Event', 'shop/e')]))],
   ['an xz archive', Buffer.from('\xfd7zXZ\0', 'latin1')],
 ])('a file that holds nothing else is named as %s', async (form, content) => {

@@ -41,11 +41,17 @@ export class PathHints {
   }
 }
 
-/** What an object says that it is, or else `fallback`. */
+function isMistyped({ apiVersion, kind }: Type): boolean {
+  const known = builtInKindNamed(kind);
+  return !/^[a-z][a-z\d-]*$/i.test(kind) || (known?.apiVersion === apiVersion && known.kind !== kind);
+}
+
+/** What an object says that it is, or else `fallback`. Nothing if no API server would have said so. */
 export function typeOf(object: Json, fallback: () => Type | undefined): Type | undefined {
   const kind = text(object.kind) ?? '';
   const apiVersion = text(object.apiVersion);
-  if (apiVersion && !UNTYPED.test(kind)) return { apiVersion, kind };
+  if (apiVersion && !UNTYPED.test(kind))
+    return isMistyped({ apiVersion, kind }) ? undefined : { apiVersion, kind };
   const other = fallback();
   const known = UNTYPED.test(kind) || kind === other?.kind ? other : builtInKindNamed(kind);
   return known && { apiVersion: known.apiVersion, kind: known.kind };

@@ -53,6 +53,7 @@ describe('gives the same records for', () => {
       ),
     'warnings around JSON': () => readFile(`${WARNINGS}${asJson}Error from server (Forbidden): no\n`),
     'warnings above YAML': () => readFile(WARNINGS + asYaml),
+    'the no-break spaces of a web page': () => readFile(asYaml.replaceAll(' ', '\u00a0')),
     'terminal colours': () => readFile(asYaml.replaceAll('kind', '\x1b[36mkind\x1b[0m')),
     'logs between lists': () =>
       readFile(
@@ -120,6 +121,7 @@ describe('names the file and line, and quotes nothing, for', () => {
     ['a fault in a later document', `{}\n{}\n${head}"a": ,}}`, /^saved, line 6: /],
     ['a bracket too many', `${head}}}\n, "hunter2": 1}`, /^saved, line 5: /],
     ['bad indentation', 'apiVersion: v1\n---\ndata:\n  a: hunter2\n b: 1\n', /^saved, line 5: /],
+    ['a tab', 'apiVersion: v1\ndata:\n\ta: hunter2\n', /^saved, line 3: .*tab/],
     ['an unknown alias', 'apiVersion: v1\na: *hunter2\n', /^saved, line 2: /],
     ['an unknown tag', 'apiVersion: v1\na: !hunter2 x\n', /^saved, line 2: /],
     [
@@ -192,6 +194,8 @@ describe('refuses', () => {
       'one object is over the limit of 200 bytes',
     ],
     ['too much to keep', () => readFile(asJson, { keptBytes: 100 }), 'of memory'],
+    ['too many kinds', () => readFile(asJson, { kinds: 2 }), 'more than 2 kinds'],
+    ['too many other lines', () => readFile(WARNINGS + asJson, { lines: 2 }), 'more than 2 lines'],
     ['too many layers', () => readFile(wrapped(5)), 'more than 4 layers'],
     ['deep JSON', () => readFile('['.repeat(100_000)), 'deeper than the limit of 200'],
     ['deep YAML', () => readFile(`a: ${'['.repeat(100_000)}`), 'deeper than the limit of 200'],

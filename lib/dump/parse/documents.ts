@@ -31,14 +31,15 @@ function* walk(
     // Many bracketed documents may share a line, so the end of theirs is not looked for.
     const line = isBracketed || ahead.startsWith(',') ? undefined : lineFrom(text, from);
     const separator = SEPARATOR.exec(line?.head ?? ahead)?.[0];
-    budget.count('values');
     yield;
     if (separator) {
+      budget.count('lines');
       from = line && separator === line.head ? line.end : at + separator.length;
     } else if (line && !beginsIndented(line)) {
       const logEnd = ahead.startsWith(LOG_START) ? text.indexOf(LOG_END, at) : undefined;
       if (logEnd === -1) throw new SyntaxFault(at, 'this log never ends, so the file may be cut short');
       from = logEnd ?? line.end;
+      budget.count('lines');
       strayLines++;
     } else {
       budget.count('entries');

@@ -4,7 +4,7 @@ import type { Steps } from '@/lib/async/steps';
 import { isJson, text as textOf } from '@/lib/kube/connect/json';
 import type { Budget } from '../limits';
 import { Entries, excerptOf, type Found, type Range } from './entries';
-import { SyntaxFault } from './syntax-fault';
+import { checkSize, SyntaxFault } from './syntax-fault';
 import { parseYaml } from './yaml';
 
 /** A field of an object begins in lower case. */
@@ -77,6 +77,8 @@ function* outlineOf(text: string, first: Line, budget: Budget): Steps<Outline> {
   let takesEntries = isList;
   let entryIndent: number | undefined;
   let last = first;
+  /** Of the entry that is being measured, or else of the document. */
+  let lineCount = 0;
   for (let line: Line | undefined = first; line; line = lineFrom(text, line.end)) {
     const { head, indent, start, end } = line;
     yield;
@@ -100,6 +102,7 @@ function* outlineOf(text: string, first: Line, budget: Budget): Steps<Outline> {
       if (isDash && indent === (entryIndent ??= indent)) {
         budget.count('entries');
         entries.push({ start, end });
+        lineCount = 0;
       }
       const entry = entries.at(-1);
       if (entry) entry.end = end;
@@ -107,6 +110,8 @@ function* outlineOf(text: string, first: Line, budget: Budget): Steps<Outline> {
     }
     if (!isInside) takesEntries = isEntry || /:\s*(#.*)?$/.test(head);
     else if (!DASH.test(last.head) && last.indent === margin) takesEntries = false;
+    const partStart = entries.at(-1)?.start ?? first.start;
+    checkSize(partStart, end - partStart, ++lineCount, budget.limits);
     last = line;
   }
   return { start: first.start, end: last.end, isList, entries };

@@ -24,17 +24,27 @@ function cleanParts(text: string): Buffer[] {
     const end =
       start + PART_LENGTH + text.slice(start + PART_LENGTH, start + 2 * PART_LENGTH).search(/[\n,]/) + 1;
     const part = stripVTControlCharacters(text.slice(start, end));
-    parts.push(Buffer.from(part.replace(/\r{1,2}\n|\r/g, '\n').replaceAll('\ufeff', '')));
+    parts.push(
+      Buffer.from(
+        part
+          .replace(/\r{1,2}\n|\r/g, '\n')
+          .replaceAll('\ufeff', '')
+          .replaceAll('\u00a0', ' '),
+      ),
+    );
     start = end;
   }
   return parts;
 }
 
-/** Without colours, carriage returns, or the marks that joining files leaves. The line numbers stay as they were. */
+/**
+ * Without colours, carriage returns, the marks that joining files leaves, or the no-break spaces of a web page.
+ * The line numbers stay as they were.
+ */
 export function plainText(bytes: Buffer, path: string): string {
   blankLogs(bytes);
   let text = decodeText(bytes, path, 422);
-  if (!['\x1b', '\r', '\ufeff'].some((mark) => text.includes(mark))) return text;
+  if (!['\x1b', '\r', '\ufeff', '\u00a0'].some((mark) => text.includes(mark))) return text;
   const parts = cleanParts(text);
   // So that the heap never holds both texts.
   text = '';

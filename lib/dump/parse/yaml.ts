@@ -50,6 +50,9 @@ export function parseYaml({ source, offsetOf }: Excerpt, budget: Budget): unknow
     if (!(error instanceof YAMLException)) throw error;
     const offset = offsetOf(error.mark?.position ?? 0);
     if (error.reason.includes('maxDepth')) throw tooDeep(offset, limits.nesting);
+    const tab = source.search(/^ *\t *[\w-]/m);
+    if (tab >= 0)
+      throw new SyntaxFault(offsetOf(tab), 'it is indented with a tab, which YAML does not allow');
     // The reason for an unknown tag or alias ends with its text, which may be a password.
     throw new SyntaxFault(offset, error.reason.replace(/\s*["!].*|:.*/s, ''));
   }
