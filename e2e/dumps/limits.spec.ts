@@ -25,6 +25,17 @@ test('a small upload of very many values is refused, and the server lives', asyn
   expect(await next.json()).toMatchObject({ objectCount: 1, dump: { whole: true } });
 });
 
+test('so is a dump or an incident file with very many mistakes', async ({ serve }) => {
+  const { url } = await serve([], SMALL_HEAP);
+  const mistakes = (count: number) => `[${'{},'.repeat(count)}{}]`;
+  const dump = await upload(url, `{"format":"ownerscope-dump","version":1,"probes":${mistakes(400_000)}}`);
+  expect(await dump.json()).toMatchObject({ status: 422, detail: expect.stringContaining('damaged') });
+  const body = `{"format":"ownerscope-incident","version":1,"actions":${mistakes(5_000_000)}}`;
+  const incident = await fetch(`${url}/api/v1/incidents/import`, { method: 'POST', body });
+  expect(await incident.json()).toMatchObject({ detail: expect.stringContaining('damaged') });
+  expect((await fetch(`${url}/healthz`)).status).toBe(200);
+});
+
 test('large uploads that are each within the limits make room for one another', async ({ serve }) => {
   const { url } = await serve([], SMALL_HEAP);
   const labels = Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`l${index}`, 'a']));

@@ -4,7 +4,7 @@ import { isJson, type Json } from '@/lib/kube/connect/json';
 import { changeSchema } from '@/lib/model/history/change';
 import { kindCoverageSchema } from '@/lib/model/source/coverage';
 import { holdSchema } from '@/lib/model/diagnosis/hold';
-import { describeMistakes } from '@/lib/model/errors/mistakes';
+import { describeMistakes, FIRST_MISTAKE_ONLY } from '@/lib/model/errors/mistakes';
 import { Problem } from '@/lib/model/errors/problem';
 import { refSchema } from '@/lib/model/objects/ref';
 import type { Dump } from './dump';
@@ -49,8 +49,6 @@ const fileSchema = z.object({
   holds: z.array(holdSchema.extend({ uid: z.string(), finalizer: z.string().optional() })).optional(),
 });
 const storedChangeSchema = changeSchema.extend({ at: moment });
-/** As `z.validate` does. Describing each mistake of a long list would take a hundred times the list's memory. */
-const FIRST_MISTAKE_ONLY = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
 
 export function isOwnFormat(document: unknown): document is Json {
   return isJson(document) && document.format === FORMAT;

@@ -6,7 +6,7 @@ import {
   type IncidentFile,
   incidentFileSchema,
 } from '@/lib/model/history/incident';
-import { describeMistakes } from '@/lib/model/errors/mistakes';
+import { describeMistakes, FIRST_MISTAKE_ONLY } from '@/lib/model/errors/mistakes';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
 
 const MAX_NODES = 2_000;
@@ -58,7 +58,7 @@ export function readIncidentFile(bytes: Uint8Array): IncidentFile {
       `The file has format version ${envelope.data.version}, and this Ownerscope reads only up to version ${INCIDENT_VERSION}. Upgrade Ownerscope to open it.`,
     );
   }
-  const { data, error } = incidentFileSchema.safeParse(value);
+  const { data, error } = incidentFileSchema.safeParse(value, FIRST_MISTAKE_ONLY);
   const flaw = data ? flawIn(data) : describeMistakes(error);
   if (!data || flaw !== undefined) throw new Problem(400, `The incident file is damaged: ${flaw ?? ''}.`);
   return data;

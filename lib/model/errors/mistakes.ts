@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
 const SHOWN_MISTAKES = 3;
+/** For a file. Describing each mistake of a long list would take a hundred times the list's memory. */
+export const FIRST_MISTAKE_ONLY = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
 
 /** "items[0].name: Invalid input". */
 export function describeMistake({ path, message }: z.core.$ZodIssue): string {
