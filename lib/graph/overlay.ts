@@ -122,6 +122,10 @@ export class Overlay implements RecordSet {
     return [...keys].filter((key) => this.indexed(index, key).size > 0);
   }
 
+  hasDropped(uid: string): boolean {
+    return this.dropped.has(uid) || this.base.hasDropped(uid);
+  }
+
   droppedWorkloads(): ObjectRecord[] {
     const own = this.dropped.values().filter(({ facts }) => facts?.type === 'workload');
     return [...this.base.droppedWorkloads(), ...own];

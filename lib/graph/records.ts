@@ -34,6 +34,8 @@ export interface RecordSet {
   /** UIDs. */
   indexed(index: IndexName, key: string): ReadonlySet<string>;
   indexKeys(index: IndexName): string[];
+  /** Whether it is gone only here, by a forecast or a rehearsal. */
+  hasDropped(uid: string): boolean;
   /** The workloads that are gone only here, so that no history tells of them. */
   droppedWorkloads(): ObjectRecord[];
 }
@@ -97,6 +99,10 @@ export class Records implements RecordSet {
 
   occupiedNamespaces(): string[] {
     return [...this.countByNamespace.keys()];
+  }
+
+  hasDropped(): boolean {
+    return false;
   }
 
   droppedWorkloads(): ObjectRecord[] {

@@ -29,7 +29,9 @@ export function resolveReference(
     graph.named(info.groupKind, namespace, reference.name) ??
     graph.named(graph.originalOf(info.groupKind) ?? info.groupKind, namespace, reference.name);
   if (namesake?.uid === reference.uid) return { state: 'valid', owner };
-  if (!graph.isLive(info.groupKind, namespace)) return { state: 'unknown', owner };
+  // What a forecast has itself deleted is gone, however little of its kind is seen.
+  if (!graph.isLive(info.groupKind, namespace) && !graph.records.hasDropped(reference.uid))
+    return { state: 'unknown', owner };
   if (!owner) return { state: namesake ? 'replaced' : 'gone', namesake };
   const isElsewhere = owner.namespace !== undefined && owner.namespace !== dependent.namespace;
   return { state: isElsewhere ? 'wrong-namespace' : 'wrong-name', owner, namesake };
