@@ -120,6 +120,7 @@ function samples(): Samples {
       plans: actions.map((action) => ({ action })),
       actions: actions.map((action) => ({ action, digest: 'stale' })),
       incidents: all.map((object) => ({ cluster: 'local', uid: uidOf(object) })),
+      dump: [{ whole: true }],
       '{id}': [{ notes: 'Edited' }],
     },
   };

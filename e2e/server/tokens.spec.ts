@@ -147,6 +147,7 @@ test('a token finds nothing of another cluster on any route, whatever its name a
         { cluster: 'other', uid },
         { cluster: far.dump, uid },
       ],
+      dump: [{ whole: true }],
       '{id}': [{ notes: 'Edited' }],
     },
   };
