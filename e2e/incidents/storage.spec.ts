@@ -10,6 +10,7 @@ import {
   stripping,
   VERSION_1,
   VERSION_2,
+  VERSION_3,
 } from '@/lib/storage/testing/samples';
 import { ENGINES, test } from './databases';
 
@@ -245,13 +246,32 @@ for (const databaseEngine of ENGINES) {
       expect(await acquaintances.all()).toEqual([]);
     });
 
+    test('a database of schema version 3 opens whole, and keeps each manifest for its own time', async ({
+      database,
+    }) => {
+      for (const version of [VERSION_1, VERSION_2, VERSION_3])
+        await database.sql(readFileSync(version.database, 'utf8'));
+      const { manifests } = database.connect();
+      const [stored] = await manifests.list({ batch: '5d0c7f0e-6f0b-4c55-9d57-0c1b7a3e2f10' });
+      const { cluster, object, resource, manifest } = stored!;
+      expect(stored).toMatchObject({
+        cluster: { name: 'prod-eu' },
+        manifest: { spec: { externalId: 'db-4711' } },
+      });
+
+      await manifests.add(cluster, 'later', { object, resource, manifest }, DAY);
+      expect(await manifests.list({ uid: object.uid })).toHaveLength(2);
+      await manifests.prune(Date.now() + 2 * DAY);
+      expect(await manifests.list({ uid: object.uid })).toEqual([stored]);
+    });
+
     test('a newer schema is refused and left as it is', async ({ database }) => {
       const id = await database.connect().incidents.add(incident('From the future'));
-      await database.sql("insert into schema_migrations values ('0003-later', '2999-01-01T00:00:00.000Z')");
+      await database.sql("insert into schema_migrations values ('0004-later', '2999-01-01T00:00:00.000Z')");
 
       const older = database.connect();
-      await expect(older.open()).rejects.toThrow(/schema version 3.*only up to version 2.*left untouched/);
-      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 3/);
+      await expect(older.open()).rejects.toThrow(/schema version 4.*only up to version 3.*left untouched/);
+      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 4/);
       expect(await database.sql('select id from incidents')).toEqual([{ id }]);
     });
   });

@@ -85,10 +85,27 @@ async function addAcquaintances({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+async function addManifests({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('manifests')
+    .addColumn('batch', 'text', required)
+    .addColumn('object_uid', 'text', required)
+    .addColumn('cluster_name', 'text', required)
+    .addColumn('cluster_uid', 'text')
+    .addColumn('saved_at', 'bigint', required)
+    .addColumn('expires_at', 'bigint', required)
+    .addColumn('saved', 'text', required)
+    .addPrimaryKeyConstraint('manifests_key', ['batch', 'object_uid'])
+    .execute();
+  await schema.createIndex('manifests_by_object').on('manifests').column('object_uid').execute();
+  await schema.createIndex('manifests_by_expiry').on('manifests').column('expires_at').execute();
+}
+
 /** A name begins with the schema version that it leads to. Never change one that has been released. */
 const MIGRATIONS: Record<string, Migration> = {
   '0001-first-schema': { up: createFirstSchema },
   '0002-acquaintances': { up: addAcquaintances },
+  '0003-manifests': { up: addManifests },
 };
 
 export class NewerSchema extends Problem {

@@ -5,6 +5,7 @@ import { AuditStore } from './audit-store';
 import { Database } from './database';
 import { HistoryStore } from './history-store';
 import { IncidentStore } from './incident-store';
+import { ManifestStore } from './manifest-store';
 import { NewerSchema } from './migrations';
 import { postgresBackend } from './postgres';
 import { sqliteBackend } from './sqlite';
@@ -21,6 +22,7 @@ export class Storage {
   readonly place: string;
   readonly incidents: IncidentStore;
   readonly audit: AuditStore;
+  readonly manifests: ManifestStore;
   private readonly database: Database;
 
   /** `onTrouble` hears when writes begin to fail, and with nothing when they work again. */
@@ -32,6 +34,7 @@ export class Storage {
     this.database = new Database(backend, onTrouble);
     this.incidents = new IncidentStore(this.database);
     this.audit = new AuditStore(this.database);
+    this.manifests = new ManifestStore(this.database);
   }
 
   /** Why the last write failed, until one succeeds. */

@@ -41,6 +41,16 @@ export interface Tables {
     change: string;
   };
   acquaintances: { cluster_key: string; subject: string; at: number; acquaintance: string };
+  manifests: {
+    batch: string;
+    object_uid: string;
+    cluster_name: string;
+    cluster_uid: string | null;
+    saved_at: number;
+    /** Set by whoever saves it, so that a command with a shorter `--history` prunes nothing of a server's. */
+    expires_at: number;
+    saved: string;
+  };
   own_writes: { cluster_key: string; sequence: number; at: number; writes: string };
   /** Its row lock makes own writes commit in the order of their sequence, so a reader misses none. */
   own_write_sequences: { cluster_key: string; sequence: number };
