@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   'lib/forecast': ['model', 'graph', 'rules', 'controllers', 'diagnosis'],
   'lib/views': ['model', 'graph', 'diagnosis'],
   'lib/actions': ['model', 'kube', 'graph', 'rules', 'diagnosis', 'forecast'],
+  'lib/runbooks': ['model', 'graph', 'rules', 'controllers', 'diagnosis', 'forecast', 'actions'],
   'lib/storage': ['model'],
   'lib/incidents': ['model', 'graph', 'diagnosis', 'views', 'storage'],
   'lib/access': ['model', 'kube'],

@@ -3,7 +3,6 @@
 import { type ReactNode, useEffect, useId, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
-import { Input } from '@/components/ui/input';
 import { qualifiedName } from '@/components/ui/object-link';
 import { SentenceText } from '@/components/ui/sentence-text';
 import type { Action } from '@/lib/model/actions/action';
@@ -12,6 +11,7 @@ import { counted } from '@/lib/model/text/sentence';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { closeDialog } from './open-dialog';
 import { buttonLabel, ACTION_LABELS } from '@/components/ui/action-labels';
+import { PhraseField } from './phrase-field';
 import { CopyKubectl, PlanView } from './plan-view';
 import { BulkProgress, RunProblem } from './run-view';
 import { shownPlan, useHeldPlan } from './use-plan';
@@ -121,17 +121,12 @@ export function ActionDialog({ type, action, title, children }: ActionDialogProp
           <RunProblem run={run} />
           {action && <PlanView query={query} plain />}
           {plan?.allowed && plan.phrase !== undefined && (
-            <label className="block space-y-1.5">
-              <span className="block">
-                Type <code className="font-semibold">{plan.phrase}</code> to confirm
-              </span>
-              <Input
-                autoFocus
-                className="w-full font-mono"
-                value={phrase}
-                onChange={(event) => setPhrase(event.target.value)}
-              />
-            </label>
+            <PhraseField
+              autoFocus
+              phrase={plan.phrase}
+              value={phrase}
+              onChange={(event) => setPhrase(event.target.value)}
+            />
           )}
         </form>
       )}

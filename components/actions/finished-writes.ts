@@ -12,7 +12,7 @@ async function entriesOf(batch: string, cursor?: string): Promise<AuditEntry[]> 
 }
 
 /** The writes of an action whose answer was closed, from the audit log, once those that were under way have ended. */
-export async function finishedWrites(batch: string): Promise<Result[]> {
+export async function finishedWrites(batch: string): Promise<(Result & { step: number })[]> {
   let entries: AuditEntry[] = [];
   for (let poll = 0, count = -1; poll < POLLS; poll += 1) {
     entries = await entriesOf(batch);
@@ -20,7 +20,8 @@ export async function finishedWrites(batch: string): Promise<Result[]> {
     count = entries.length;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
-  return entries.map(({ object, outcome = 'unknown', message = 'It is still under way.' }) => ({
+  return entries.map(({ object, runbook, outcome = 'unknown', message = 'It is still under way.' }) => ({
+    step: (runbook?.step ?? 1) - 1,
     uid: object.uid,
     object,
     outcome,

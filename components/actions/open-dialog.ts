@@ -3,13 +3,18 @@
 import { useSyncExternalStore } from 'react';
 import type { Action } from '@/lib/model/actions/action';
 import type { Detail } from '@/lib/model/diagnosis/detail';
+import type { Goal, Runbook } from '@/lib/model/actions/runbook';
 import type { Result } from '@/lib/model/actions/plan';
 
 /**
  * What `ActionHost` shows. It is kept apart from the buttons that open it, because a button leaves the screen with
  * its object, and progress and results must outlast that.
  */
-type Opened = { type: 'confirm'; action: Action } | { type: 'adopt'; detail: Detail };
+type Opened =
+  | { type: 'confirm'; action: Action }
+  | { type: 'adopt'; detail: Detail }
+  | { type: 'uninstall'; uid: string }
+  | { type: 'run'; goal: Goal; runbook: Runbook };
 
 export type Undoable = Result & { undo: Action };
 

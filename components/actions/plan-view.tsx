@@ -8,7 +8,7 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { Spinner } from '@/components/ui/spinner';
 import type { Plan } from '@/lib/model/actions/plan';
 import { counted, type Sentence } from '@/lib/model/text/sentence';
-import { forecastLines } from './forecast-words';
+import { forecastLines } from '@/lib/model/actions/forecast-words';
 
 function Marked({
   icon,
@@ -42,37 +42,66 @@ function dryRunWords({ dryRun, targetCount, rehearsal, allowed }: Plan): string 
     : 'The API server’s dry run passed';
 }
 
-/** Plain inside a dialog, where following a link would leave it. */
-function PlanBody({ plan, plain }: { plan: Plan; plain?: boolean }): ReactNode {
-  const { refusal, warnings, consequences } = plan.explanation;
-  const isRefused = refusal !== undefined && plan.refusedBy !== 'read-only';
+interface ReviewProps {
+  plan: Pick<Plan, 'explanation' | 'forecast'>;
+  /** Inside a dialog, where following a link would leave it. */
+  plain?: boolean;
+}
+
+function marked(sentences: Sentence[], icon: ReactNode, plain?: boolean, className?: string): ReactNode {
+  return sentences.map((sentence, index) => (
+    <Marked key={index} icon={icon} className={className}>
+      <SentenceText sentence={sentence} plain={plain} />
+    </Marked>
+  ));
+}
+
+export function Warnings({ plan: { explanation }, plain }: ReviewProps): ReactNode {
+  return (
+    explanation.warnings.length > 0 && (
+      <Notice tone="warn">
+        <ul className="space-y-1">{marked(explanation.warnings, <TriangleAlert />, plain)}</ul>
+      </Notice>
+    )
+  );
+}
+
+export function ForecastList({
+  plan: { forecast, explanation },
+  plain,
+  children,
+}: ReviewProps & { children?: ReactNode }): ReactNode {
+  return (
+    <ul aria-label="Forecast" className="space-y-1">
+      {marked([...forecastLines(forecast), ...explanation.consequences], BULLET, plain)}
+      {marked(forecast.unseen, <EyeOff />, plain, 'text-muted')}
+      {children}
+    </ul>
+  );
+}
+
+function PlanBody({ plan, plain }: ReviewProps & { plan: Plan }): ReactNode {
+  const { explanation } = plan;
+  const refusal = plan.refusedBy === 'read-only' ? undefined : explanation.refusal;
   const dryRun = dryRunWords(plan);
-  const marked = (sentences: Sentence[], icon: ReactNode, className?: string): ReactNode =>
-    sentences.map((sentence) => (
-      <Marked key={sentence.summary} icon={icon} className={className}>
-        <SentenceText sentence={sentence} plain={plain} />
-      </Marked>
-    ));
   return (
     <>
-      {isRefused && (
+      {refusal ? (
         <Notice tone="bad">
           <b className="font-semibold">Refused.</b> <SentenceText sentence={refusal} plain={plain} />
         </Notice>
-      )}
-      {!isRefused && warnings.length > 0 && (
-        <Notice tone="warn">
-          <ul className="space-y-1">{marked(warnings, <TriangleAlert />)}</ul>
-        </Notice>
+      ) : (
+        <Warnings plan={plan} plain={plain} />
       )}
       {plan.kubectl && (
         <>
-          {isRefused && <p className="text-muted">If it were done anyway:</p>}
-          <ul aria-label="Forecast" className="space-y-1">
-            {marked([...forecastLines(plan.forecast), ...(isRefused ? [] : consequences)], BULLET)}
-            {marked(plan.forecast.unseen, <EyeOff />, 'text-muted')}
+          {refusal && <p className="text-muted">If it were done anyway:</p>}
+          <ForecastList
+            plan={refusal ? { ...plan, explanation: { ...explanation, consequences: [] } } : plan}
+            plain={plain}
+          >
             {dryRun && <Marked icon={<Check className="text-good" />}>{dryRun}</Marked>}
-          </ul>
+          </ForecastList>
         </>
       )}
       {plan.refusedBy === 'read-only' && <p className="text-muted">{plan.refusal}</p>}

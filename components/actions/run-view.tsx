@@ -14,7 +14,7 @@ const PAGE = 100;
 /** In the order in which they are listed: trouble first. */
 const ORDER: readonly Outcome[] = ['refused', 'unknown', 'no-effect', 'changed', 'done'];
 
-function ResultList({ results }: { results: readonly Result[] }): ReactNode {
+export function ResultList({ results }: { results: readonly Result[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const rows = ORDER.flatMap((outcome) => results.filter((result) => result.outcome === outcome));
   return (

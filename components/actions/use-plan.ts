@@ -6,6 +6,7 @@ import { useWorkspace } from '@/components/data/workspace-context';
 import type { Action } from '@/lib/model/actions/action';
 import { planEndpoint } from '@/lib/model/api/actions';
 import type { Plan } from '@/lib/model/actions/plan';
+import { useOpenDialog } from './open-dialog';
 
 /** What lifts a refusal, such as a watch that recovers or a right that is granted, need not touch the object. */
 const REFUSAL_POLL_MS = 15_000;
@@ -22,6 +23,8 @@ export function useLivePlan(action: Action): UseQueryResult<Plan> {
     planEndpoint,
     { params, body: { action } },
     {
+      // A run changes the cluster all the time, and needs the server for itself.
+      enabled: useOpenDialog()?.type !== 'run',
       refreshOn: ['focus'],
       refetchInterval: ({ state }) =>
         state.data?.refusedBy === 'check' || state.data?.refusedBy === 'dry-run' ? REFUSAL_POLL_MS : false,

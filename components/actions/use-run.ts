@@ -2,7 +2,7 @@
 
 import { useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import { hasStatus, NO_ANSWER, parseAnswer, request } from '@/components/data/api';
+import { hasStatus, linesOf, NO_ANSWER, request } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { toast } from '@/components/ui/toast';
 import { actionEndpoint, BATCH_HEADER, rehearsalEndpoint, RESULT_LINES } from '@/lib/model/api/actions';
@@ -19,16 +19,6 @@ export interface Run {
   state: 'idle' | 'running' | 'cancelling' | 'finished' | 'cancelled' | 'rejected' | 'broken';
   results: readonly Result[];
   error?: string;
-}
-
-async function* batchesOf(response: Response): AsyncGenerator<Result[]> {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = '';
-  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
-    const lines = (unfinished + chunk.value).split('\n');
-    unfinished = lines.pop() ?? '';
-    yield lines.filter(Boolean).map((line) => parseAnswer(line) as Result);
-  }
 }
 
 /** One write that worked needs no more than a line, which outlasts the button if that goes with its object. */
@@ -73,7 +63,7 @@ export function useRun(
     try {
       const response = await request(actionEndpoint, { params, body, signal, accept: RESULT_LINES });
       auditBatch = response.headers.get(BATCH_HEADER);
-      for await (const batch of batchesOf(response))
+      for await (const batch of linesOf<Result>(response))
         setRun({ state: 'running', results: (results = [...results, ...batch]) });
       setRun(
         results.length < total ? { state: 'broken', results, error: LOST } : { state: 'finished', results },

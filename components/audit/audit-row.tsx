@@ -8,6 +8,7 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { formatMoment } from '@/components/ui/time';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import type { AuditEntry, Ownership } from '@/lib/model/actions/audit';
+import { ManifestLinks, SavedManifest } from './manifests';
 import { OutcomeBadge, OUTCOMES } from './outcome-badge';
 import { useUrlFilter } from '@/components/data/use-url-filter';
 
@@ -42,11 +43,11 @@ function OwnershipList({ ownership }: { ownership: Ownership | null | undefined 
   );
 }
 
-function Narrow({ entry: { object, batch, user, cluster } }: { entry: AuditEntry }): ReactNode {
+function Narrow({ entry: { object, batch, user, cluster, runbook } }: { entry: AuditEntry }): ReactNode {
   const [, change] = useUrlFilter();
   const choices = {
     object: { uid: object.uid },
-    action: { batch },
+    [runbook ? 'run' : 'action']: { batch },
     user: { user },
     ...(object.namespace && { namespace: { namespace: object.namespace } }),
     cluster: { cluster: cluster.name },
@@ -64,7 +65,8 @@ function Narrow({ entry: { object, batch, user, cluster } }: { entry: AuditEntry
 }
 
 export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
-  const { description, object, cluster, user, startedAt, outcome, message, judgement } = entry;
+  const { description, object, cluster, user, startedAt, outcome, message, judgement, runbook, batch } =
+    entry;
   return (
     <li>
       <details className="group">
@@ -75,6 +77,7 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
             <span className="block text-sm wrap-anywhere text-muted">
               <time dateTime={startedAt}>{formatMoment(startedAt)}</time> · {user} · {cluster.name}
               {object.namespace && ` · ${object.namespace}`}
+              {runbook && ` · step ${runbook.step} of ${runbook.stepCount}: ${runbook.title.summary}`}
             </span>
           </span>
           <OutcomeBadge outcome={outcome} />
@@ -105,6 +108,12 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
                   ))}
                 </ul>
               </Section>
+            </div>
+          )}
+          {(entry.hasManifest ?? runbook) && (
+            <div className="space-y-1.5 sm:col-span-2">
+              {entry.hasManifest && <SavedManifest batch={batch} uid={object.uid} />}
+              <ManifestLinks batch={batch} />
             </div>
           )}
           <Narrow entry={entry} />

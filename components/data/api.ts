@@ -101,3 +101,14 @@ export function useEndpoint<E extends Endpoint>(
     ...options,
   });
 }
+
+/** The lines of a streamed answer, as many at a time as have come. */
+export async function* linesOf<Line>(response: Response): AsyncGenerator<Line[]> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
+    const lines = (unfinished + chunk.value).split('\n');
+    unfinished = lines.pop() ?? '';
+    yield lines.filter(Boolean).map((line) => parseAnswer(line) as Line);
+  }
+}

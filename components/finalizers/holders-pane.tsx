@@ -5,7 +5,7 @@ import { ObjectRow } from '@/components/browse/object-row';
 import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { EvidenceList } from '@/components/inspector/evidence-list';
+import { EvidenceList } from '@/components/ui/evidence-list';
 import { Code } from '@/components/ui/code';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Pending } from '@/components/ui/pending';

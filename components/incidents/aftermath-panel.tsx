@@ -18,6 +18,8 @@ import {
   type Scene,
   WITHHELD_ACTIONS,
 } from '@/lib/model/history/incident';
+import { runsAmong, tallyOf } from '@/lib/model/actions/runs';
+import { counted } from '@/lib/model/text/sentence';
 
 const SHOWN_AT_FIRST = 4;
 const TONES: Partial<Record<Aftermath['state'], Tone>> = {
@@ -85,6 +87,22 @@ export function AftermathPanel({
           />
         )}
       </Section>
+      {runsAmong(actions).map(({ batch, title, stepCount, steps }) => (
+        <Section key={batch} title="Runbook that was run">
+          <p>
+            <SentenceText sentence={title} />{' '}
+            <span className="text-muted">({counted(stepCount, 'step')})</span>
+          </p>
+          <ol className="list-decimal space-y-1 pl-5">
+            {steps.map((step) => (
+              <li key={step.step} value={step.step}>
+                <SentenceText sentence={step.title} />{' '}
+                <span className="text-sm text-muted">{tallyOf(step)}</span>
+              </li>
+            ))}
+          </ol>
+        </Section>
+      ))}
       <Section title="Actions since">
         {actions.length === 0 ? (
           !withheldActions && <p className="text-body">None through Ownerscope.</p>

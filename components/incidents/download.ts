@@ -1,8 +1,6 @@
 import { request } from '@/components/data/api';
 import { incidentFileEndpoint, incidentMarkdownEndpoint } from '@/lib/model/api/incidents';
-
-/** A browser may still be reading the blob when the click returns. */
-const KEEP_BLOB_MS = 60_000;
+import { saveFile } from '@/components/ui/download';
 
 interface Named {
   id: string;
@@ -11,11 +9,7 @@ interface Named {
 
 export function saveAs(blob: Blob, { id, title = '' }: Named, extension: string): void {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const link = document.createElement('a');
-  link.download = `${['incident', ...words].join('-').slice(0, 60)}-${id.slice(0, 6)}.${extension}`;
-  link.href = URL.createObjectURL(blob);
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_BLOB_MS);
+  saveFile(blob, `${['incident', ...words].join('-').slice(0, 60)}-${id.slice(0, 6)}.${extension}`);
 }
 
 export async function download(incident: Named, extension: 'json' | 'md'): Promise<void> {

@@ -10,7 +10,7 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { counted } from '@/lib/model/text/sentence';
-import { EvidenceList } from './evidence-list';
+import { EvidenceList } from '@/components/ui/evidence-list';
 
 /** One of each trouble: a list of causes holds several for a finalizer that is on several objects. */
 export function distinctCauses(causes: readonly Cause[]): Cause[] {

@@ -8,7 +8,7 @@ import { Section } from '@/components/ui/section';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import type { Detail } from '@/lib/model/diagnosis/detail';
-import { EvidenceList } from './evidence-list';
+import { EvidenceList } from '@/components/ui/evidence-list';
 
 export function FinalizersSection({ detail: { object, finalizers } }: { detail: Detail }): ReactNode {
   const { mode } = useWorkspace();

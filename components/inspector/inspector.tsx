@@ -1,5 +1,8 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
+import { UninstallButton } from '@/components/runbooks/uninstall-dialog';
+import { UnstickSection } from '@/components/runbooks/unstick-section';
 import { Age } from '@/components/ui/age';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
@@ -58,6 +61,7 @@ function Identity({ detail: { object, createdAt, labels } }: { detail: Detail })
 /** The answer in plain words first, then what it rests on. `finding` is the one that is open in the list. */
 export function Inspector({ detail, finding }: { detail: Detail; finding: Finding | undefined }): ReactNode {
   const { object, deletion, notes } = detail;
+  const isActive = useWorkspace().mode !== 'frozen';
   const causeObject = deletion?.causes[0]?.object;
   const isInFinding = finding && detail.findings.some(({ id }) => id === finding.id);
   return (
@@ -82,7 +86,11 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
             <SentenceText sentence={deletion.story} />
           </p>
         )}
+        {isActive && !deletion && <UninstallButton detail={detail} />}
       </header>
+      {isActive && deletion?.state === 'stuck' && (
+        <UnstickSection key={object.uid} uid={object.uid} deletion={deletion} />
+      )}
       {deletion && <DeletionSections deletion={deletion} />}
       {!deletion && finding?.type === 'stuck-deletion' && (
         <Notice tone="warn">

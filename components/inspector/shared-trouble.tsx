@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { ClearFinalizerButton } from '@/components/actions/buttons';
 import { useEndpoint } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
-import { ObjectLink } from '@/components/ui/object-link';
-import { Rows } from '@/components/ui/rows';
+import { ObjectRows } from '@/components/ui/object-rows';
 import { Section } from '@/components/ui/section';
 import { holdersEndpoint } from '@/lib/model/api/views';
 import type { Detail } from '@/lib/model/diagnosis/detail';
@@ -40,14 +39,7 @@ export function SharedTrouble({ finding, detail }: { finding: Finding; detail: D
       title={`${counted(finding.objectCount, 'object')} affected`}
       action={canClear && <ClearAll finding={finding} cause={cause} />}
     >
-      <Rows total={finding.objectCount}>
-        {finding.objects.map((object) => (
-          <li key={object.uid} className="flex items-baseline justify-between gap-3">
-            <ObjectLink object={object} />
-            <span className="max-w-[40%] shrink-0 truncate text-sm text-muted">{object.namespace}</span>
-          </li>
-        ))}
-      </Rows>
+      <ObjectRows objects={finding.objects} total={finding.objectCount} />
     </Section>
   );
 }

@@ -8,6 +8,7 @@ import { FinalizersPage } from '@/components/finalizers/finalizers-page';
 import { HoldersPane } from '@/components/finalizers/holders-pane';
 import { currentOf } from '@/components/findings/groups';
 import { useFindings } from '@/components/findings/use-findings';
+import { RunbookHost } from '@/components/runbooks/runbook-host';
 import { Pending } from '@/components/ui/pending';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Connection } from '@/lib/model/source/connection';
@@ -108,6 +109,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         )}
       </div>
       <ActionHost />
+      <RunbookHost />
     </WorkspaceContext>
   );
 }

@@ -42,8 +42,8 @@ export class Operator {
   readonly entries: (AuditIntent & Partial<AuditResult>)[] = [];
   /** Runs after the last check and before the write: the worst moment for somebody else's. */
   beforeWrite: () => Promise<unknown> = async () => {};
-  private readonly actions: Actions;
-  private readonly viewer;
+  readonly actions: Actions;
+  readonly viewer;
 
   constructor(
     readonly engine: Engine,

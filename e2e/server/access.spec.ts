@@ -105,9 +105,13 @@ function samples(): Samples {
       { type: 'restore', uids },
     ];
   });
+  const goals = ['unstick', 'uninstall'].flatMap((type) =>
+    all.map((object) => ({ type, uid: uidOf(object) })),
+  );
   return {
     values: {
       name: ['local'],
+      batch: ['none'],
       uid: all.map(uidOf),
       id: Object.values(incidents),
       q: ['class', 'child', 'db', ...all.map(uidOf)],
@@ -119,6 +123,8 @@ function samples(): Samples {
     bodies: {
       plans: actions.map((action) => ({ action })),
       actions: actions.map((action) => ({ action, digest: 'stale' })),
+      runbooks: goals.map((goal) => ({ goal })),
+      run: goals.map((goal) => ({ goal, digest: 'stale' })),
       incidents: all.map((object) => ({ cluster: 'local', uid: uidOf(object) })),
       dump: [{ whole: true }],
       '{id}': [{ notes: 'Edited' }],
@@ -144,7 +150,17 @@ test('a user bound to one namespace finds no name from another in any route or s
   const found = (await walkEveryRoute(admin, samples(), ['DELETE'])).filter(({ text }) =>
     text.includes(MARK),
   );
-  for (const part of ['/findings', '/graph', '/search', '/objects/', '/plans', '/markdown', '/audit']) {
+  for (const part of [
+    '/findings',
+    '/graph',
+    '/search',
+    '/objects/',
+    '/plans',
+    '/runbooks',
+    '/manifest',
+    '/markdown',
+    '/audit',
+  ]) {
     expect(found.map(({ request }) => request)).toContainEqual(expect.stringContaining(part));
   }
 });

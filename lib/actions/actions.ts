@@ -5,7 +5,8 @@ import type { Overlay } from '@/lib/graph/overlay';
 import type { GraphStore } from '@/lib/graph/store';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import type { Action } from '@/lib/model/actions/action';
-import type { AuditLog, Outcome } from '@/lib/model/actions/audit';
+import type { AuditLog, Outcome, PlaceInRunbook } from '@/lib/model/actions/audit';
+import type { ManifestKeeper } from '@/lib/model/actions/manifest';
 import type { ActionRequest, Plan, Result } from '@/lib/model/actions/plan';
 import { Problem } from '@/lib/model/errors/problem';
 import { refOf } from '@/lib/model/objects/ref';
@@ -14,23 +15,23 @@ import type { Viewer } from '@/lib/model/access/viewer';
 import { ApiServer } from '@/lib/kube/write/api-server';
 import type { Assessed } from './assess';
 import type { CheckContext } from './assessment';
-import { composePlan, type Inquiry, READ_ONLY } from './compose-plan';
-import { inquire } from './inquire';
+import { composePlan, type Inquiry, READ_ONLY, type Setting } from './compose-plan';
+import { inquire, type Means } from './inquire';
 import { type Live, performAll, type WriteReport, type OnResult } from './perform';
 import { Rehearsal } from './rehearsal';
 import { resultLines, type Run } from './result-lines';
 
 /** Past this, a plan says what it could not see rather than wait for it. */
 const SETTLE_MS = 5_000;
-const REHEARSED: WriteReport = {
+export const REHEARSED: WriteReport = {
   outcome: 'done',
   words: say`Rehearsed on the dump. No cluster was changed.`,
 };
 
 interface ActionsOptions {
   engine: { store: GraphStore; rehearsed: Overlay; diagnosis: Diagnosis; settled(): Promise<void> };
-  /** Absent for a dump, on which actions are only rehearsed. */
-  live?: { client: KubeClient; audit: AuditLog };
+  /** Absent for a dump, on which actions are only rehearsed. Without `audit`, nothing is written. */
+  live?: { client: KubeClient; audit?: AuditLog; manifests?: ManifestKeeper };
   readOnly: boolean;
   /** The kubeconfig context for the kubectl lines to name. */
   context?: string;
@@ -43,36 +44,43 @@ function undoOf(action: Action, { uid, edit }: Assessed): Action | undefined {
   return isPlain ? { type: 'release', uids: [uid], ownerUid: action.ownerUid } : undefined;
 }
 
-/** Throws unless the request confirms this very plan. */
-function holdTo(plan: Plan, { dryRuns }: Inquiry, { digest, phrase }: ActionRequest): void {
+/** Throws unless the request confirms this very plan or runbook. */
+export function holdTo(
+  plan: Pick<Plan, 'digest' | 'refusal' | 'phrase'>,
+  { digest, phrase }: Omit<ActionRequest, 'action'>,
+  isForbidden: boolean,
+): void {
   if (digest !== plan.digest) {
     throw new Problem(
       409,
       `The plan has changed, so nothing was written. ${plan.refusal ?? 'Review the new one.'}`,
     );
   }
-  if (plan.refusal !== undefined) {
-    const isForbidden = [...dryRuns.values()].some(({ forbidden }) => forbidden);
-    throw new Problem(isForbidden ? 403 : 422, plan.refusal);
-  }
+  if (plan.refusal !== undefined) throw new Problem(isForbidden ? 403 : 422, plan.refusal);
   if (plan.phrase !== undefined && phrase !== plan.phrase) {
     throw new Problem(422, `This action needs the phrase "${plan.phrase}" to confirm it.`);
   }
 }
 
+export interface Prepared {
+  plan: Plan;
+  inquiry: Inquiry;
+}
+
 /** Plans and performs the actions on one cluster. Nothing is kept between a plan and its action but the digest. */
 export class Actions {
-  private readonly rehearsal: Rehearsal;
+  readonly rehearsal: Rehearsal;
+  readonly setting: Setting;
+  private readonly api?: ApiServer;
   private readonly live?: Live;
 
   constructor(private readonly options: ActionsOptions) {
-    const { engine, live } = options;
+    const { engine, live, readOnly, context } = options;
+    this.setting = { readOnly: readOnly || (live !== undefined && !live.audit), rehearsal: !live, context };
     this.rehearsal = new Rehearsal(engine.rehearsed);
-    this.live = live && {
-      api: new ApiServer(live.client, engine.diagnosis.graph),
-      audit: live.audit,
-      history: engine.store.history,
-    };
+    this.api = live && new ApiServer(live.client, engine.diagnosis.graph);
+    this.live = this.api &&
+      live?.audit && { ...live, audit: live.audit, api: this.api, history: engine.store.history };
   }
 
   async plan(action: Action, viewer: Viewer): Promise<Plan> {
@@ -95,7 +103,7 @@ export class Actions {
 
   /** Whom the audit log names for a write without sign-in. A dump has nobody. */
   async ownUser(): Promise<string | undefined> {
-    return this.live?.api.whoAmI();
+    return this.api?.whoAmI();
   }
 
   rehearsed(): Sentence[] {
@@ -106,8 +114,8 @@ export class Actions {
     this.rehearsal.reset();
   }
 
-  private async prepare(action: Action, viewer: Viewer): Promise<{ plan: Plan; inquiry: Inquiry }> {
-    const { engine, readOnly, context } = this.options;
+  meansFor(viewer: Viewer): Means {
+    const { engine, readOnly } = this.options;
     const { diagnosis } = engine;
     const checks: CheckContext = {
       diagnosis,
@@ -119,29 +127,45 @@ export class Actions {
         const object = diagnosis.graph.deleted(uid);
         return object && viewer.sees(object) ? object : undefined;
       },
-      isCurrent: ({ groupKind, namespace }) => !this.live || diagnosis.graph.isLive(groupKind, namespace),
+      isCurrent: ({ groupKind, namespace }) => !this.api || diagnosis.graph.isLive(groupKind, namespace),
     };
     const settled = (): Promise<void> =>
       Promise.race([engine.settled(), sleep(SETTLE_MS, undefined, { ref: false })]);
-    const means = { checks, settled, api: this.live?.api, readOnly };
-    const inquiry = await inquire(means, action, viewer);
     return {
-      inquiry,
-      plan: await composePlan(inquiry, { readOnly, rehearsal: !this.live, context }, viewer),
+      diagnosis,
+      checks,
+      settled,
+      api: this.api,
+      readOnly,
+      keepsManifests: Boolean(this.live?.manifests),
     };
+  }
+
+  async prepare(action: Action, viewer: Viewer): Promise<Prepared> {
+    const inquiry = await inquire(this.meansFor(viewer), action, viewer);
+    return { inquiry, plan: await composePlan(inquiry, this.setting, viewer) };
   }
 
   /** Plans again, and holds the request to that plan. */
   private async confirm(request: ActionRequest, viewer: Viewer, batch: string): Promise<Run> {
-    if (this.options.readOnly) throw new Problem(403, READ_ONLY.summary);
-    const { plan, inquiry } = await this.prepare(request.action, viewer);
-    holdTo(plan, inquiry, request);
+    if (this.setting.readOnly) throw new Problem(403, READ_ONLY.summary);
+    const prepared = await this.prepare(request.action, viewer);
+    holdTo(
+      prepared.plan,
+      request,
+      prepared.inquiry.dryRuns.values().some(({ forbidden }) => forbidden),
+    );
+    return this.runOf(prepared, viewer, batch);
+  }
+
+  /** For a plan that has been confirmed, by itself or as a step of a runbook. */
+  runOf({ plan, inquiry }: Prepared, viewer: Viewer, batch: string, runbook?: PlaceInRunbook): Run {
     return async (onResult, signal) => {
       const tell: OnResult = async (planned, { outcome, words }) => {
         const { uid, target } = planned;
-        if (this.live) this.options.onOutcome?.(request.action.type, outcome);
+        if (this.live) this.options.onOutcome?.(inquiry.action.type, outcome);
         const { summary: message } = await viewer.redact(sentenceSchema, words);
-        const undo = outcome === 'done' ? undoOf(request.action, planned) : undefined;
+        const undo = outcome === 'done' ? undoOf(inquiry.action, planned) : undefined;
         onResult({ uid, outcome, message, object: target && refOf(target), undo });
       };
       for (const planned of inquiry.assessed) {
@@ -152,7 +176,7 @@ export class Actions {
       if (this.live) {
         const { confirmation } = plan;
         await performAll(
-          { ...this.live, inquiry, confirmation, identity: viewer.identity, batch },
+          { ...this.live, inquiry, confirmation, identity: viewer.identity, batch, runbook },
           accepted,
           tell,
           signal,

@@ -9,11 +9,12 @@ import { counted, formatCount, say, type Sentence } from '@/lib/model/text/sente
 import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Assessed } from './assess';
-import { confirmationOf, type Notes, type CheckContext, strictest } from './assessment';
+import { confirmationOf, type CheckContext, gather, strictest } from './assessment';
 import { livingAmong } from './check-finalizer';
-import { hazardsOf } from './hazards';
+import { harmsOf, hazardsOf } from './hazards';
 import { kubectlFor } from './kubectl';
 import type { DryRunResult } from './dry-run';
+import type { Saving } from './saving';
 import { phraseFor, titleOf } from './wording';
 
 const LISTED_TARGETS = 100;
@@ -30,44 +31,34 @@ export interface Inquiry {
   writes: Write[];
   world: World;
   prediction: Prediction;
+  saving: Saving;
 }
 
-interface Setting {
+export interface Setting {
   readOnly: boolean;
   rehearsal: boolean;
   /** For the kubectl lines. */
   context?: string;
 }
 
-/** One sentence for each topic, however many objects it holds for. */
-function gather(remarks: readonly (Notes | undefined)[]): Sentence[] {
-  const told = remarks.flatMap((remark = {}) =>
-    Object.entries(remark).flatMap(([topic, sentence]) => (sentence ? [{ topic, sentence }] : [])),
+/** `covered` must hold no resource version or age, which change while the operator reads. */
+export function digestOver(covered: unknown, { lists, going }: Prediction): string {
+  const fates = [lists.gone, lists.stuck, lists.uncertain, going.afterwards].map((records) =>
+    records.map(({ uid }) => uid),
   );
-  return [...Map.groupBy(told, ({ topic }) => topic).values()].flatMap(([first, ...others]) => {
-    if (!first) return [];
-    const isSame = others.every(({ sentence }) => sentence.summary === first.sentence.summary);
-    const isOfAll = isSame && others.length + 1 >= remarks.filter(Boolean).length;
-    if (others.length === 0 || isOfAll) return [first.sentence];
-    return [
-      isSame
-        ? say`For ${counted(others.length + 1, 'object')}: ${first.sentence}`
-        : say`${first.sentence} Likewise for ${counted(others.length, 'more object')}.`,
-    ];
-  });
+  return createHash('sha256')
+    .update(JSON.stringify([covered, fates]))
+    .digest('hex');
 }
 
-/** Never of resource versions or ages, which change while the operator reads. */
 function digestOf({ action, assessed, writes, prediction }: Inquiry, confirmation: Confirmation): string {
-  const { gone, stuck, uncertain } = prediction.lists;
   const covered = [
     Object.entries({ ...action, uids: undefined }).sort(),
     assessed.map(({ uid, judgement }) => [uid, judgement?.verdict]).sort(),
     writes.map(({ target, edit }) => JSON.stringify([target.uid, edit])).sort(),
     confirmation,
-    [gone, stuck, uncertain, prediction.going.afterwards].map((records) => records.map(({ uid }) => uid)),
   ];
-  return createHash('sha256').update(JSON.stringify(covered)).digest('hex');
+  return digestOver(covered, prediction);
 }
 
 function refusalOf(
@@ -92,7 +83,7 @@ function withPrefixAdvice(why: Sentence, { dryRuns }: Inquiry, { missingPrefix }
 }
 
 export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Viewer): Promise<Plan> {
-  const { checks, action, assessed, dryRuns, writes, world, prediction } = inquiry;
+  const { checks, action, assessed, dryRuns, writes, world, prediction, saving } = inquiry;
   const { graph } = checks.diagnosis;
   const written = new Set(writes.map(({ target }) => target.uid));
   const skipped = assessed.filter(({ uid }) => !written.has(uid));
@@ -121,9 +112,11 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
           ]
         : []),
       ...(action.type === 'remove-finalizer' ? livingAmong(targets) : []),
+      ...saving.warnings,
     ],
     consequences: [
       ...gather(ofTargets.map(({ consequences = {} }) => consequences)),
+      ...saving.consequences,
       ...(untried > 0
         ? [
             say`Only a sample of ${formatCount(dryRuns.size)} had a dry run. This forecast takes it that the API server accepts the other ${formatCount(untried)}, and it may refuse any of them.`,
@@ -152,6 +145,7 @@ export async function composePlan(inquiry: Inquiry, setting: Setting, viewer: Vi
     dryRun: { passed: sent.length - rejected, rejected, untried: untried || undefined },
     targets: targets.slice(0, LISTED_TARGETS).map(refOf),
     targetCount: targets.length,
+    harms: harmsOf(world, prediction),
     explanation,
   };
 }

@@ -2,6 +2,7 @@ import type { Prediction } from '@/lib/forecast/forecast';
 import type { LeftBehind } from '@/lib/forecast/left-behind';
 import type { World } from '@/lib/forecast/world';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import type { Harm } from '@/lib/model/actions/plan';
 import type { Ref } from '@/lib/model/objects/ref';
 import { code, counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Assessment, Notes } from './assessment';
@@ -62,9 +63,11 @@ function controllerWarnings({ holders, served }: LeftBehind, sees: (object: Ref)
 export function hazardsOf(world: World, prediction: Prediction, sees: (object: Ref) => boolean): Assessment {
   const { lists, going, leftBehind } = prediction;
   const edited = new Set(
-    world.writes.filter(({ edit }) => edit.type === 'update').map(({ target }) => target.uid),
+    world.writes.flatMap(({ edit, target }) =>
+      edit.type === 'update' && !isTerminating(target) ? target.uid : [],
+    ),
   );
-  const isLost = (record: ObjectRecord): boolean => edited.has(record.uid) && !isTerminating(record);
+  const isLost = (record: ObjectRecord): boolean => edited.has(record.uid);
   const deleted = [...lists.gone, ...lists.stuck, ...lists.uncertain];
   const collected = deleted.filter((record) => isLost(record) && !world.warnings.has(record.uid));
   const isCertain = [...lists.gone, ...lists.stuck].some(isLost);
@@ -83,4 +86,15 @@ export function hazardsOf(world: World, prediction: Prediction, sees: (object: R
       ...controllerWarnings(leftBehind, sees),
     },
   };
+}
+
+/** What no controller that is alive will put right. A hang that only some orderings have counts. */
+export function harmsOf(world: World, prediction: Prediction): Harm[] {
+  const { counts, hangs, afterwards } = prediction.forecast;
+  const harms: Record<Harm, boolean> = {
+    hang: afterwards ? afterwards.stuckCount > 0 : counts.stuck > 0 || hangs.length > 0,
+    'data-loss': Object.values(dataWarnings(world, prediction, () => true)).some(Boolean),
+    'abandoned-finalizer': prediction.leftBehind.holders.length > 0,
+  };
+  return (Object.keys(harms) as Harm[]).filter((harm) => harms[harm]);
 }

@@ -1,35 +1,39 @@
 import type { Write } from '@/lib/model/actions/edit';
 import { predict } from '@/lib/forecast/forecast';
-import { World } from '@/lib/forecast/world';
+import { type Course, World } from '@/lib/forecast/world';
+import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { Action } from '@/lib/model/actions/action';
 import { factsOf } from '@/lib/model/objects/facts';
-import { POD } from '@/lib/model/objects/kinds';
+import { NODE, POD } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type Ref } from '@/lib/model/objects/ref';
 import { say } from '@/lib/model/text/sentence';
-import { inSlices } from '@/lib/async/steps';
+import { inSlices, type Steps } from '@/lib/async/steps';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { ApiServer } from '@/lib/kube/write/api-server';
 import { assess, type Assessed } from './assess';
 import type { CheckContext } from './assessment';
 import type { Inquiry } from './compose-plan';
+import { planSaving } from './saving';
 import { findOutdated } from './freshness';
 import { dryRunSample, sampleOf, type DryRunResult } from './dry-run';
 
 const WITNESSES = 30;
 const NODES_LISTED = 20;
-const ROUNDS = 3;
+const ATTEMPTS = 3;
 
-interface Means {
+export interface Means {
+  diagnosis: Diagnosis;
   checks: CheckContext;
   /** Resolves once what diagnosis has asked for has arrived. */
   settled(): Promise<void>;
   /** Absent on a dump. */
   api?: ApiServer;
   readOnly: boolean;
+  keepsManifests: boolean;
 }
 
-function writesOf(assessed: readonly Assessed[]): Write[] {
+export function writesOf(assessed: readonly Assessed[]): Write[] {
   return assessed.flatMap(({ target, edit }) => (target && edit ? [{ target, edit }] : []));
 }
 
@@ -59,28 +63,56 @@ async function podsOn({ api, checks }: Means, node: ObjectRecord): Promise<Objec
     : checks.diagnosis.graph.ofKind(POD).filter((pod) => factsOf(pod, 'pod')?.nodeName === node.name);
 }
 
-/** What a forecast needs to read shows only as it is made, so it is made again once that has arrived. */
-async function forecast(
+/** The Nodes that a course deletes, or that a deletion under way waits for. */
+function nodesIn({ diagnosis }: Means, { rounds, underWay = [] }: Course): ObjectRecord[] {
+  const awaited = underWay
+    .filter(({ groupKind }) => groupKind === POD)
+    .flatMap((pod) => diagnosis.waits(pod))
+    .flatMap((wait) => (wait.on === 'cause' ? (diagnosis.graph.object(wait.cause.object.uid) ?? []) : []));
+  const written = rounds.flatMap(({ writes }) =>
+    writes.flatMap(({ target, edit }) => (edit.type === 'delete' ? target : [])),
+  );
+  return [...new Set([...awaited, ...written])].filter(({ groupKind }) => groupKind === NODE);
+}
+
+/** What a forecast needs to read mostly shows only as it is played, so it is played again once that has arrived. */
+export async function playInformed<Outcome>(
   means: Means,
-  writes: readonly Write[],
+  course: Course,
+  play: (world: World) => Steps<Outcome>,
+): Promise<Outcome> {
+  const boundPods = new Map<string, ObjectRecord[]>();
+  const listPodsOn = (nodes: ObjectRecord[]): Promise<unknown> =>
+    Promise.all(
+      nodes
+        .sort(compareRefs)
+        .slice(0, NODES_LISTED - boundPods.size)
+        .map(async (node) => {
+          const pods = await podsOn(means, node);
+          if (pods) boundPods.set(node.uid, pods);
+        }),
+    );
+  await listPodsOn(nodesIn(means, course));
+  for (let attempt = 1; ; attempt += 1) {
+    const world = new World(means.diagnosis, course, boundPods);
+    const outcome = await inSlices(play(world));
+    const [nodes, lacked] = [[...world.unlistedNodes.values()], world.lackedFacts()];
+    if (attempt === ATTEMPTS || nodes.length + lacked.length === 0) return outcome;
+    const { size } = boundPods;
+    await Promise.all([means.settled(), listPodsOn(nodes)]);
+    const hasLearned = boundPods.size > size || lacked.some((want) => world.before.graph.facts(want));
+    if (!hasLearned) return outcome;
+  }
+}
+
+export function forecast(
+  means: Means,
+  course: Course,
   viewer: Viewer,
 ): Promise<Pick<Inquiry, 'world' | 'prediction'>> {
-  const boundPods = new Map<string, ObjectRecord[]>();
-  for (let round = 1; ; round += 1) {
-    const world = new World(means.checks.diagnosis, writes, boundPods);
-    const prediction = await inSlices(predict(world, (object) => viewer.sees(object)));
-    const nodes = [...world.unlistedNodes.values()].sort(compareRefs).slice(0, NODES_LISTED - boundPods.size);
-    const lacked = world.lackedFacts();
-    if (round === ROUNDS || nodes.length + lacked.length === 0) return { world, prediction };
-    const { size } = boundPods;
-    const list = async (node: ObjectRecord): Promise<void> => {
-      const pods = await podsOn(means, node);
-      if (pods) boundPods.set(node.uid, pods);
-    };
-    await Promise.all([means.settled(), ...nodes.map(list)]);
-    const hasLearned = boundPods.size > size || lacked.some((want) => world.before.graph.facts(want));
-    if (!hasLearned) return { world, prediction };
-  }
+  return playInformed(means, course, function* (world) {
+    return { world, prediction: yield* predict(world, (object) => viewer.sees(object)) };
+  });
 }
 
 /** Checks an action against the graph and the API server, and forecasts it. Nothing is written. */
@@ -111,5 +143,7 @@ export async function inquire(means: Means, action: Action, viewer: Viewer): Pro
 
   const passed = accepted(assessed);
   const writes = writesOf(passed.length > 0 ? passed : assessed);
-  return { checks, action, assessed, dryRuns, writes, ...(await forecast(means, writes, viewer)) };
+  const { world, prediction } = await forecast(means, { rounds: [{ writes }] }, viewer);
+  const saving = await planSaving(means.keepsManifests ? checker : undefined, writes, prediction, viewer);
+  return { checks, action, assessed, dryRuns, writes, world, prediction, saving };
 }

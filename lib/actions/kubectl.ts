@@ -2,7 +2,7 @@ import { inertJson, INVISIBLE } from '@/lib/model/text/invisible';
 import type { Write } from '@/lib/model/actions/edit';
 import { objectPath } from '@/lib/kube/connect/paths';
 import type { KindInfo } from '@/lib/model/objects/kinds';
-import { groupOf } from '@/lib/model/objects/ref';
+import { groupOf, type Ref } from '@/lib/model/objects/ref';
 import { guardedDeletion, guardedPatch, needsFinalize } from '@/lib/kube/write/preconditions';
 
 /** Inside single quotes nothing is special but the quote itself. */
@@ -15,7 +15,7 @@ function inOctal(character: string): string {
 }
 
 /** For a POSIX shell. A control character would act on the terminal that it is pasted into, so `printf` makes it. */
-function quoted(word: string): string {
+export function quoted(word: string): string {
   // `$(…)` drops the line breaks at its end.
   const [, start = '', breaks = ''] = /^(.*?)(\n*)$/s.exec(word) ?? [];
   if (start.search(INVISIBLE) < 0) return literal(word);
@@ -34,8 +34,19 @@ function resourceOf({ plural, apiVersion }: KindInfo): string {
   return group ? `${plural}.${apiVersion.slice(group.length + 1)}.${group}` : plural;
 }
 
+export function kubectlIn(context: string | undefined): string {
+  return context === undefined ? 'kubectl' : `kubectl --context=${quoted(context)}`;
+}
+
+/** The arguments that name objects of one kind and namespace. */
+export function namesOf(kind: KindInfo, objects: readonly Ref[]): string {
+  const namespace = objects[0]?.namespace;
+  const scope = namespace === undefined ? [] : [`--namespace=${quoted(namespace)}`];
+  return [...objects.map(({ name }) => quoted(`${resourceOf(kind)}/${name}`)), ...scope].join(' ');
+}
+
 export function kubectlFor(kind: KindInfo, { target, edit }: Write, context: string | undefined): string {
-  const kubectl = context === undefined ? 'kubectl' : `kubectl --context=${quoted(context)}`;
+  const kubectl = kubectlIn(context);
   const path = objectPath(kind, target);
   if (edit.type === 'delete') {
     // Only the raw form can make the UID a precondition.
@@ -50,7 +61,5 @@ export function kubectlFor(kind: KindInfo, { target, edit }: Write, context: str
       `${kubectl} replace --raw ${quoted(`${path}/finalize`)} -f - >/dev/null`,
     ].join(' | ');
   }
-  const scope = target.namespace === undefined ? '' : ` --namespace=${quoted(target.namespace)}`;
-  const object = quoted(`${resourceOf(kind)}/${target.name}`);
-  return `${kubectl} patch ${object}${scope} ${patch}`;
+  return `${kubectl} patch ${namesOf(kind, [target])} ${patch}`;
 }

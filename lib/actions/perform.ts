@@ -6,7 +6,9 @@ import {
   type AuditLog,
   type AuditResult,
   type Outcome,
+  type PlaceInRunbook,
 } from '@/lib/model/actions/audit';
+import type { ManifestKeeper } from '@/lib/model/actions/manifest';
 import type { OwnWrite } from '@/lib/model/history/change';
 import type { Confirmation } from '@/lib/model/actions/plan';
 import { messageOf } from '@/lib/model/errors/problem';
@@ -20,6 +22,7 @@ import { attempt } from './attempt';
 import type { Inquiry } from './compose-plan';
 import { CONCURRENCY } from './dry-run';
 import { ownershipOf, readBack } from './read-back';
+import { save } from './saving';
 import { EVENT_REASONS, titleOf } from './wording';
 
 /** What a cluster has and a dump lacks. */
@@ -27,6 +30,8 @@ export interface Live {
   api: ApiServer;
   audit: AuditLog;
   history: History;
+  /** Absent if none are kept. */
+  manifests?: ManifestKeeper;
 }
 
 interface Confirmed extends Live {
@@ -35,6 +40,7 @@ interface Confirmed extends Live {
   identity: Identity | undefined;
   /** Shared by its audit entries. */
   batch: string;
+  runbook?: PlaceInRunbook;
 }
 
 /** In a sentence, since it may name objects that the viewer may not see. */
@@ -86,6 +92,9 @@ async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport 
     }
   }
 
+  const saved =
+    planned.target && inquiry.saving.targets.has(planned.uid) && (await save(batch, planned.target));
+  if (typeof saved === 'object') return { outcome: 'refused', words: saved };
   if (batch.signal?.aborted) return undefined;
   const current = assess(checks, action, planned.uid);
   const { target, edit, judgement } = current;
@@ -105,6 +114,8 @@ async function performOne(batch: Batch, planned: Assessed): Promise<WriteReport 
     judgement,
     confirmation,
     before: ownershipOf(target),
+    runbook: batch.runbook,
+    hasManifest: saved === true || undefined,
   };
   let id: string;
   try {
@@ -148,8 +159,15 @@ export async function performAll(
 ): Promise<void> {
   const user = confirmed.identity?.user ?? (await confirmed.api.whoAmI());
   const batch = { ...confirmed, user, signal };
+  const saved = await pLimit(CONCURRENCY).map(confirmed.inquiry.saving.storage, (record) =>
+    save(batch, record),
+  );
+  const failure = saved.find((result) => typeof result === 'object');
   await pLimit(CONCURRENCY).map(targets, async (planned) => {
-    const report = signal?.aborted ? undefined : await performOne(batch, planned);
+    if (signal?.aborted) return;
+    const report = failure
+      ? ({ outcome: 'refused', words: failure } as const)
+      : await performOne(batch, planned);
     if (report) await tell(planned, report);
   });
 }

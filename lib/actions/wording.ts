@@ -1,5 +1,6 @@
 import type { Action } from '@/lib/model/actions/action';
 import type { ObjectRecord } from '@/lib/model/objects/record';
+import type { Ref } from '@/lib/model/objects/ref';
 import { code, counted, say, type Sentence } from '@/lib/model/text/sentence';
 import { namedBy } from './adoption-rules';
 import type { CheckContext } from './assessment';
@@ -16,7 +17,7 @@ export const EVENT_REASONS: Record<Action['type'], string> = {
 
 const MANNERS = { Background: '', Foreground: ' in the foreground', Orphan: ', orphaning the dependents' };
 
-function targetsOf(targets: readonly ObjectRecord[]): Sentence {
+export function targetsOf(targets: readonly Ref[]): Sentence {
   const [first] = targets;
   if (!first) return say`an object`;
   if (targets.length === 1) return say`${first}`;

@@ -30,18 +30,14 @@ async function dump(options: DumpOptions): Promise<void> {
       'A dump is too long for a terminal. Give --file, or redirect it: ownerscope dump > cluster.json',
     );
   }
-  const reading = await readOne(options);
-  try {
-    const taken = reading.client
-      ? { ...(await capture(reading.engine, reading.client)), cluster: reading.name }
-      : reading.dump;
-    await (file === undefined ? print(writeOwnFormat(taken)) : saveDump(taken, file));
-    tell(`Wrote ${counted(taken.records.length, 'object')}${file === undefined ? '' : ` to ${file}`}.`);
-    for (const omission of reading.dump?.passedOver ?? []) tell(describeOmission(omission));
-    for (const line of describeGaps(finalCoverage(reading).gaps)) tell(`Gap in coverage: ${line}`);
-  } finally {
-    reading.close();
-  }
+  using reading = await readOne(options);
+  const taken = reading.client
+    ? { ...(await capture(reading.engine, reading.client)), cluster: reading.name }
+    : reading.dump;
+  await (file === undefined ? print(writeOwnFormat(taken)) : saveDump(taken, file));
+  tell(`Wrote ${counted(taken.records.length, 'object')}${file === undefined ? '' : ` to ${file}`}.`);
+  for (const omission of reading.dump?.passedOver ?? []) tell(describeOmission(omission));
+  for (const line of describeGaps(finalCoverage(reading).gaps)) tell(`Gap in coverage: ${line}`);
 }
 
 export function dumpCommand(): Command {

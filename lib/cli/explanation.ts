@@ -5,14 +5,10 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 import { counted } from '@/lib/model/text/sentence';
 import { formatDuration } from '@/lib/model/text/duration';
 import type { Judgement } from '@/lib/model/controllers/verdict';
-import { plain, spoken, styled, toned, wrapped } from './terminal';
+import { plain, section, spoken, styled, toned, wrapped } from './terminal';
 import { objectLine, waitTree } from './wait-tree';
 
 const SHOWN_CAUSES = 8;
-
-function section(title: string, lines: string[]): string[] {
-  return lines.length > 0 ? ['', styled('bold', title), ...lines] : [];
-}
 
 function judgementLines({ name, verdict, evidence, known }: Judgement, now: number): string[] {
   const ago = (at?: string): string =>

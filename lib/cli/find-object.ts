@@ -2,6 +2,8 @@ import { plain } from './terminal';
 import { distance } from 'fastest-levenshtein';
 import type { GraphView } from '@/lib/graph/view';
 import { isKindNamed, type KindInfo } from '@/lib/model/objects/kinds';
+import { factsOf } from '@/lib/model/objects/facts';
+import { type HelmRelease, releaseOf, releaseRecordedBy } from '@/lib/model/relations/helm';
 import { Problem } from '@/lib/model/errors/problem';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, groupOf } from '@/lib/model/objects/ref';
@@ -54,9 +56,12 @@ function suggesting(message: string, suggestions: string[], lead = 'Did you mean
   return new Problem(404, distinct.length > 0 ? `${message} ${lead} ${plain(list)}` : message);
 }
 
-function argumentsFor({ kind, apiVersion, name, namespace }: ObjectRecord, withGroup: boolean): string {
+export function argumentsFor(
+  { kind, apiVersion, name, namespace }: ObjectRecord,
+  withGroup: boolean,
+): string[] {
   const group = withGroup && groupOf(apiVersion) ? `.${groupOf(apiVersion)}` : '';
-  return `${kind.toLowerCase()}${group}/${name}${namespace === undefined ? '' : ` -n ${namespace}`}`;
+  return [`${kind.toLowerCase()}${group}/${name}`, ...(namespace === undefined ? [] : ['-n', namespace])];
 }
 
 function unknownKind(graph: GraphView, { type, name }: Wanted): Problem {
@@ -77,7 +82,9 @@ function notFound(graph: GraphView, kinds: [KindInfo, ...KindInfo[]], { name, na
   const records = kinds.flatMap(({ groupKind }) => graph.ofKind(groupKind)).sort(compareRefs);
   const near = nearest(name, records, (record) => record.name);
   const namesakes = [...graph.everything()].filter((record) => record.name === name).sort(compareRefs);
-  const suggestions = [...near, ...namesakes].map((record) => argumentsFor(record, kinds.length > 1));
+  const suggestions = [...near, ...namesakes].map((record) =>
+    argumentsFor(record, kinds.length > 1).join(' '),
+  );
 
   const where = namespaced && namespace !== undefined ? ` in namespace ${namespace}` : '';
   const gap = kinds.find(({ groupKind }) => !graph.isLive(groupKind, namespace));
@@ -85,6 +92,35 @@ function notFound(graph: GraphView, kinds: [KindInfo, ...KindInfo[]], { name, na
   const why = graph.coverage(gap.groupKind, namespace)?.message ?? 'It was not listed.';
   const doubt = `${kind} "${name}" was not seen${where}, but may exist: that kind is a gap in coverage. ${why}`;
   return suggesting(doubt, suggestions);
+}
+
+/** The record of a Helm release or, where those cannot be seen, one of its workloads. Throws a `Problem`. */
+export function findRelease(
+  graph: GraphView,
+  name: string,
+  namespace?: string,
+  defaultNamespace = 'default',
+): ObjectRecord & { release: HelmRelease } {
+  const marked = [...graph.everything()].sort(compareRefs).flatMap((record) => {
+    const release = releaseRecordedBy(record) ?? (factsOf(record, 'workload') && releaseOf(record));
+    return release ? { ...record, release } : [];
+  });
+  const namesakes = marked.filter(({ release }) => release.name === name);
+  const atHand = namesakes.filter(({ release }) => release.namespace === (namespace ?? defaultNamespace));
+  const matches = atHand.length > 0 || namespace !== undefined ? atHand : namesakes;
+  const flags = ({ release }: { release: HelmRelease }): string =>
+    `--release ${release.name} -n ${release.namespace}`;
+  const found = matches.findLast(releaseRecordedBy) ?? matches[0];
+  if (!found) {
+    const near = nearest(name, marked, ({ release }) => release.name).map(flags);
+    throw suggesting(
+      `No Helm release named "${name}" is in sight${namespace ? ` in namespace ${namespace}` : ''}.`,
+      near,
+    );
+  }
+  if (new Set(matches.map(flags)).size > 1)
+    throw suggesting(`Several releases are named ${name}.`, matches.map(flags), 'Choose one:');
+  return found;
 }
 
 /** Without `-n`, it is the one in the default namespace or else the only one of its name. Throws a `Problem`. */
@@ -104,7 +140,7 @@ export function findObject(graph: GraphView, wanted: Wanted, defaultNamespace = 
   // As in kubectl, `node` is the core group's, whatever other group has a kind of that name.
   const core = atHand.find(({ apiVersion }) => groupOf(apiVersion) === '');
   if (core) return core;
-  const choices = matches.map((record) => argumentsFor(record, others.length > 0));
+  const choices = matches.map((record) => argumentsFor(record, others.length > 0).join(' '));
   throw suggesting(
     `${matches.length} objects are named ${wanted.type}/${wanted.name}.`,
     choices,

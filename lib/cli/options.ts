@@ -19,3 +19,16 @@ export function withSourceOptions(command: Command): Command {
     .option('--config <file>', 'your own finalizers and ignore rules, as YAML or JSON')
     .optionsGroup('Options:');
 }
+
+/** The flags of a command that writes to the audit log. */
+export function withStorageOptions(command: Command): Command {
+  return command
+    .option('--data-dir <folder>', 'where incidents and the audit log are kept (default: your data folder)')
+    .option('--database-url <url>', 'keep them in PostgreSQL instead')
+    .addOption(
+      new Option('--history <duration>', 'how long a saved manifest is kept')
+        .argParser(duration)
+        .default(duration('30d'), '30d'),
+    )
+    .option('--no-keep-manifests', 'save no manifest before a write, since a spec can hold credentials');
+}

@@ -2,8 +2,10 @@ import { Command } from 'commander';
 import { VERSION } from '@/lib/server/version';
 import { dumpCommand } from './dump-command';
 import { applyEnvironment } from './environment';
+import { fixCommand, uninstallCommand } from './runbook-commands';
 import { scanCommand } from './scan-command';
 import { serveCommand } from './serve-command';
+import { whatIfCommand } from './what-if-command';
 import { whyCommand } from './why-command';
 
 const FOOTER = `
@@ -18,7 +20,15 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', FOOTER)
     .hook('preAction', (_, command) => applyEnvironment(command, process.env));
-  for (const command of [serveCommand(), scanCommand(), whyCommand(), dumpCommand()]) {
+  for (const command of [
+    serveCommand(),
+    scanCommand(),
+    whyCommand(),
+    whatIfCommand(),
+    fixCommand(),
+    uninstallCommand(),
+    dumpCommand(),
+  ]) {
     program.addCommand(command.copyInheritedSettings(program));
   }
   return program;

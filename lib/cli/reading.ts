@@ -31,8 +31,8 @@ export type Reading = {
   engine: Cluster;
   /** The namespace that kubectl would use without `-n`. */
   defaultNamespace?: string;
-  close(): void;
-} & ({ client: KubeClient; dump?: undefined } | { dump: Dump; client?: undefined });
+} & Disposable &
+  ({ client: KubeClient; dump?: undefined } | { dump: Dump; client?: undefined });
 
 /** The flags of `ReadOptions`, for a command that reads once and ends. */
 export function withReadOptions(command: Command): Command {
@@ -60,7 +60,7 @@ async function readToEnd(reading: Reading, options: ReadOptions): Promise<Readin
 
   const { state, message = 'It did not answer within --timeout.', advice = '' } = engine.connection;
   if (state !== 'connected') {
-    reading.close();
+    reading[Symbol.dispose]();
     throw new Problem(503, `${name}: ${message} ${advice}`.trim());
   }
   for (const warning of unmatchedLimits(engine.graph, options)) tell(`warning: ${warning}`);
@@ -72,7 +72,7 @@ async function readDumpAt(paths: string[], options: ReadOptions): Promise<Readin
   const { name, dump: saved } = await openDump(paths, options);
   const dump = declared(saved, options.whole);
   const engine = new Cluster(new DumpSource(dump), settings);
-  return readToEnd({ name, engine, dump, close: () => engine.stop() }, options);
+  return readToEnd({ name, engine, dump, [Symbol.dispose]: () => engine.stop() }, options);
 }
 
 async function readContext(kubeconfig: Kubeconfig, name: string, options: ReadOptions): Promise<Reading> {
@@ -85,7 +85,7 @@ async function readContext(kubeconfig: Kubeconfig, name: string, options: ReadOp
     engine.stop();
     client.close();
   };
-  return readToEnd({ name, engine, client, defaultNamespace, close }, options);
+  return readToEnd({ name, engine, client, defaultNamespace, [Symbol.dispose]: close }, options);
 }
 
 /** One function for each cluster that the flags name. Each rejects with a `Problem` if it cannot be read. */

@@ -29,7 +29,7 @@ async function scan(options: ScanOptions): Promise<number> {
     try {
       const reading = await read();
       reports.push(reportOf(reading));
-      reading.close();
+      reading[Symbol.dispose]();
     } catch (error) {
       // One cluster that is down does not hide the findings of the others.
       if (!isProblem(error)) throw error;

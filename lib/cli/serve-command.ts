@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { checkSettings, type Settings } from '@/lib/server/settings';
-import { withSourceOptions } from './options';
+import { withSourceOptions, withStorageOptions } from './options';
 import { cidr, duration, hostName, issuerUrl, origin, repeated, several, wholeNumber } from './values';
 
 const EXAMPLES = `
@@ -11,7 +11,7 @@ Examples:
   ownerscope --from support-bundle.tar.gz      a dump instead of a cluster`;
 
 export function serveCommand(): Command {
-  return withSourceOptions(new Command('serve'))
+  return withStorageOptions(withSourceOptions(new Command('serve')).optionsGroup('Storage:'))
     .description('serve the dashboard (the default)')
     .optionsGroup('Serving:')
     .option('--host <address>', 'address to listen on', hostName, '127.0.0.1')
@@ -19,8 +19,6 @@ export function serveCommand(): Command {
     .option('--public-url <url>', 'where users reach it, and the base of shared links', origin)
     .option('--allowed-host <name>', 'another host name to answer to, repeatable', several(hostName))
     .option('--read-only', 'refuse every write to a cluster', false)
-    .option('--data-dir <folder>', 'where incidents and the audit log are kept (default: your data folder)')
-    .option('--database-url <url>', 'keep them in PostgreSQL instead')
     .option(
       '--rate-limit <number>',
       'requests a second for each user; 0 for no limit (default: 100, or 0 on loopback without sign-in)',

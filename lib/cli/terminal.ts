@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
 import type { Severity } from '@/lib/model/diagnosis/finding';
-import { INVISIBLE } from '@/lib/model/text/invisible';
+import { inertJson, INVISIBLE } from '@/lib/model/text/invisible';
 import type { Sentence } from '@/lib/model/text/sentence';
 import type { Verdict } from '@/lib/model/controllers/verdict';
 
@@ -35,6 +35,10 @@ export function toned(word: Verdict | Severity): string {
 
 export function spoken({ parts }: Sentence): string {
   return parts.map(({ text, style }) => (style === 'name' ? styled('bold', text) : plain(text))).join('');
+}
+
+export function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ['', styled('bold', title), ...lines] : [];
 }
 
 function widthOf(text: string): number {
@@ -79,6 +83,10 @@ export async function print(pieces: Iterable<string>): Promise<void> {
 
 export function printLines(lines: readonly string[]): Promise<void> {
   return print([`${lines.join('\n')}\n`]);
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return printLines([inertJson(JSON.stringify(value, null, 2))]);
 }
 
 export function tell(message: string): void {

@@ -1,14 +1,17 @@
 import { inertJson } from '@/lib/model/text/invisible';
 import { Command, Option } from 'commander';
-import { NAMESPACE } from '@/lib/model/objects/kinds';
+import { quoted } from '@/lib/actions/kubectl';
+import type { GraphView } from '@/lib/graph/view';
+import type { ObjectRecord } from '@/lib/model/objects/record';
 import { Problem } from '@/lib/model/errors/problem';
 import { counted } from '@/lib/model/text/sentence';
 import { within } from '@/lib/async/waiting';
 import { dumpCaveats, finalCoverage } from './caveats';
 import { explain } from './explanation';
-import { findObject, kindsNamed, parseWanted, type Wanted } from './find-object';
-import { type Reading, readOne, type ReadOptions, withReadOptions } from './reading';
-import { printLines, tell } from './terminal';
+import { argumentsFor, findObject, kindsNamed, parseWanted, type Wanted } from './find-object';
+import { namespaceOf, readAround } from './read-around';
+import { type Reading, type ReadOptions, withReadOptions } from './reading';
+import { printLines, styled, tell } from './terminal';
 
 const EXAMPLES = `
 -n says where the object is. The whole cluster is still read, since its controller may be anywhere.
@@ -23,19 +26,25 @@ interface WhyOptions extends ReadOptions {
   output: 'tree' | 'json';
 }
 
-/** The whole cluster or, for someone who may not list it, the namespace that the object is in. */
-async function readAround({ type, name, namespace }: Wanted, options: WhyOptions): Promise<Reading> {
-  const whole = await readOne({ ...options, namespace: undefined });
-  const { graph } = whole.engine;
-  const groupKinds = kindsNamed(graph, type).map(({ groupKind }) => groupKind);
-  const isRefused = groupKinds.some((groupKind) => graph.coverage(groupKind)?.state === 'forbidden');
-  const own = groupKinds.includes(NAMESPACE) ? name : (namespace ?? whole.defaultNamespace);
-  if (!isRefused || whole.dump || own === undefined) return whole;
-  whole.close();
-  return readOne({ ...options, namespace: [own] });
+/** The command that finishes its deletion, on the same cluster. */
+function fixLines(
+  graph: GraphView,
+  record: ObjectRecord,
+  { kubeconfig, context: [context] = [] }: WhyOptions,
+): string[] {
+  const words = [
+    ...argumentsFor(record, kindsNamed(graph, record.kind).length > 1),
+    ...(kubeconfig === undefined ? [] : ['--kubeconfig', kubeconfig]),
+    ...(context === undefined ? [] : ['--context', context]),
+  ];
+  return [
+    '',
+    `${styled('bold', 'To review and run the steps that finish it:')} ownerscope fix ${words.map(quoted).join(' ')}`,
+  ];
 }
 
-async function answer(reading: Reading, wanted: Wanted, { output, timeout }: WhyOptions): Promise<string[]> {
+async function answer(reading: Reading, wanted: Wanted, options: WhyOptions): Promise<string[]> {
+  const { output, timeout } = options;
   const { engine } = reading;
   const { uid } = findObject(engine.graph, wanted, reading.defaultNamespace);
   engine.preferredUid = uid;
@@ -47,25 +56,22 @@ async function answer(reading: Reading, wanted: Wanted, { output, timeout }: Why
   if (!record || !detail) throw new Problem(404, `${wanted.type}/${wanted.name} has just been deleted.`);
   return output === 'json'
     ? [inertJson(JSON.stringify(detail, null, 2))]
-    : explain(engine.diagnosis, record, detail);
+    : [
+        ...explain(engine.diagnosis, record, detail),
+        ...(detail.deletion && !reading.dump ? fixLines(engine.graph, record, options) : []),
+      ];
 }
 
 async function why(first: string, second: string | undefined, options: WhyOptions): Promise<void> {
-  const [namespace, ...more] = options.namespace ?? [];
-  if (more.length > 0) throw new Problem(400, 'An object is in one namespace. Give -n once.');
-  const wanted = parseWanted(first, second, namespace);
-  const reading = await readAround(wanted, options);
-  try {
-    await printLines(await answer(reading, wanted, options));
-    for (const caveat of dumpCaveats(reading)) tell(caveat);
-    const unseen = new Set(finalCoverage(reading).gaps.map(({ groupKind }) => groupKind)).size;
-    if (unseen > 0) {
-      tell(
-        `Coverage has gaps in ${counted(unseen, 'kind')}, so this may not be all. \`ownerscope scan\` lists them.`,
-      );
-    }
-  } finally {
-    reading.close();
+  const wanted = parseWanted(first, second, namespaceOf(options));
+  using reading = await readAround(wanted, options);
+  await printLines(await answer(reading, wanted, options));
+  for (const caveat of dumpCaveats(reading)) tell(caveat);
+  const unseen = new Set(finalCoverage(reading).gaps.map(({ groupKind }) => groupKind)).size;
+  if (unseen > 0) {
+    tell(
+      `Coverage has gaps in ${counted(unseen, 'kind')}, so this may not be all. \`ownerscope scan\` lists them.`,
+    );
   }
 }
 

@@ -6,7 +6,7 @@ import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { pageTurns } from '@/lib/kube/connect/page-turns';
-import type { Source } from '@/lib/model/source/source';
+import type { Source, Want } from '@/lib/model/source/source';
 import type { Connection } from '@/lib/model/source/connection';
 import { inSlices } from '@/lib/async/steps';
 import { withFewQuestions } from './few-wants';
@@ -35,6 +35,7 @@ export class Cluster {
   private readonly listeners = new Set<() => void>();
   private batch: NodeJS.Timeout | undefined;
   private alarm: NodeJS.Timeout | undefined;
+  private asked?: { all: readonly Want[]; preferredUid?: string; few: Want[] };
   private restsUntil = 0;
   private diagnosedAt = -Infinity;
   private cutOffAt?: number;
@@ -119,7 +120,11 @@ export class Cluster {
   }
 
   private passOnWants(): void {
-    if (!this.stopped) this.source.want(withFewQuestions(this.diagnosis.wants(), this.preferredUid));
+    const [all, { preferredUid }] = [this.diagnosis.wants(), this];
+    // Choosing sorts them, and ten thousand stuck objects have one each.
+    if (this.asked?.all !== all || this.asked.preferredUid !== preferredUid)
+      this.asked = { all, preferredUid, few: withFewQuestions(all, preferredUid) };
+    if (!this.stopped) this.source.want(this.asked.few);
   }
 
   private async until(holds: () => boolean): Promise<void> {

@@ -160,7 +160,7 @@ export class Diagnosis {
     return { read: () => this.memos.get(family, '', compute), dispose: () => this.memos.forget(family) };
   }
 
-  wants(): Want[] {
+  wants(): readonly Want[] {
     return this.memos.wants();
   }
 

@@ -1,3 +1,4 @@
+import { knownAs } from '@/lib/controllers/catalogue/catalogue';
 import { judge } from '@/lib/controllers/judge';
 import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
 import type { Overlay } from '@/lib/graph/overlay';
@@ -38,8 +39,13 @@ export class Finalizing {
   constructor(private readonly simulation: Finalizable) {}
 
   wake(record: ObjectRecord): void {
-    if (isTerminating(record))
-      for (const finalizer of finalizersOf(record)) this.enqueue(record.uid, finalizer);
+    for (const finalizer of isTerminating(record) ? finalizersOf(record) : []) {
+      const mayBeRemoved =
+        guardOf(record, finalizer) !== undefined ||
+        this.isOfKubernetes(record, finalizer) ||
+        this.entrusted.has(`${record.uid} ${finalizer}`);
+      if (mayBeRemoved) this.enqueue(record.uid, finalizer);
+    }
   }
 
   /** Hands out every finalizer whose controller is alive after what has happened so far. False if there is none. */
@@ -47,15 +53,26 @@ export class Finalizing {
     const { size } = this.entrusted;
     for (const holder of this.simulation.stuck()) {
       for (const finalizer of finalizersOf(holder)) {
-        const key = `${holder.uid} ${finalizer}`;
-        if (this.entrusted.has(key)) continue;
+        if (this.entrusted.has(`${holder.uid} ${finalizer}`)) continue;
         const { verdict, basis } = judge(this.simulation.context, holder, finalizer);
-        if (verdict !== 'alive' || basis === 'built-in') continue;
-        this.entrusted.add(key);
-        this.enqueue(holder.uid, finalizer);
+        if (verdict === 'alive' && basis !== 'built-in') this.entrustOne(holder.uid, finalizer);
       }
     }
     return this.entrusted.size > size;
+  }
+
+  entrustOne(uid: string, finalizer: string): void {
+    this.entrusted.add(`${uid} ${finalizer}`);
+    this.enqueue(uid, finalizer);
+  }
+
+  /** The catalogue rules out most, and costs far less than a verdict. */
+  private isOfKubernetes(holder: ObjectRecord, finalizer: string): boolean {
+    const { before } = this.simulation;
+    return (
+      knownAs(before, finalizer, holder.groupKind)?.entry.builtIn === true &&
+      judge(before, holder, finalizer).basis === 'built-in'
+    );
   }
 
   private enqueue(uid: string, finalizer: string): void {
@@ -109,7 +126,7 @@ export class Finalizing {
   private letsGo(holder: Terminating, finalizer: string, guard: Guard | undefined): boolean {
     const { simulation } = this;
     if (this.entrusted.has(`${holder.uid} ${finalizer}`)) return true;
-    if (judge(simulation.before, holder, finalizer).basis !== 'built-in') return false;
+    if (!this.isOfKubernetes(holder, finalizer)) return false;
     if (guard) return true;
     const earlier = simulation.reached.get(holder.uid) ?? holder;
     // What the others of Kubernetes' own wait for is not among the facts.

@@ -29,7 +29,7 @@ function forecastOf(
   const { store, diagnosis } = world();
   for (const record of records) store.upsert(record);
   const writes = uids.map((uid) => ({ target: diagnosis.graph.object(uid)!, edit }));
-  return atOnce(predict(new World(diagnosis, writes, new Map()), sees)).forecast;
+  return atOnce(predict(new World(diagnosis, { rounds: [{ writes }] }), sees)).forecast;
 }
 
 function names(objects: Ref[]) {
@@ -44,7 +44,7 @@ describe('a forecast', () => {
       const [a, b] = [owned('a', []), owned('b', [])];
       for (const record of [a, b, ...shared]) store.upsert(record);
       const writes = [{ target: a, edit: deletion('Background') }];
-      const steps = predict(new World(diagnosis, writes, new Map()), () => true);
+      const steps = predict(new World(diagnosis, { rounds: [{ writes }] }), () => true);
       for (let step = 0; step < stepsBefore; step++) expect(steps.next().done).toBe(false);
       store.remove(b);
       const { gone, uncertain, survivors } = atOnce(steps).forecast.counts;

@@ -14,6 +14,7 @@ import type { World } from './world';
 
 const LISTED = 1000;
 const HANGS = 20;
+const LARGE = 2000;
 
 type Lists = Record<keyof Forecast['counts'], ObjectRecord[]>;
 
@@ -47,13 +48,22 @@ function survivorsOf(simulation: Simulation): Map<string, ObjectRecord | undefin
   return survivors;
 }
 
-function* playOn(sample: readonly Simulation[], phase: (simulation: Simulation) => Steps): Steps<Tally> {
-  const tally = new Tally();
+/** The later phases. For a large deletion with no race so far, one ordering that guesses nothing stands for the rest. */
+function* playOn(
+  sample: readonly Simulation[],
+  isRaceFree: boolean,
+): Steps<{ afterwards: Tally; cleared: Tally; leftBehind: LeftBehind }> {
+  const [afterwards, cleared] = [new Tally(), new Tally()];
+  let leftBehind: LeftBehind | undefined;
   for (const simulation of sample) {
-    yield* phase(simulation);
-    tally.add(simulation);
+    yield* letLiveControllersAct(simulation);
+    yield afterwards.add(simulation);
+    leftBehind ??= yield* leftBehindBy(simulation);
+    yield* clearHangs(simulation);
+    yield cleared.add(simulation);
+    if (isRaceFree && simulation.reached.size > LARGE && !simulation.hasGuessed) break;
   }
-  return tally;
+  return { afterwards, cleared, leftBehind: leftBehind ?? { holders: [], served: [] } };
 }
 
 function countsOf({ gone, stuck, uncertain, survivors }: Lists): Forecast['counts'] {
@@ -83,9 +93,7 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
   const survivors = new Map(sample.flatMap((simulation) => [...survivorsOf(simulation)]));
   const hasAfterwards =
     hangs.some(({ clears }) => clears) || sample.some(({ awaitsOutsiders }) => awaitsOutsiders);
-  const afterwards = yield* playOn(sample, letLiveControllersAct);
-  const leftBehind = yield* leftBehindBy(worst);
-  const cleared = yield* playOn(sample, clearHangs);
+  const { afterwards, cleared, leftBehind } = yield* playOn(sample, settled.isUnanimous());
 
   const targets = new Set(world.writes.map(({ target }) => target.uid));
   const inOrder = (records: ObjectRecord[]): ObjectRecord[] => {

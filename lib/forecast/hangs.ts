@@ -32,10 +32,13 @@ export function* hangsOf(simulation: Simulation, sees: (object: Ref) => boolean)
     ...retried.filter((record) => !hasLostAnOwnersKind(simulation, record)),
   ];
   for (const { uid } of roots) yield waitsOf(context, uid);
-  const ends = [...trace(context, roots).values()]
+  const steps = trace(context, roots);
+  yield;
+  const ends = [...steps.values()]
     .filter(({ record }) => sees(record))
     .sort((a, b) => compareRefs(a.record, b.record))
     .flatMap((step) => step.causes.filter((cause) => !isOrderly(cause)).map((cause) => ({ step, cause })));
+  yield;
   const groups = Map.groupBy(
     ends,
     ({ step, cause }) => `${cause.key} ${cause.verdict ?? ''} ${String(clears(step, cause))}`,

@@ -42,6 +42,10 @@ export class Tally {
     return Array.from(this.counts.values(), ({ record }) => record);
   }
 
+  isUnanimous(): boolean {
+    return this.racing.size === 0 && this.counts.keys().every((uid) => this.fateOf(uid) !== 'uncertain');
+  }
+
   mayGo(uid: string): boolean {
     return Boolean(this.counts.get(uid)?.gone);
   }
@@ -60,7 +64,7 @@ export interface Orderings {
   settled: Tally;
   /** The one that deletes most. */
   worst: Simulation;
-  /** A few to play on from, the worst among them. */
+  /** A few to play on from, the worst first. */
   sample: Simulation[];
 }
 
@@ -79,5 +83,5 @@ export function* runOrderings(world: World): Steps<Orderings> {
     if (seed < FEWEST_ORDERINGS) sample.push(simulation);
     widest = Math.max(widest, simulation.reached.size);
   }
-  return { settled, worst, sample: [...new Set([...sample, worst])] };
+  return { settled, worst, sample: [...new Set([worst, ...sample])] };
 }

@@ -7,20 +7,32 @@ import { afterDelete } from '@/lib/rules/requests/deletion';
 import { guardOf } from '@/lib/rules/rules';
 import { afterUpdate } from '@/lib/model/actions/edit';
 import { Simulation } from './simulation';
-import type { World } from './world';
+import type { Round, World } from './world';
 
-/** Makes the writes, which have had their dry run, and lets Kubernetes answer them in the ordering that the seed picks. */
-export function* settle(world: World, seed: number): Steps<Simulation> {
-  const simulation = new Simulation(world, seed);
-  for (const { target, edit } of world.writes) {
-    simulation.later(target, (current) =>
+/** Makes the writes, which have had their dry run, and lets Kubernetes answer them. */
+export function* playRound(simulation: Simulation, { writes, entrusted, serves }: Round): Steps {
+  if (serves?.every((uid) => !simulation.overlay.get(uid))) return;
+  for (const { target, edit } of writes) {
+    simulation.later(target, (current) => {
+      // In this ordering it was never deleted, so it holds nothing up.
+      if (edit.type === 'update' && isTerminating(target) && !isTerminating(current)) return;
       simulation.write(
         current,
         edit.type === 'delete' ? afterDelete(simulation.context, current, edit) : afterUpdate(current, edit),
-      ),
-    );
+      );
+    });
   }
+  for (const { uid, finalizer } of entrusted ?? []) simulation.finalizing.entrustOne(uid, finalizer);
   yield* simulation.queue.drain();
+}
+
+/** Plays the world's course in the ordering that the seed picks. */
+export function* settle(world: World, seed: number): Steps<Simulation> {
+  const simulation = new Simulation(world, seed);
+  const { underWay = [], rounds } = world.course;
+  for (const record of underWay) simulation.reach(record);
+  if (underWay.length > 0) yield* simulation.queue.drain();
+  for (const round of rounds) yield* playRound(simulation, round);
   return simulation;
 }
 

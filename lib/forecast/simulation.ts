@@ -36,6 +36,8 @@ export class Simulation implements Client {
   readonly refused = new Set<string>();
   /** Some step is left for a controller outside Kubernetes. */
   awaitsOutsiders = false;
+  /** Something has been decided that cannot be foretold. */
+  hasGuessed = false;
   private admitsAll = false;
   /** `uid finalizer`, for each that a terminating object has lost. */
   private readonly released = new Set<string>();
@@ -160,11 +162,13 @@ export class Simulation implements Client {
   }
 
   maybe(): boolean {
+    this.hasGuessed = true;
     return this.seed === TAKES_EVERY_CHANCE || (this.seed !== TAKES_NO_CHANCE && this.queue.random() < 0.5);
   }
 
   choose(candidates: readonly ObjectRecord[], count: number): ObjectRecord[] {
     if (count <= 0) return [];
+    this.hasGuessed ||= count < candidates.length;
     if (count >= candidates.length || this.seed === TAKES_EVERY_CHANCE) return [...candidates];
     return candidates
       .map((record) => ({ record, place: this.queue.random() }))

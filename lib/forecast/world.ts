@@ -14,6 +14,22 @@ import type { Write } from '@/lib/model/actions/edit';
 /** The Pods that are bound to each Node, by the Node's UID. Metadata does not tell. */
 type BoundPods = ReadonlyMap<string, readonly ObjectRecord[]>;
 
+/** Writes that are made together, once Kubernetes has settled after those before. */
+export interface Round {
+  writes: readonly Write[];
+  /** The finalizers that their own controllers get to finish. */
+  entrusted?: readonly { uid: string; finalizer: string }[];
+  /** The UIDs of the deletions that it is for. It is dropped once they have all finished. */
+  serves?: readonly string[];
+}
+
+/** What a forecast plays: one action, or the steps of a runbook. */
+export interface Course {
+  /** Deletions that are played on from where they stand, before the first round. */
+  underWay?: readonly ObjectRecord[];
+  rounds: readonly Round[];
+}
+
 interface ReconcileRequest {
   reconciler: Reconciler;
   record: ObjectRecord;
@@ -59,6 +75,7 @@ const allWaiters = memoized((context): Map<string, ObjectRecord[]> => {
 /** An action and the cluster before it: what all the orderings of one forecast share. */
 export class World {
   readonly before: Context;
+  readonly writes: readonly Write[];
   /** What had to be taken on trust, by its words. */
   readonly assumptions = new Map<string, Sentence>();
   /** Why a controller deletes an object that nothing in the action points to, by its UID. */
@@ -71,9 +88,10 @@ export class World {
 
   constructor(
     readonly diagnosis: Diagnosis,
-    readonly writes: readonly Write[],
+    readonly course: Course,
     private readonly boundPods: BoundPods = new Map(),
   ) {
+    this.writes = course.rounds.flatMap(({ writes }) => writes);
     this.before = diagnosis.context;
     this.waiters = allWaiters(this.before);
     this.factsAtFirst = new Set(
@@ -128,7 +146,7 @@ export class World {
     );
     this.backlogs.set(admitter.uid, backlog);
     this.assume(
-      say`Deletions that ${admitter} has been refusing go ahead when they are next tried. Those by a client outside Kubernetes are not listed, nor those of a rollout, an eviction or a Job that it has held up.`,
+      say`Any deletion that ${admitter} has been refusing goes ahead. Those by another client, a rollout, an eviction or a Job are not listed.`,
     );
     return backlog;
   }

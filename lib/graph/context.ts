@@ -20,7 +20,8 @@ export interface Context {
 
 /** How things stand in an overlay once every grace has run out. It lives for one forecast. */
 export function forecastContext(before: Context, overlay: Overlay): Context {
-  const memos = new Memos(() => before.graph.now());
+  const now = before.graph.now();
+  const memos = new Memos(() => now);
   overlay.subscribe((topic) => memos.invalidate(topic));
   const graph = before.graph.over(overlay, {
     read: (topic) => memos.read(topic),

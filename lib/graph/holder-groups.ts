@@ -19,7 +19,7 @@ export function reportersOf({ managers }: ObjectRecord): string[] {
   const writers = managers.filter(
     ({ subresource, statusFields }) => statusFields ?? subresource === 'status',
   );
-  return [...new Set(writers.map(({ name }) => name))].sort();
+  return writers.length > 0 ? [...new Set(writers.map(({ name }) => name))].sort() : [];
 }
 
 export function holderGroupOf(record: ObjectRecord, finalizer: string): HolderGroup {
@@ -30,7 +30,8 @@ export function holderGroupOf(record: ObjectRecord, finalizer: string): HolderGr
     groupKind,
     namespace,
     managers: managers
-      .flatMap(({ name, finalizers }) => (finalizers?.includes(finalizer) ? name : []))
+      .filter(({ finalizers }) => finalizers?.includes(finalizer))
+      .map(({ name }) => name)
       .sort(),
     reporters: reportersOf(record),
     driver: driver ?? annotations['pv.kubernetes.io/provisioned-by'],

@@ -34,6 +34,7 @@ export class Memos implements ReadTracker {
   private readonly families = new Map<Family, Map<string, Memo>>();
   private readonly readers = new Map<string, Set<Memo>>();
   private readonly wanted = new Map<string, Want>();
+  private listedWants?: readonly Want[];
   private readonly deadlines = new Map<Memo, number>();
   private readonly pinned = new Set<Family>();
   private nextDeadline = Infinity;
@@ -100,7 +101,9 @@ export class Memos implements ReadTracker {
   }
 
   want(want: Want): void {
-    if (this.current) this.wanted.set(wantKey(want), want);
+    if (!this.current) return;
+    this.wanted.set(wantKey(want), want);
+    this.listedWants = undefined;
   }
 
   invalidate(topic: string): void {
@@ -108,8 +111,9 @@ export class Memos implements ReadTracker {
     if (readers) for (const memo of readers) this.mark(memo, 'outdated');
   }
 
-  wants(): Want[] {
-    return [...this.wanted.values()];
+  /** The very same list until it changes. */
+  wants(): readonly Want[] {
+    return (this.listedWants ??= [...this.wanted.values()]);
   }
 
   /** The earliest moment at which a result can change with no event. */
@@ -152,7 +156,7 @@ export class Memos implements ReadTracker {
       readers?.delete(memo);
       if (readers?.size !== 0) continue;
       this.readers.delete(topic);
-      this.wanted.delete(topic);
+      if (this.wanted.delete(topic)) this.listedWants = undefined;
     }
     for (const source of memo.sources) source.dependents.delete(memo);
     memo.topics = new Set();

@@ -50,7 +50,10 @@ export class Overlay implements RecordSet {
     this.changed.clear();
     this.dropped.clear();
     // A record that is unchanged is its base's to list, so this only tells its readers.
-    for (const uid of uids) this.file(this.get(uid), 'delete');
+    for (const record of uids.flatMap((uid) => this.get(uid) ?? [])) {
+      this.file(record, 'delete');
+      announceRecord(this.announce, record);
+    }
   }
 
   /** Makes the same changes in another overlay. */
@@ -137,14 +140,16 @@ export class Overlay implements RecordSet {
   }
 
   private write(uid: string, record: ObjectRecord | undefined): void {
-    this.file(this.changed.get(uid) ?? this.base.get(uid), 'delete');
+    const earlier = this.changed.get(uid) ?? this.base.get(uid);
+    this.file(earlier, 'delete');
     this.changed.set(uid, record);
     this.file(record, 'add');
+    const changed = record ?? earlier;
+    if (changed) announceRecord(this.announce, changed);
   }
 
   private file(record: ObjectRecord | undefined, how: 'add' | 'delete'): void {
     if (!record) return;
-    announceRecord(this.announce, record);
     for (const [name, index] of this.indexes) {
       for (const key of this.keysOf(name, record)) {
         const uids = index.get(key) ?? new Set<string>();

@@ -48,13 +48,17 @@ export interface Visit {
 }
 
 /** By what its reader is shown, so that a search reveals nothing that was redacted. */
-function showsWords({ description, object, user, cluster, outcome }: AuditEntry, words: string): boolean {
+function showsWords(
+  { description, object, user, cluster, outcome, runbook }: AuditEntry,
+  words: string,
+): boolean {
   const text = searchText(
     description.summary,
     `${object.namespace ?? ''}/${object.name}`,
     user,
     cluster.name,
     outcome ?? 'no outcome',
+    runbook?.title.summary,
   );
   return searchText(words)
     .split(/\s+/)

@@ -1,4 +1,5 @@
 import type { AuditEntry } from '@/lib/model/actions/audit';
+import { runsAmong, tallyOf } from '@/lib/model/actions/runs';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import {
@@ -124,6 +125,15 @@ export function postmortemOf(incident: Incident, aftermath: Aftermath): string {
       table(
         ['Time', 'Event'],
         (focus?.timeline ?? []).map((event) => [moment(event.at), markdownSentence(event)]),
+      ),
+    ),
+    ...runsAmong(aftermath.actions).flatMap(({ title, steps }) =>
+      section(
+        `Runbook: ${markdownSentence(title)}`,
+        table(
+          ['Step', 'What', 'Writes'],
+          steps.map((one) => [String(one.step), markdownSentence(one.title), tallyOf(one)]),
+        ),
       ),
     ),
     ...section('Actions since', [

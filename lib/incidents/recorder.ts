@@ -1,6 +1,7 @@
 import type { GraphStore } from '@/lib/graph/store';
 import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
 import type { AuditLog, ClusterIdentity } from '@/lib/model/actions/audit';
+import type { KeepingOptions, ManifestKeeper } from '@/lib/model/actions/manifest';
 import type { Change, OwnWrite } from '@/lib/model/history/change';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
@@ -88,6 +89,14 @@ export class Recorder {
     if (this.identity) return this.identity;
     this.answer = { uid: await this.cluster.readUid() };
     return { name: this.cluster.name, ...this.answer };
+  }
+
+  /** Nothing if manifests are not to be kept. */
+  manifestKeeper({ keepManifests, history }: KeepingOptions): ManifestKeeper | undefined {
+    if (!keepManifests || history === 0) return undefined;
+    return {
+      keep: async (batch, saved) => this.storage.manifests.add(await this.identify(), batch, saved, history),
+    };
   }
 
   start(): void {
@@ -186,5 +195,6 @@ export class Recorder {
     const now = Math.min(this.cluster.store.now(), Date.now());
     await stored.prune(now);
     await acquaintances.prune(now);
+    await this.storage.manifests.prune(now);
   }
 }

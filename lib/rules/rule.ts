@@ -9,7 +9,9 @@ import type { Wait } from './wait';
 
 /** A finalizer whose controller lets go once certain objects have. Diagnosis and forecast both go by `awaited`. */
 export interface Guard {
-  handles(holder: ObjectRecord, finalizer: string): boolean;
+  handles(holder: { groupKind: GroupKind }, finalizer: string): boolean;
+  /** Where that depends on more of the holder than its kind. */
+  applies?(holder: ObjectRecord, finalizer: string): boolean;
   /** The objects that must go, or let go, first. In no order. */
   awaited(context: Context, holder: ObjectRecord): ObjectRecord[];
   /** The kinds that it awaits: in a gap in one, nothing awaited proves nothing. Empty only if `explain` names the gaps. */

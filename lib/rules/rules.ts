@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { collector } from './collector/collector';
 import { foreground } from './collector/foreground';
@@ -63,6 +64,15 @@ export const RECONCILERS: readonly Reconciler[] = [
   releasedSlice,
 ];
 
+/** By finalizer, the guards of the kind that it was last asked about. A forecast asks several times for each object. */
+const handlers = new LRUCache<string, { groupKind: string; guards: Guard[] }>({ max: 10_000 });
+
 export function guardOf(holder: ObjectRecord, finalizer: string): Guard | undefined {
-  return GUARDS.find((guard) => guard.handles(holder, finalizer));
+  const { groupKind } = holder;
+  let known = handlers.get(finalizer);
+  if (known?.groupKind !== groupKind) {
+    known = { groupKind, guards: GUARDS.filter((guard) => guard.handles(holder, finalizer)) };
+    handlers.set(finalizer, known);
+  }
+  return known.guards.find((guard) => guard.applies?.(holder, finalizer) ?? true);
 }

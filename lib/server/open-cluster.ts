@@ -15,8 +15,11 @@ import type { Source } from '@/lib/model/source/source';
 import { Turns } from '@/lib/async/turns';
 import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
 import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
+import { ApiServer } from '@/lib/kube/write/api-server';
+import { Runbooks } from '@/lib/runbooks/runbooks';
 import { Views } from '@/lib/views/views';
 import type { Logger } from './log';
+import { Manifests } from './manifests';
 import { Reads } from './reads';
 import type { Settings } from './settings';
 import { fullViewer, restrictedViewer } from './viewers';
@@ -37,7 +40,7 @@ export interface ClusterSpec {
 
 /** What a server gives each of its clusters. */
 export interface ClusterServices {
-  settings: Pick<Settings, 'readOnly' | 'auth' | 'namespace' | 'excludeKind'>;
+  settings: Pick<Settings, 'readOnly' | 'auth' | 'namespace' | 'excludeKind' | 'keepManifests' | 'history'>;
   diagnosisSettings: DiagnosisSettings;
   log: Logger;
   storage: Storage;
@@ -57,6 +60,8 @@ export class OpenCluster {
   readonly tokens?: TokenReviews;
   readonly views: Views;
   readonly actions: Actions;
+  readonly runbooks: Runbooks;
+  private readonly liveManifests?: Manifests;
   /** One selection asks for several answers at once, and around a wide object each takes long. */
   readonly turns = new Turns();
   isWatched = false;
@@ -77,16 +82,34 @@ export class OpenCluster {
       client &&
       new Recorder(storage, { name, store: this.engine.store, readUid: () => readClusterUid(client) });
     this.views = new Views(this.engine.diagnosis);
+    const { recorder, engine } = this;
     this.actions = new Actions({
-      engine: this.engine,
-      live: client && this.recorder && { client, audit: this.recorder.audit },
+      engine,
+      live: client &&
+        recorder && { client, audit: recorder.audit, manifests: recorder.manifestKeeper(settings) },
       readOnly: this.readOnly,
       // A signed-in user's own kubeconfig has other names.
       context: client && settings.auth === 'none' && name !== IN_CLUSTER ? name : undefined,
       onOutcome: (type, outcome) => services.onOutcome(name, type, outcome),
     });
-    this.tokens = client && new TokenReviews(client);
-    this.gate = client && new Gate(subjectAccessReviews(client), this.engine.graph);
+    this.runbooks = new Runbooks(this.actions);
+    if (!client || !recorder) return;
+    const [{ graph }, review] = [engine, subjectAccessReviews(client)];
+    this.tokens = new TokenReviews(client);
+    this.gate = new Gate(review, graph);
+    const api = new ApiServer(client, graph);
+    this.liveManifests = new Manifests({
+      graph,
+      api,
+      review,
+      store: storage.manifests,
+      identify: () => recorder.identify(),
+    });
+  }
+
+  get manifests(): Manifests {
+    if (!this.liveManifests) throw new Problem(404, 'Of a dump’s objects no manifest is kept.');
+    return this.liveManifests;
   }
 
   get report(): DumpReport | undefined {

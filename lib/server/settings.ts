@@ -1,4 +1,5 @@
 import { isLoopback } from '@/lib/kube/connect/addresses';
+import type { KeepingOptions } from '@/lib/model/actions/manifest';
 import { Problem } from '@/lib/model/errors/problem';
 
 // Each field is the flag of the same name; lib/cli describes them. Durations are in milliseconds.
@@ -14,7 +15,7 @@ export interface SourceOptions {
   config?: string;
 }
 
-export interface Settings extends SourceOptions {
+export interface Settings extends SourceOptions, KeepingOptions {
   host: string;
   port: number;
   publicUrl?: string;

@@ -1,9 +1,12 @@
 import { userInfo } from 'node:os';
 import { Incidents } from '@/lib/incidents/incidents';
+import { manifestFile } from '@/lib/incidents/manifest-file';
 import type { ClusterLookup, Observed } from '@/lib/incidents/observed';
 import type { ClusterIdentity } from '@/lib/model/actions/audit';
-import type { Endpoint } from '@/lib/model/api/endpoint';
+import type { Endpoint, QueryOf } from '@/lib/model/api/endpoint';
 import { importIncidentEndpoint, type IncidentLink } from '@/lib/model/api/incidents';
+import type { savedManifestsEndpoint } from '@/lib/model/api/manifests';
+import { Problem } from '@/lib/model/errors/problem';
 import type { IncidentHeader } from '@/lib/model/history/incident';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import { within } from '@/lib/async/waiting';
@@ -66,6 +69,21 @@ export class StoredRecords implements ClusterLookup {
   async import(asking: Asking): Promise<IncidentLink> {
     const chunks = await Array.fromAsync(limitedBody(asking.request, importIncidentEndpoint));
     return this.incidentsFor(asking).import(Buffer.concat(chunks));
+  }
+
+  /** Rejects with a `Problem` if there is none that the caller may get. */
+  async manifestFile(
+    caller: Caller,
+    { form, ...filter }: QueryOf<typeof savedManifestsEndpoint>,
+  ): Promise<string> {
+    const stored = await this.storage.manifests.list(filter);
+    const observed =
+      caller.identity && stored[0] && (await this.matching(caller, { ...stored[0], source: 'live' }));
+    const cluster = observed && this.clusters.find(observed.identity.name);
+    const readable = caller.identity ? ((await cluster?.manifests.readable(stored, caller)) ?? []) : stored;
+    if (readable.length === 0)
+      throw new Problem(404, 'There is no saved manifest that you may get. They are kept for --history.');
+    return manifestFile(readable, form, stored.length - readable.length);
   }
 
   async named(caller: Caller, name: string): Promise<Observed> {

@@ -19,6 +19,7 @@ const NAMESPACED = {
   [RBAC]: 'Role RoleBinding',
   'cluster.x-k8s.io/v1': 'Machine MachineSet',
   'gateway.networking.k8s.io/v1': 'Gateway',
+  'discovery.k8s.io/v1': 'EndpointSlice',
   'argoproj.io/v1alpha1': 'Application',
   'example.com/v1': 'Widget',
   'other.test/v1': 'Gadget',

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Write } from '@/lib/model/actions/edit';
+import { verbOf, type Write } from '@/lib/model/actions/edit';
+import type { SavedManifest } from '@/lib/model/actions/manifest';
 import type { KubeClient, KubeRequest, KubeResponse } from '@/lib/kube/connect/client';
 import { Refusal, statusOf } from '@/lib/kube/connect/errors';
 import { createEvent } from '@/lib/kube/connect/events';
 import { fields, items, type Json, text, texts } from '@/lib/kube/connect/json';
 import { collectionPath, objectPath } from '@/lib/kube/connect/paths';
 import { whoAmI } from '@/lib/kube/connect/who-am-i';
+import { manifestOf } from '@/lib/kube/project/manifest';
 import { project } from '@/lib/kube/project/project';
 import { apiServiceNameOf, honoursDryRun } from '@/lib/model/objects/dry-run';
 import { factsOf } from '@/lib/model/objects/facts';
-import { API_SERVICE, type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
+import { API_SERVICE, holdsValues, type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { type GroupKind, groupKindOf, groupOf, type Ref } from '@/lib/model/objects/ref';
+import { type GroupKind, groupKindOf, groupOf, type Ref, refOf } from '@/lib/model/objects/ref';
 import type { Identity } from '@/lib/model/access/viewer';
 import { guardedDeletion, guardedPatch, needsFinalize } from './preconditions';
 
@@ -58,8 +60,28 @@ export class ApiServer {
   }
 
   async dryRun(write: Write, as: Identity | undefined): Promise<KubeResponse> {
-    if (!this.canDryRun(write.target)) return this.review(write, as);
+    if (!this.canDryRun(write.target)) return this.review(verbOf(write.edit), write.target, as);
     return this.request({ ...(await this.requestFor(write, 'All')), as });
+  }
+
+  /** Read as the user. Nothing if it has gone or been replaced. */
+  async manifestOf(object: Ref, as: Identity | undefined): Promise<SavedManifest | undefined> {
+    const kind = this.kindOf(object);
+    const request = {
+      path: objectPath(kind, object),
+      metadataOnly: holdsValues(object),
+      timeout: READ_TIMEOUT,
+    };
+    const answer = await this.request({ ...request, method: 'GET', as });
+    if (answer.status === 404) return undefined;
+    if (answer.status >= 300) throw new Refusal(answer);
+    if (fields(answer.body, 'metadata').uid !== object.uid) return undefined;
+    return { object: refOf(object), resource: kind.plural, manifest: manifestOf(fields(answer.body), kind) };
+  }
+
+  /** Only on the API server's word. If it cannot be asked, the request itself will tell. */
+  async isForbidden(verb: string, object: Ref, as: Identity | undefined): Promise<boolean> {
+    return (await this.review(verb, object, as).catch(() => undefined))?.status === 403;
   }
 
   /** The Pods that Kubernetes deletes once the Node has gone, as far as they can be listed. */
@@ -157,8 +179,7 @@ export class ApiServer {
   }
 
   /** Answers as a dry run would that only authorisation could refuse. */
-  private async review({ target, edit }: Write, as: Identity | undefined): Promise<KubeResponse> {
-    const verb = edit.type === 'delete' ? 'delete' : 'patch';
+  private async review(verb: string, target: Ref, as: Identity | undefined): Promise<KubeResponse> {
     const { plural: resource, apiVersion } = this.kindOf(target);
     const { namespace, name } = target;
     const answer = await this.request({

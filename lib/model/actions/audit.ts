@@ -35,8 +35,17 @@ export const auditedActionSchema = z.object({
   propagation: z.string().optional(),
 });
 
+/** Where in a runbook a write was made. `step` counts from 1. */
+const placeInRunbookSchema = z.object({
+  title: sentenceSchema,
+  step: z.number(),
+  stepCount: z.number(),
+  stepTitle: sentenceSchema,
+});
+export type PlaceInRunbook = z.infer<typeof placeInRunbookSchema>;
+
 const intentSchema = z.object({
-  /** Shared by the writes of one action. */
+  /** Shared by the writes of one action, or of one run of a runbook. */
   batch: reveals('nothing'),
   /** The signed-in user or, without sign-in, whoever the server's own credentials stand for. */
   user: reveals('nothing'),
@@ -48,6 +57,9 @@ const intentSchema = z.object({
   judgement: reveals('object', judgementSchema).optional(),
   confirmation: z.enum(['none', 'click', 'typed']),
   before: reveals('object', ownershipSchema),
+  runbook: placeInRunbookSchema.optional(),
+  /** The object's manifest was saved first. */
+  hasManifest: z.literal(true).optional(),
 });
 export type AuditIntent = z.infer<typeof intentSchema>;
 

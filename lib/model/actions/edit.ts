@@ -21,6 +21,11 @@ export interface Write {
   edit: Edit;
 }
 
+/** As RBAC names it. */
+export function verbOf(edit: Edit): 'delete' | 'patch' {
+  return edit.type === 'delete' ? 'delete' : 'patch';
+}
+
 function ownersAfter(owners: readonly OwnerReference[], update: Update): OwnerReference[] {
   const kept = owners
     .filter(({ uid }) => !update.dropOwners?.includes(uid))

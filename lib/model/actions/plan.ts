@@ -10,6 +10,9 @@ import { sentenceSchema } from '@/lib/model/text/sentence';
 export const confirmationSchema = z.enum(['none', 'click', 'typed']);
 export type Confirmation = z.infer<typeof confirmationSchema>;
 
+const harmSchema = z.enum(['hang', 'data-loss', 'abandoned-finalizer']);
+export type Harm = z.infer<typeof harmSchema>;
+
 export const planSchema = z.object({
   allowed: z.boolean(),
   refusal: reveals('filtered').optional(),
@@ -28,6 +31,8 @@ export const planSchema = z.object({
   /** The objects that would be written. Cut; `targetCount` is the full count. */
   targets: z.array(refSchema),
   targetCount: z.number(),
+  /** Something would hang for good, lose data, or keep a finalizer that nobody is left to remove. */
+  harms: z.array(harmSchema),
   /** The plan in sentences whose names can be linked. `refusal` and `warnings` are the same words as above. */
   explanation: z.object({
     title: sentenceSchema,

@@ -5,8 +5,10 @@ import { declareDumpEndpoint, uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
 import { INCIDENT_ENDPOINTS } from './incidents';
+import { manifestEndpoint, savedManifestsEndpoint } from './manifests';
 import { objectEndpoint, signalsEndpoint } from './objects';
 import { openApiEndpoint } from './openapi';
+import { runbookEndpoint, runEndpoint } from './runbooks';
 import { sessionEndpoint } from './session';
 import { streamEndpoint } from './stream';
 import { VIEW_ENDPOINTS } from './views';
@@ -20,11 +22,15 @@ export const ENDPOINTS: readonly Endpoint[] = [
   findingsEndpoint,
   objectEndpoint,
   signalsEndpoint,
+  manifestEndpoint,
   streamEndpoint,
   ...VIEW_ENDPOINTS,
   ...ACTION_ENDPOINTS,
+  runbookEndpoint,
+  runEndpoint,
   ...INCIDENT_ENDPOINTS,
   auditEndpoint,
+  savedManifestsEndpoint,
   uploadDumpEndpoint,
   declareDumpEndpoint,
 ];

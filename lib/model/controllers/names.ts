@@ -27,7 +27,9 @@ export function bears(name: string, borne: string): boolean {
 
 /** What the first `*` of a pattern stands for in `text` (`''` without one), or nothing if it does not match. */
 export function matchGlob(pattern: string, text: string): string | undefined {
-  if (!pattern.includes('*')) return pattern === text ? '' : undefined;
+  const star = pattern.indexOf('*');
+  if (star < 0) return pattern === text ? '' : undefined;
+  if (!text.startsWith(pattern.slice(0, star))) return undefined;
   const literals = pattern.split('*').map((literal) => literal.replace(/[^\w]/g, '\\$&'));
   return new RegExp(`^${literals.join('(.*)')}$`).exec(text)?.[1];
 }

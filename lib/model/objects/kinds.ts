@@ -72,3 +72,8 @@ export interface Discovery {
   /** The release of Kubernetes that the server behaves as: `1.34`. */
   version?: string;
 }
+
+/** Secrets and ConfigMaps, of which only the metadata is ever fetched. */
+export function holdsValues({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean {
+  return apiVersion === 'v1' && [SECRET, 'ConfigMap'].includes(kind);
+}

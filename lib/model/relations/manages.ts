@@ -7,6 +7,8 @@ import { APPLICATION, ARGO_FINALIZER } from './uses';
 
 export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
 export const HELM_RELEASE = 'HelmRelease.helm.toolkit.fluxcd.io';
+/** The innermost first: a Kustomization may apply a HelmRelease, which then installs a controller. */
+export const GITOPS_KINDS = [HELM_RELEASE, KUSTOMIZATION, APPLICATION];
 const FLUX_FINALIZER = 'finalizers.fluxcd.io';
 
 /** What an object's marks say of its manager. */
@@ -104,7 +106,7 @@ function byName(noun: string, name: string | undefined): Pointer | undefined {
   return name ? { noun, name } : undefined;
 }
 
-function isKeptByHelm({ annotations }: ObjectRecord): boolean {
+export function isKeptByHelm({ annotations }: ObjectRecord): boolean {
   return annotations['helm.sh/resource-policy'] === 'keep';
 }
 

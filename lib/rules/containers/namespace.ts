@@ -132,9 +132,8 @@ function awaited(context: Context, namespace: ObjectRecord): ObjectRecord[] {
 }
 
 export const namespaceContents: Guard = {
-  handles: (holder, finalizer) =>
-    finalizer === NAMESPACE_CONTENTS &&
-    (factsOf(holder, 'namespace')?.specFinalizers.includes(finalizer) ?? false),
+  handles: (_, finalizer) => finalizer === NAMESPACE_CONTENTS,
+  applies: (holder, finalizer) => factsOf(holder, 'namespace')?.specFinalizers.includes(finalizer) ?? false,
   awaitedKinds: [],
   subresource: 'finalize',
   awaited,

@@ -40,8 +40,9 @@ function guardFor(tool: Tool, pruning: Pruning): Guard {
       ? []
       : managedBy(context, holder, tool).filter((record) => !pruning.spares(record));
   return {
-    handles: (holder, finalizer) =>
-      finalizer === finalizerOn(holder) && (pruning.of ?? holder.groupKind) === holder.groupKind,
+    handles: ({ groupKind }, finalizer) =>
+      matchGlob(pruning.finalizer, finalizer) !== undefined && (pruning.of ?? groupKind) === groupKind,
+    applies: (holder, finalizer) => finalizer === finalizerOn(holder),
     isOutside: true,
     mayBeForced: true,
     awaitedKinds: [],

@@ -191,6 +191,18 @@ export interface Admission {
   doubts: Ref[];
 }
 
+const UNCHECKED: Admission = { refusals: [], doubts: [] };
+
+/** True of most kinds, and asked several times for each object of a forecast. */
+const isUnchecked = memoized(
+  (context, groupKind): boolean =>
+    !hasPolicies(context) &&
+    conversionOf(context, groupKind).length === 0 &&
+    ['DELETE', 'UPDATE'].every(
+      (operation) => hooksOnKind(context, `${groupKind} ${operation} `).length === 0,
+    ),
+);
+
 /** What would refuse an operation that has been due `since` that moment. */
 export function admissionOf(
   context: Context,
@@ -198,6 +210,7 @@ export function admissionOf(
   operation: Operation,
   since: number,
 ): Admission {
+  if (isUnchecked(context, record.groupKind)) return UNCHECKED;
   const hooks = hooksOn(context, record, operation);
   const conversion = conversionOf(context, record.groupKind);
   const isChecked = hooks.length + conversion.length > 0 || hasPolicies(context);

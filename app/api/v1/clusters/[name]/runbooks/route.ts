@@ -1,0 +1,7 @@
+import { runbookEndpoint } from '@/lib/model/api/runbooks';
+import { methods } from '@/lib/server/methods';
+import { clusterRoute } from '@/lib/server/route';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(runbookEndpoint, ({ cluster, viewer, body }) => cluster.runbooks.plan(body.goal, viewer)),
+);

@@ -1,0 +1,9 @@
+const KEEP_BLOB_MS = 60_000;
+
+export function saveFile(blob: Blob, name: string): void {
+  const link = document.createElement('a');
+  link.download = name;
+  link.href = URL.createObjectURL(blob);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_BLOB_MS);
+}
