@@ -7,6 +7,7 @@ import { type Figure, tableOf } from './figures';
 import { startLarge } from './kept-clusters';
 import { manyKinds } from './many-kinds';
 import { replay } from './replay';
+import { runbook } from './runbook';
 import { memory, startUp } from './start-up';
 import { MeasuredServer } from './measured-server';
 import { queries, streams, writeToPage } from './under-churn';
@@ -45,6 +46,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   wide: () => stopLarge().then(wide),
   crds: () => stopLarge().then(manyKinds),
   verdicts,
+  runbook,
   replay: () => stopLarge().then(replay),
 };
 

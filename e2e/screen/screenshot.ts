@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { ControlPlane } from '../cluster/control-plane';
 import { seenBy, stageDemo } from '../demo/stage-demo';
+import { stageSixBlockers } from '../scenarios/45-six-blockers';
 import { CHROMIUM_FLAGS, findChromium } from '../support/chromium';
 import { Server } from '../support/product';
 import { Screen } from './screen';
@@ -40,4 +41,15 @@ await page.goto(link);
 await eventually(page.getByRole('region', { name: 'Now' })).toContainText('Resolved');
 await eventually(ui.card('Platform', 'eu-west')).toBeVisible();
 await picture('incident');
+
+// It harms a whole cluster, so it gets its own.
+const other = cleanup.adopt(await ControlPlane.start({ context: 'prod-eu' }), (started) => started.stop());
+const { namespace } = await stageSixBlockers(other);
+await server.stop();
+await server.start(['--kubeconfig', other.kubeconfig, '--stuck-after', '5s']);
+await page.setViewportSize({ width: 1440, height: 1140 });
+await page.goto(`${server.url}/?uid=${namespace.metadata.uid}`);
+await eventually(page.getByRole('button', { name: 'Run 6 steps' })).toBeVisible();
+await eventually(ui.card('Pod', 'ledger')).toContainText('stuck');
+await picture('runbook');
 console.log(`Wrote the pictures in ${DOCS}`);

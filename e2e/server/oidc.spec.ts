@@ -100,6 +100,23 @@ test('a link survives the sign-in, any replica knows the user, and they can sign
   expect((await page.request.get(`${server.url}/api/v1/clusters`)).status()).toBe(401);
 });
 
+test('notes that are being typed outlast the end of a sign-in', async ({ page, context }) => {
+  await page.goto(`${server.url}/?cluster=local&uid=${held.metadata.uid}`);
+  await signIn(page, 'tenant');
+  await page.getByRole('button', { name: 'Share', exact: true }).click();
+  await page.getByRole('link', { name: 'Open incident' }).click();
+  await page.getByRole('button', { name: 'Edit title and notes' }).click();
+  await page.getByRole('textbox', { name: 'Notes' }).fill('Paged the on-call');
+  await context.clearCookies();
+  await page.getByRole('button', { name: 'Save' }).click();
+  await page.getByRole('dialog').getByRole('link', { name: 'Sign in again' }).click();
+  await signIn(page, 'tenant');
+  await expect(page.getByRole('textbox', { name: 'Notes' })).toHaveValue('Paged the on-call');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(page.getByText('Paged the on-call')).toBeVisible();
+});
+
 test('sign-in leads to no other site', async ({ page }) => {
   await page.goto(
     `${server.url}/auth/sign-in?next=${encodeURIComponent(provider.issuer.replace('http:', ''))}`,

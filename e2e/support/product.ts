@@ -14,6 +14,7 @@ function environment(home: string, env: NodeJS.ProcessEnv = {}): NodeJS.ProcessE
 export async function runCli(
   args: string[],
   env?: NodeJS.ProcessEnv,
+  input?: string,
 ): Promise<{ code: number | null; stdout: string; stderr: string }> {
   const home = temporaryFolder('home');
   return new Promise((resolve) => {
@@ -22,6 +23,7 @@ export async function runCli(
       home.remove();
       resolve({ code: child.exitCode, stdout, stderr });
     });
+    if (input !== undefined) child.stdin!.end(input);
   });
 }
 

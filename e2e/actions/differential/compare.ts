@@ -41,19 +41,23 @@ async function act(
   return undefined;
 }
 
-async function caughtUp(engine: Engine, objects: Snapshot): Promise<void> {
+export async function caughtUp(engine: Engine, objects: Snapshot): Promise<void> {
   const isSeen = ({ metadata: { uid, resourceVersion } }: KubeObject) =>
     Number(engine.graph.object(uid)?.resourceVersion) >= Number(resourceVersion);
   await until('the engine to catch up', () => objects.values().every(isSeen));
 }
 
-async function stageWorlds(cluster: ControlPlane, worlds: RandomWorld[]): Promise<Snapshot> {
+export async function stageWorlds(
+  cluster: ControlPlane,
+  worlds: RandomWorld[],
+  begin: (world: RandomWorld) => Promise<void>,
+): Promise<Snapshot> {
   await Promise.all(NAMESPACES.map((name) => cluster.namespace(name)));
   await pLimit(24).map(worlds, (world) => world.build());
   // The collector overlooks a reference that is spoilt in place, until it next starts.
   await cluster.restartControllerManager();
   await atRest(cluster);
-  await pLimit(16).map(worlds, (world) => world.beginDeletion());
+  await pLimit(16).map(worlds, begin);
   return atRest(cluster);
 }
 
@@ -71,7 +75,7 @@ async function wrongOnceSettled(cluster: ControlPlane, runs: WorldRun[], engine?
 }
 
 /** A StatefulSet makes its revision again while it is deleted in the foreground, and the collector takes each in its own time. */
-function isRecreated(
+export function isRecreated(
   { kind, metadata: { ownerReferences = [], deletionTimestamp } }: KubeObject,
   all: Snapshot,
 ): boolean {
@@ -87,7 +91,7 @@ function isRecreated(
 }
 
 async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorld[]) {
-  const before = await stageWorlds(cluster, worlds);
+  const before = await stageWorlds(cluster, worlds, (world) => world.beginDeletion());
   await caughtUp(engine, before);
   const byName = (object: KubeObject) => `${object.kind} ${object.metadata.name}`;
   const objects = Map.groupBy(

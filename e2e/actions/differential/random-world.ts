@@ -59,7 +59,18 @@ export class RandomWorld implements Room {
     const { dice } = this;
     if (dice.percent(50)) return;
     const victims = this.objects.filter(({ kind }) => kind !== 'Namespace').slice(0, 5);
-    await this.s.delete(dice.pick(victims), dice.pick(POLICIES)).catch((error: unknown) => {
+    await this.delete(dice.pick(victims), dice.pick(POLICIES));
+  }
+
+  /** Makes it likely that some deletion hangs, as often as not the namespace's. */
+  async getStuck(): Promise<void> {
+    const { dice, objects } = this;
+    await this.delete(dice.pick(objects.slice(1)), 'Foreground');
+    await this.delete(dice.percent(60) ? objects[0]! : dice.pick(objects), dice.pick(POLICIES));
+  }
+
+  private async delete(victim: KubeObject, policy: (typeof POLICIES)[number]): Promise<void> {
+    await this.s.delete(victim, policy).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.message.includes('failed calling webhook'))) unlessGone(error);
     });
   }
