@@ -39,6 +39,7 @@ test('a real controller is alive, down when stopped, and dead when uninstalled',
   await controller.stop();
   await s.patch(deployment, { spec: { replicas: 0 } });
   await expect.poll(() => answers.verdicts(slow)).toEqual(['down not-running']);
+  await expect.poll(() => verdicts).toEqual(['alive', 'down']);
 
   // As `helm uninstall` does it: only the Lease is left.
   for (const target of [deployment, account, `roles.${RBAC}/${name}`, `rolebindings.${RBAC}/${name}`])

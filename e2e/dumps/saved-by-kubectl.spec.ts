@@ -21,13 +21,14 @@ const WITH_POD = namespacePodFinalizer.namespace;
 const WITH_DATABASE = namespaceCrFinalizer.namespace;
 
 async function scan(paths: string[], ...flags: string[]): Promise<Finding[]> {
-  const { stdout } = await runCli([
+  const { stdout, stderr } = await runCli([
     'scan',
     '-o',
     'json',
     ...paths.flatMap((path) => ['--from', path]),
     ...flags,
   ]);
+  expect(stdout, stderr).not.toBe('');
   return JSON.parse(stdout).items;
 }
 

@@ -32,6 +32,7 @@ for (const databaseEngine of ENGINES) {
       expect(await database.sql('select name from schema_migrations order by name')).toEqual([
         { name: '0001-first-schema' },
         { name: '0002-acquaintances' },
+        { name: '0003-manifests' },
       ]);
       for (const id of ids) {
         expect(id).toMatch(/^[0-9a-f]{32}$/);

@@ -6,7 +6,7 @@ import type { ApiServer } from '@/lib/kube/write/api-server';
 import type { Identity, Viewer } from '@/lib/model/access/viewer';
 import type { Write } from '@/lib/model/actions/edit';
 import type { ManifestKeeper } from '@/lib/model/actions/manifest';
-import { messageOf } from '@/lib/model/errors/problem';
+import { isProblem, messageOf } from '@/lib/model/errors/problem';
 import { CLAIM, VOLUME } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
@@ -91,6 +91,7 @@ export async function save(
     return saved !== undefined;
   } catch (error) {
     if (statusOf(error) === 403) return false;
+    if (isProblem(error)) return say`${error.message}`;
     return say`Nothing was written, because the manifest of ${record} could not be saved. ${messageOf(error)}`;
   }
 }

@@ -40,17 +40,15 @@ export async function readNames(path: string): Promise<Named[]> {
   });
   if (bytes.length > MAX_BYTES) throw new Problem(400, `${label} is larger than ${MAX_BYTES / 2 ** 20} MiB.`);
   // Charts often repeat a key, and kubectl takes the last.
-  const names = parseAllDocuments(decodeText(bytes, label), { uniqueKeys: false, merge: true }).flatMap(
-    (document, index) => {
-      const [error] = document.errors;
-      if (error)
-        throw new Problem(
-          400,
-          `${label} is not valid YAML or JSON: ${error.message.split('\n', 1)[0] ?? ''}`,
-        );
-      return namesIn(document.toJS(), `Document ${index + 1} of ${path === '-' ? 'standard input' : path}`);
-    },
-  );
+  const names = parseAllDocuments(decodeText(bytes, label).replace(/\r\n?/g, '\n'), {
+    uniqueKeys: false,
+    merge: true,
+  }).flatMap((document, index) => {
+    const [error] = document.errors;
+    if (error)
+      throw new Problem(400, `${label} is not valid YAML or JSON: ${error.message.split('\n', 1)[0] ?? ''}`);
+    return namesIn(document.toJS(), `Document ${index + 1} of ${path === '-' ? 'standard input' : path}`);
+  });
   // A command that failed further up a pipe must not pass for one that deletes nothing.
   if (names.length === 0) throw new Problem(400, `${label} names no object.`);
   return names;

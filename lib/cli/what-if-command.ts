@@ -65,6 +65,9 @@ function lookUp(
   }
   if (info ? !graph.isLive(groupKind, scope) : !graph.knowsGroupOf(`${apiGroupOf(groupKind)}/v1`))
     throw new Problem(503, `${label} was not seen, but may exist: that kind is a gap in coverage.`);
+  // Where its whole group is absent its CRD was never installed. Otherwise it is a slip, which must not pass the gate.
+  if (!info && graph.kinds().some((other) => apiGroupOf(other.groupKind) === apiGroupOf(groupKind)))
+    throw new Problem(400, `${label} is of a kind that the cluster does not serve: ${groupKind}.`);
   tell(`warning: ${label} does not exist${scope ? ` in namespace ${scope}` : ''}, so it is left out.`);
   return [];
 }

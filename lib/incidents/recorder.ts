@@ -47,15 +47,10 @@ function isSameWrite(a: OwnWrite, b: OwnWrite): boolean {
 /** Keeps a live cluster's history in step with storage, and gives it an audit log. */
 export class Recorder {
   readonly audit: AuditLog = {
-    begin: async (intent, ownWrites) => {
-      try {
-        const cluster = await this.identify();
-        return await this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), intent, ownWrites });
-      } catch (cause) {
-        const message = `The write was not sent, because the audit log could not record it. ${messageOf(cause)}`;
-        throw new Problem(503, message, { cause });
-      }
-    },
+    begin: (intent, ownWrites) =>
+      this.record((cluster) =>
+        this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), intent, ownWrites }),
+      ),
     wasDoneByAnother: (id) => this.storage.audit.wasDoneByAnother(id).catch(() => false),
     complete: (id, result) => this.storage.audit.complete(id, result),
   };
@@ -95,7 +90,8 @@ export class Recorder {
   manifestKeeper({ keepManifests, history }: KeepingOptions): ManifestKeeper | undefined {
     if (!keepManifests || history === 0) return undefined;
     return {
-      keep: async (batch, saved) => this.storage.manifests.add(await this.identify(), batch, saved, history),
+      keep: (batch, saved) =>
+        this.record((cluster) => this.storage.manifests.add(cluster, batch, saved, history)),
     };
   }
 
@@ -117,6 +113,16 @@ export class Recorder {
     if (!this.cursor) return;
     await this.running;
     await this.flush(this.cursor).catch(() => undefined);
+  }
+
+  /** For what must be stored before a write is sent. */
+  private async record<Result>(store: (cluster: ClusterIdentity) => Promise<Result>): Promise<Result> {
+    try {
+      return await store(await this.identify());
+    } catch (cause) {
+      const message = `The write was not sent, because the audit log could not record it. ${messageOf(cause)}`;
+      throw new Problem(503, message, { cause });
+    }
   }
 
   private note(change: Change): void {

@@ -122,17 +122,17 @@ export class NewerSchema extends Problem {
 async function applied<Schema>(db: Kysely<Schema>, place: string, schema?: string): Promise<string[]> {
   try {
     const table = schema === undefined ? sql.id(MIGRATION_TABLE) : sql.id(schema, MIGRATION_TABLE);
-    const { rows } = await sql<{ name: string }>`select name, "timestamp" from ${table}`.execute(db);
-    return rows.map(({ name }) => name).sort();
+    const { rows } = await sql<{ name: string }>`select name from ${table}`.execute(db);
+    if (rows.every(({ name }) => /^\d{4}-/.test(name))) return rows.map(({ name }) => name).sort();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === '42P01' || message.startsWith('no such table')) return [];
     if (code !== '42703') throw error;
-    throw new Problem(
-      503,
-      `${place} has another program's ${MIGRATION_TABLE} table in the schema ${schema ?? ''}. Create a schema for Ownerscope, and add options=-csearch_path%3DNAME to --database-url.`,
-    );
   }
+  throw new Problem(
+    503,
+    `${place} has another program's ${MIGRATION_TABLE} table in the schema ${schema ?? ''}. Create a schema for Ownerscope, and add options=-csearch_path%3DNAME to --database-url.`,
+  );
 }
 
 /** Migrations run in one transaction under a lock, so replicas may start together. False if it is read-only and behind. */

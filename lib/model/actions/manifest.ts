@@ -11,7 +11,7 @@ export interface SavedManifest {
 }
 
 export interface ManifestKeeper {
-  /** Resolves once it is durable. `batch` is that of the audit entries of the writes that follow. */
+  /** Resolves once it is durable, or rejects with a `Problem`. `batch` is that of the audit entries of the writes that follow. */
   keep(batch: string, saved: SavedManifest): Promise<void>;
 }
 
