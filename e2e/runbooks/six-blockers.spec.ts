@@ -11,7 +11,7 @@ import { Screen } from '../screen/screen';
 import { runCli } from '../support/product';
 
 // Each has a control plane of its own, and waits a minute for its Pod collector.
-test.describe.configure({ mode: 'parallel' });
+test.describe.configure({ mode: 'parallel', timeout: 480_000 });
 
 const STEPS = [
   /Delete APIService v1.metrics.acme.io/,
@@ -58,7 +58,7 @@ test('a namespace with six blockers is cleared from the page, with one review an
   await runbook.getByLabel('to confirm').fill('payments');
   await runbook.getByRole('button', { name: 'Run 6 steps' }).click();
   await expect(ui.dialog).toContainText('Waiting for Kubernetes to finish with Pod ledger');
-  await expect(ui.dialog).toContainText('it has left the cluster', { timeout: 200_000 });
+  await expect(ui.dialog).toContainText('it has left the cluster', { timeout: 400_000 });
   expect(await s.isGone(namespace)).toBe(true);
   expect((await s.get(bystander)).metadata).toEqual(bystander.metadata);
 

@@ -139,10 +139,13 @@ test('a token finds nothing of another cluster on any route, whatever its name a
       q: ['held'],
       kind: ['ConfigMap'],
       finalizer: [HOLD],
+      batch: [(await robots.other.get('/api/v1/audit')).json.items[0].batch],
     },
     bodies: {
       plans: [{ action: release(far.held) }],
       actions: [{ action: release(far.held), digest: 'stale' }],
+      runbooks: [{ goal: { type: 'unstick', uid } }],
+      run: [{ goal: { type: 'unstick', uid }, digest: 'stale' }],
       incidents: [
         { cluster: 'other', uid },
         { cluster: far.dump, uid },

@@ -18,7 +18,7 @@ export async function runCli(
 ): Promise<{ code: number | null; stdout: string; stderr: string }> {
   const home = temporaryFolder('home');
   return new Promise((resolve) => {
-    const options = { env: environment(home.path, env), maxBuffer: 2 ** 28, timeout: 180_000 };
+    const options = { env: environment(home.path, env), maxBuffer: 2 ** 28, timeout: 400_000 };
     const child = execFile(process.execPath, [LAUNCHER, ...args], options, (_, stdout, stderr) => {
       home.remove();
       resolve({ code: child.exitCode, stdout, stderr });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { until } from './until';
 
 function kubernetesAt(version: string) {
@@ -64,6 +64,12 @@ function takeLock(path: string): boolean {
   return true;
 }
 
+/** The kubectl on PATH may be years older than the control plane. */
+async function matchingKubectl(name: string): Promise<string | undefined> {
+  if (name !== 'kubectl') return undefined;
+  return [join(dirname(await findProgram('kube-apiserver')), name)].find(isProgram);
+}
+
 /**
  * A program's path: from its `NAME_BIN` variable or PATH, else installed once from conda-forge into the cache.
  * A part of one `kubernetesVersion` always comes from conda-forge.
@@ -72,7 +78,9 @@ export async function findProgram(
   name: keyof typeof CONDA_FORGE,
   kubernetesVersion?: string,
 ): Promise<string> {
-  const found = kubernetesVersion ? undefined : (fromSetting(name) ?? onPath(name));
+  const found = kubernetesVersion
+    ? undefined
+    : (fromSetting(name) ?? (await matchingKubectl(name)) ?? onPath(name));
   if (found) return found;
 
   const { folder, packages } = kubernetesVersion ? kubernetesAt(kubernetesVersion) : CONDA_FORGE[name];
