@@ -59,7 +59,6 @@ export function StepRow({ step, number, isChosen, onToggle, plain }: StepRowProp
   const [isOpen, setOpen] = useState(false);
   const { state, note, command, option, cause, objects, objectCount } = step;
   const isOut = state === 'left-out';
-  const mayBeLeftOut = !option && (isOut || state === 'write' || step.id === 'holders');
   return (
     <li className="py-2">
       <button
@@ -91,7 +90,7 @@ export function StepRow({ step, number, isChosen, onToggle, plain }: StepRowProp
           </div>
         )}
         {option && <Choice label={option} checked={isChosen} onChange={onToggle} />}
-        {mayBeLeftOut && (isOpen || isOut) && (
+        {step.mayLeaveOut && (isOpen || isOut) && (
           <Choice label="Leave this step out" checked={isChosen} onChange={onToggle} />
         )}
         {isOpen && cause?.judgement && <EvidenceList judgement={cause.judgement} />}

@@ -208,3 +208,30 @@ test('a step that the user has no right to is found before the first write', asy
   ).rejects.toMatchObject({ status: 403 });
   expect(operator.entries).toEqual([]);
 });
+
+test('skipping the clean-up of one step writes to that step’s objects alone', async ({ cluster, engine }) => {
+  const s = await cluster.namespace('one-choice');
+  const owner = await s.configMap('owner');
+  const metadata = { finalizers: ['example.com/hold'], ...ownedBy(owner, BLOCKING) };
+  const [other, chosen] = [await s.configMap('other', metadata), await s.secret('chosen', metadata)];
+  await s.collectorSees(chosen);
+  await s.delete(owner, 'Foreground');
+  await until('the Secret to terminate', () => s.isTerminating(chosen));
+  const { actions, viewer } = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+  const runbooks = new Runbooks(actions);
+  const { steps } = await runbooks.plan({ type: 'unstick', uid: owner.metadata.uid }, viewer);
+  const goal: Goal = {
+    type: 'unstick',
+    uid: owner.metadata.uid,
+    add: [steps.find(({ summary }) => summary.includes('chosen'))!.id],
+  };
+  const { digest } = await runbooks.plan(goal, viewer);
+
+  const { reached, stopped } = await runbooks.run({ goal, digest }, viewer, new AbortController().signal);
+  expect([reached, stopped, await s.isGone(chosen), await s.isGone(other)]).toEqual([
+    false,
+    undefined,
+    true,
+    false,
+  ]);
+});

@@ -1,4 +1,7 @@
 import type { Plan } from '@/lib/model/actions/plan';
+import { Runbooks } from '@/lib/runbooks/runbooks';
+import { Operator } from '../actions/operator';
+import { ownedBy } from '../cluster/objects';
 import { runController } from '../diagnosis/little-controller';
 import { expect, test } from '../fixtures';
 import { flagsFor } from '../incidents/staging';
@@ -92,6 +95,44 @@ test('a controller that no tool installed is uninstalled from the page, with its
     'clusterrole/by-hand-widget-operator',
   ])
     expect(await s.isGone(part)).toBe(true);
+});
+
+test('a controller outlasts what its instances own, however late the collector takes that', async ({
+  startCluster,
+  engine,
+}) => {
+  const cluster = await startCluster();
+  const s = await cluster.namespace('late');
+  await s.crd('Widget');
+  const deployment = await s.running('widget-operator', [`widgets.${s.group}`]);
+  const child = await s.cr('Widget', 'child', ownedBy(await s.cr('Widget', 'parent')));
+  const controller = await runController(
+    s,
+    'widget-operator',
+    (await s.podsOf('widget-operator'))[0]!.metadata.name!,
+  );
+  await until('their finalizers', async () =>
+    (await s.list('widgets')).every(({ metadata }) => metadata.finalizers),
+  );
+  const { actions, viewer } = new Operator(
+    await engine({ kubeconfig: cluster.kubeconfig, stuckAfter: 300_000 }),
+  );
+  const [runbooks, goal] = [
+    new Runbooks(actions),
+    { type: 'uninstall', uid: deployment.metadata.uid } as const,
+  ];
+  const { digest, phrase } = await runbooks.plan(goal, viewer);
+  await cluster.stopControllerManager();
+
+  const waits: string[] = [];
+  const running = runbooks.run({ goal, digest, phrase }, viewer, new AbortController().signal, (progress) => {
+    if ('waiting' in progress) waits.push(progress.waiting);
+  });
+  await until('the run to wait for the child', () => waits.some((wait) => wait.includes('Widget child')));
+  await cluster.startControllerManager();
+  await until('the child to go', () => s.isGone(child));
+  await controller.stop();
+  expect(await running).toMatchObject({ reached: true });
 });
 
 for (const [input, message] of [

@@ -23,9 +23,9 @@ export function forecastSections({
   ];
 }
 
-function choiceOf({ id, state, option }: Step): string[] {
-  if (state === 'write') return option ? [] : [`--leave-out ${id}`];
-  return option ? [`${option}: --add ${id}`] : [];
+function choiceOf({ id, state, option, mayLeaveOut }: Step): string[] {
+  if (option) return state === 'write' ? [] : [`${option}: --add ${id}`];
+  return mayLeaveOut && state !== 'left-out' ? [`--leave-out ${id}`] : [];
 }
 
 function stepLines(step: Step, index: number): string[] {

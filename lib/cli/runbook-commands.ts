@@ -164,7 +164,9 @@ async function follow(type: Goal['type'], wanted: Wanted, options: RunbookOption
   for (const line of closingWords(runbook, report)) tell(line);
   if (output === 'json') await printJson(report);
   const hasMore = runbook.steps.some(({ state, deferred }) => state === 'write' && deferred);
-  if (report.stopped !== undefined || hasMore) process.exitCode = EXIT_UNFINISHED;
+  const endsAsPlanned =
+    report.reached || runbook.steps.some(({ state }) => state === 'manual' || state === 'left-out');
+  if (report.stopped !== undefined || hasMore || !endsAsPlanned) process.exitCode = EXIT_UNFINISHED;
 }
 
 function runbookCommand(name: string): Command {

@@ -6,6 +6,7 @@ import type { Harm, Plan } from '@/lib/model/actions/plan';
 import { Problem } from '@/lib/model/errors/problem';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { apiGroupOf, kindNameOf } from '@/lib/model/objects/ref';
+import { isKeptByHelm } from '@/lib/model/relations/manages';
 import { counted, formatCount, listed } from '@/lib/model/text/sentence';
 import { contentsOf } from '@/lib/runbooks/installation';
 import { fullViewer } from '@/lib/server/viewers';
@@ -114,7 +115,13 @@ async function whatIf(given: string[], options: WhatIfOptions): Promise<void> {
     : { type: 'deployments', name: '', namespace };
   using reading = await readAround(first, { ...options, readOnly: true });
 
-  const uids = [...new Set(targetsIn(reading, args, named, options).map(({ uid }) => uid))];
+  const targets = targetsIn(reading, args, named, options);
+  const uids = [...new Set(targets.map(({ uid }) => uid))];
+  const kept = named.length > 0 ? targets.filter(isKeptByHelm) : [];
+  if (kept.length > 0)
+    tell(
+      `note: This includes ${listed(kept).summary}, which Helm itself would keep. --release leaves those out.`,
+    );
   if (uids.length === 0)
     throw new Problem(404, 'None of these objects exists, so there is nothing to forecast.');
   if (uids.length > MAX_TARGETS)

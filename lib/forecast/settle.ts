@@ -3,6 +3,7 @@ import { ORPHAN } from '@/lib/model/objects/finalizers';
 import { CRD, NAMESPACE } from '@/lib/model/objects/kinds';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import type { Steps } from '@/lib/async/steps';
+import { collector } from '@/lib/rules/collector/collector';
 import { afterDelete } from '@/lib/rules/requests/deletion';
 import { guardOf } from '@/lib/rules/rules';
 import { afterUpdate } from '@/lib/model/actions/edit';
@@ -30,7 +31,10 @@ export function* playRound(simulation: Simulation, { writes, entrusted, serves }
 export function* settle(world: World, seed: number): Steps<Simulation> {
   const simulation = new Simulation(world, seed);
   const { underWay = [], rounds } = world.course;
-  for (const record of underWay) simulation.reach(record);
+  for (const record of underWay) {
+    if (isTerminating(record)) simulation.reach(record);
+    else simulation.enqueue(collector, record);
+  }
   if (underWay.length > 0) yield* simulation.queue.drain();
   for (const round of rounds) yield* playRound(simulation, round);
   return simulation;

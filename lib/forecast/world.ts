@@ -25,7 +25,7 @@ export interface Round {
 
 /** What a forecast plays: one action, or the steps of a runbook. */
 export interface Course {
-  /** Deletions that are played on from where they stand, before the first round. */
+  /** Deletions that are played on from where they stand, and dependents that the collector may be about to take. */
   underWay?: readonly ObjectRecord[];
   rounds: readonly Round[];
 }

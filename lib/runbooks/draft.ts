@@ -24,7 +24,17 @@ const MOST_ROUNDS = 100;
 /** A run gets as far as it can before it waits, or needs a person. */
 const STATES: readonly Step['state'][] = ['left-out', 'write', 'wait', 'manual'];
 
-type Shown = 'id' | 'state' | 'note' | 'command' | 'option' | 'deferred' | 'checkFirst' | 'verdict' | 'cause';
+type Shown =
+  | 'id'
+  | 'state'
+  | 'note'
+  | 'command'
+  | 'option'
+  | 'deferred'
+  | 'checkFirst'
+  | 'mayLeaveOut'
+  | 'verdict'
+  | 'cause';
 
 export interface DraftStep extends Pick<Step, Shown> {
   title: Sentence;
@@ -40,6 +50,8 @@ export interface DraftStep extends Pick<Step, Shown> {
 export interface Drafting extends Asking {
   goal: Goal;
   checks: CheckContext;
+  /** In a run: `uid finalizer`, for each whose clean-up the review skips. */
+  skipped?: ReadonlySet<string>;
 }
 
 /** It shows no name, and stays the same from one planning to the next. */
@@ -98,6 +110,7 @@ export class Draft {
       title: titleOf(this.checks, action, objects),
       objects,
       early: [],
+      mayLeaveOut: words.option === undefined || undefined,
       ...words,
       assessed: [],
       rounds: [],
@@ -172,7 +185,9 @@ export class Draft {
   private stateOf(first: Remedy, alike: Remedy[]): Step['state'] {
     const { key, action, finalizer } = first;
     const { add = [] } = this.drafting.goal;
-    const isAdded = add.includes(idOf(key)) || (finalizer !== undefined && add.includes(finalizer));
+    const isSkipped = (name: string): boolean =>
+      add.includes(name) || alike.every(({ target }) => this.drafting.skipped?.has(`${target.uid} ${name}`));
+    const isAdded = add.includes(idOf(key)) || (finalizer !== undefined && isSkipped(finalizer));
     if (action && (this.isRight(first) || isAdded)) return 'write';
     return alike.every(({ isExpected }) => isExpected) ? 'wait' : 'manual';
   }
@@ -193,7 +208,7 @@ export class Draft {
           : undefined,
     };
     if (action && state === 'write') {
-      const check = checkOf(first, targetsOf(objects));
+      const check = checkOf(this.simulation.before, first, targetsOf(objects));
       return this.writeStep(
         { ...action, uids: objects.map(({ uid }) => uid) },
         {

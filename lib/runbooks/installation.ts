@@ -1,7 +1,10 @@
 // What a controller was installed with, and by which tool. No I/O.
 import { quoted } from '@/lib/actions/kubectl';
 import type { Context } from '@/lib/graph/context';
+import { podsIn } from '@/lib/graph/pods';
+import { SEARCHED_KINDS } from '@/lib/controllers/ruling';
 import { subjectKey } from '@/lib/graph/controller-keys';
+import { matchGlob } from '@/lib/model/controllers/names';
 import { Problem } from '@/lib/model/errors/problem';
 import { factsOf } from '@/lib/model/objects/facts';
 import { CLUSTER_ROLE, CRD, POD, ROLE, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
@@ -87,19 +90,30 @@ function toolOf(groupKind: string): Tool | undefined {
   return TOOLS.find(({ pruning }) => pruning?.of === groupKind);
 }
 
+/** What a manager installed and what goes with it, down through the managers among those that prune in their turn. */
+function managedUnder(context: Context, root: ObjectRecord): Pick<Installation, 'members' | 'removed'> {
+  const [members, removed, managers] = [new Set<ObjectRecord>(), new Set([root]), new Set([root])];
+  for (const manager of managers) {
+    const tool = toolOf(manager.groupKind);
+    for (const member of (tool ? managedBy(context, manager, tool) : []).filter(isInstalledDirectly)) {
+      members.add(member);
+      if (manager.links?.keepsManaged || tool?.pruning?.spares(member)) continue;
+      removed.add(member);
+      const finalizer = toolOf(member.groupKind)?.pruning?.finalizer;
+      if (finalizer && member.finalizers.some((name) => matchGlob(finalizer, name) !== undefined))
+        managers.add(member);
+    }
+  }
+  return { members: [...members].sort(compareRefs), removed: [...removed].sort(compareRefs) };
+}
+
 function ofGitOps(context: Context, manager: ObjectRecord, kubeContext?: string): Installation {
   const { groupKind, kind, name, namespace = '', links } = manager;
-  const tool = toolOf(groupKind);
-  const members = (tool ? managedBy(context, manager, tool) : [])
-    .filter(isInstalledDirectly)
-    .sort(compareRefs);
-  const pruned = links?.keepsManaged ? [] : members.filter((member) => !tool?.pruning?.spares(member));
   const where = kubeContext === undefined ? '' : ` --context=${quoted(kubeContext)}`;
   return {
     name,
     label: say`${manager}`,
-    members,
-    removed: [manager, ...pruned],
+    ...managedUnder(context, manager),
     tool: {
       command:
         groupKind === APPLICATION
@@ -107,7 +121,7 @@ function ofGitOps(context: Context, manager: ObjectRecord, kubeContext?: string)
           : `flux delete ${kind.toLowerCase()} ${quoted(name)} --namespace ${quoted(namespace)}${where}`,
       note: links?.keepsManaged
         ? say`It is suspended or does not prune, so deleting it would leave all that it installed. Change that first.`
-        : say`${tool?.name ?? ''} installed it, and would put back whatever else deleted. Take it out of its source too.`,
+        : say`${toolOf(groupKind)?.name ?? ''} installed it, and would put back whatever else deleted. Take it out of its source too.`,
     },
   };
 }
@@ -134,11 +148,17 @@ export function fronts(context: Context, service: ObjectRecord, workloads: reado
 }
 
 /** Its ServiceAccount with its bindings and roles, as far as nothing else uses them. */
-function rightsOf({ graph }: Context, workload: ObjectRecord): ObjectRecord[] {
+function rightsOf(context: Context, workload: ObjectRecord): ObjectRecord[] {
+  const { graph } = context;
   const { namespace = '' } = workload;
   const name = factsOf(workload, 'workload')?.serviceAccount ?? 'default';
   const key = `${namespace}/${name}`;
-  if (name === 'default' || graph.indexedCount('workloadAccounts', key) > 1) return [];
+  const own = new Set(podsUnder(context, workload).map(({ uid }) => uid));
+  const isAlone =
+    SEARCHED_KINDS.every((groupKind) => graph.isLive(groupKind)) &&
+    graph.indexedCount('workloadAccounts', key) === 1 &&
+    podsIn(context, namespace)?.every(({ pod, facts }) => own.has(pod.uid) || facts.serviceAccount !== name);
+  if (name === 'default' || !isAlone) return [];
   const bindings = graph
     .indexed('bindingSubjects', key)
     .filter((binding) =>
@@ -166,7 +186,10 @@ function byHand(context: Context, workload: ObjectRecord): Installation {
   const services = graph
     .ofKind(SERVICE, workload.namespace)
     .filter((service) => fronts(context, service, [workload]));
-  const members = [workload, ...[...services, ...rightsOf(context, workload)].sort(compareRefs)];
+  const isAnothers = (part: ObjectRecord): boolean =>
+    part.owners.length > 0 || TOOLS.some(({ read }) => read(part));
+  const parts = [...services, ...rightsOf(context, workload)].filter((part) => !isAnothers(part));
+  const members = [workload, ...parts.sort(compareRefs)];
   const owner = workload.owners.map(({ uid }) => graph.object(uid)).find(Boolean);
   const marker = TOOLS.find(({ read }) => read(workload));
   const maker = owner ?? (marker && code(marker.name));

@@ -8,17 +8,21 @@ import { counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import { isOfCaller } from './remedies';
 import type { DraftStep } from './draft';
 
-/** `going` counts the objects that go. */
 export function outlookOf(
   { type }: Goal,
   all: readonly DraftStep[],
   isComplete: boolean,
-  going: string,
+  { forecast: { counts }, leftBehind }: Prediction,
 ): Sentence {
+  const going = counted(counts.gone, 'object');
   const steps = all.filter(({ state }) => state !== 'left-out');
   const runs = steps.filter(isRun).length;
   const needsPerson = steps.some(({ state }) => state === 'manual');
   if (type === 'uninstall') {
+    const leavesTrouble =
+      counts.stuck + leftBehind.holders.length > 0 || leftBehind.served.some(({ isNeeded }) => isNeeded);
+    if (leavesTrouble && steps.every(({ state, id }) => state !== 'manual' || id === 'itself'))
+      return say`Not safely: these steps leave something stuck, or still depending on it. See the warnings.`;
     if (steps.length === 0) return say`Nothing is left to do.`;
     return steps.length === 1 && steps[0]?.id === 'itself'
       ? say`Nothing in sight depends on it, so it can simply be removed. That deletes ${going}.`

@@ -1,24 +1,25 @@
 // What in the cluster depends on the controllers of an installation. No I/O.
-import { isNamedAfter } from '@/lib/controllers/domains';
 import { installedAs, podsUnder } from '@/lib/controllers/installed';
 import { judgeGroup } from '@/lib/controllers/judge';
-import { FIT, isAccount, rightsOver } from '@/lib/controllers/rights';
+import { worksOn } from '@/lib/controllers/rights';
+import { SEARCHED_KINDS } from '@/lib/controllers/ruling';
 import type { Context } from '@/lib/graph/context';
+import { unseenKinds } from '@/lib/graph/coverage';
 import { holderGroupFrom, type HolderGroup } from '@/lib/graph/holder-groups';
 import { podFactsOf } from '@/lib/graph/pods';
 import type { Judgement } from '@/lib/model/controllers/verdict';
-import { definedKindOf, factsOf } from '@/lib/model/objects/facts';
-import { CLAIM, CRD, LEASE, SERVICE } from '@/lib/model/objects/kinds';
+import { factsOf } from '@/lib/model/objects/facts';
+import { API_SERVICE, CLAIM, CRD, LEASE, SERVICE, WEBHOOK_CONFIGURATIONS } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { apiGroupOf, compareRefs } from '@/lib/model/objects/ref';
+import { compareRefs, type GroupKind } from '@/lib/model/objects/ref';
 import { allServed } from '@/lib/rules/requests/served';
 import { servicesOf } from '@/lib/rules/requests/uninstalled';
 import { fronts } from './installation';
 
-/** Kubernetes' own custom kinds, such as Gateways, which any number of controllers implement. */
-const STANDARD_GROUP = /(^|\.)k8s\.io$/;
+/** Without these, neither its own kinds nor what calls it can be found. */
+const ESSENTIAL_KINDS = [CRD, API_SERVICE, ...WEBHOOK_CONFIGURATIONS, SERVICE, ...SEARCHED_KINDS];
 
-/** A finalizer that one of its controllers removes, with its holders. */
+/** A finalizer and its verdict, with its holders. */
 export interface Duty {
   group: HolderGroup;
   judgement: Judgement;
@@ -31,9 +32,9 @@ function distinct(records: readonly ObjectRecord[]): ObjectRecord[] {
 
 /** It reads the graph each time that it is asked. */
 export class Reliance {
-  readonly workloads: ObjectRecord[];
-  private readonly uids: ReadonlySet<string>;
-  private readonly accounts: ReadonlySet<string>;
+  private readonly workloads: ObjectRecord[];
+  readonly uids: ReadonlySet<string>;
+  readonly accounts: ReadonlySet<string>;
 
   constructor(
     private readonly context: Context,
@@ -48,36 +49,13 @@ export class Reliance {
     return this.allDuties().filter(({ judgement }) => this.isOurs(judgement));
   }
 
-  /**
-   * The CRDs of its own kinds, whose instances are deleted. A wrong yes would delete another project's objects, so a
-   * CRD that came with no mark needs positive evidence, and no other controller with the same claim to it.
-   */
-  definitions(): ObjectRecord[] {
+  /** The kinds in which something may depend on it, and that cannot be listed. */
+  unseenKinds(): GroupKind[] {
     const { context } = this;
-    const duties = Map.groupBy(this.allDuties(), ({ group }) => group.groupKind);
-    return distinct(context.graph.ofKind(CRD)).filter((crd) => {
-      if (this.uids.has(crd.uid)) return true;
-      const groupKind = definedKindOf(crd);
-      const apiGroup = apiGroupOf(groupKind);
-      const namesakes = (duties.get(groupKind) ?? []).filter(({ group }) =>
-        isNamedAfter(group.finalizer, apiGroup),
-      );
-      const reconcilers = rightsOver(context, { groupKind })
-        .filter(({ fit, subject }) => fit === FIT.status && isAccount(subject))
-        .map(({ subject }) => subject);
-      const isOurs =
-        namesakes.some(({ judgement }) => this.isOurs(judgement)) ||
-        reconcilers.some((account) => this.accounts.has(account));
-      const isShared =
-        namesakes.some(
-          ({ judgement }) => judgement.verdict !== 'dead' && judgement.controller && !this.isOurs(judgement),
-        ) ||
-        reconcilers.some(
-          (account) =>
-            !this.accounts.has(account) && context.graph.indexedCount('workloadAccounts', account) > 0,
-        );
-      return isOurs && !isShared && !STANDARD_GROUP.test(apiGroup);
-    });
+    const mayMatter = (groupKind: GroupKind): boolean =>
+      ESSENTIAL_KINDS.includes(groupKind) ||
+      this.accounts.values().some((account) => worksOn(context, account, groupKind));
+    return unseenKinds(context.graph).filter(mayMatter);
   }
 
   /** The webhook configurations, APIServices and CRDs for which the API server calls it. */
@@ -115,7 +93,7 @@ export class Reliance {
     );
   }
 
-  private allDuties(): Duty[] {
+  allDuties(): Duty[] {
     const { context } = this;
     return context.graph
       .indexKeys('holders')
@@ -130,7 +108,7 @@ export class Reliance {
       });
   }
 
-  private isOurs({ controller }: Judgement): boolean {
+  isOurs({ controller }: Judgement): boolean {
     return controller !== undefined && this.uids.has(controller.object.uid);
   }
 

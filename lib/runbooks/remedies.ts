@@ -7,6 +7,7 @@ import type { Context } from '@/lib/graph/context';
 import type { Action } from '@/lib/model/actions/action';
 import type { Judgement, Verdict } from '@/lib/model/controllers/verdict';
 import type { Cause } from '@/lib/model/diagnosis/finding';
+import { factsOf } from '@/lib/model/objects/facts';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import type { Ref } from '@/lib/model/objects/ref';
 import { isOrderly, isRefusal } from '@/lib/rules/cause';
@@ -105,11 +106,8 @@ function refusalsOf(context: Context, { type }: Action, target: ObjectRecord): C
 function remediesOf(around: Surroundings, step: Step, cause: Cause, mayRefer = true): Remedy[] {
   const { context, before, sees } = around;
   const manual = { key: cause.key, cause, target: cause.object, isRight: false, isDue: false };
-  // An object with another reference may still be wanted by that owner.
-  const mayBeWanted =
-    cause.reason === 'uncollectable-dependent' &&
-    (context.graph.object(cause.object.uid)?.owners.length ?? 0) > 1;
-  const action = cause.fixes.at(mayBeWanted ? -1 : 0)?.action;
+  // To drop the reference reaches the same goal as deleting the dependent, which Kubernetes would never have done.
+  const action = cause.fixes.at(cause.reason === 'uncollectable-dependent' ? -1 : 0)?.action;
   const target = context.graph.object(action?.uids[0] ?? '');
   if (!action || !target || !sees(target)) return [manual];
   if (action.type === 'remove-finalizer') return finalizerRemedy(around, step, cause, action.finalizer);
@@ -119,7 +117,8 @@ function remediesOf(around: Surroundings, step: Step, cause: Cause, mayRefer = t
   const refusals = refusalsOf(context, action, target);
   if (refusals.length > 0)
     return mayRefer ? refusals.flatMap((refusal) => remediesOf(around, step, refusal, false)) : [manual];
-  const isRight = isCaller || cause.permanent;
+  // A Node that reports itself not Ready has a kubelet, so its machine is on.
+  const isRight = isCaller || (cause.permanent && factsOf(target, 'node')?.ready !== 'False');
   // Whether a machine is off is known of each Node apart.
   const apart =
     cause.reason === 'node-unreachable' ? target.uid : 'ownerUid' in action ? action.ownerUid : '';

@@ -18,8 +18,8 @@ import {
   stepSchema,
 } from '@/lib/model/actions/runbook';
 import { refOf } from '@/lib/model/objects/ref';
-import { counted, say, type Sentence, sentenceOf } from '@/lib/model/text/sentence';
-import { Draft, type DraftStep } from './draft';
+import { say, type Sentence, sentenceOf } from '@/lib/model/text/sentence';
+import { Draft, type Drafting, type DraftStep } from './draft';
 import { outlookOf, riskWords } from './outlook';
 import type { Planner } from './planner';
 import { scriptOf } from './script';
@@ -34,6 +34,7 @@ export interface Planning {
   means: Means;
   setting: Setting;
   viewer: Viewer;
+  skipped?: Drafting['skipped'];
 }
 
 /** A runbook with all that a run holds itself to. */
@@ -46,8 +47,8 @@ export interface Review {
 }
 
 /** The steps from where the cluster stands now. */
-export function redraft({ planner, goal, means, setting, viewer }: Planning): Promise<Draft> {
-  const drafting = { goal, checks: means.checks, sees: viewer.sees, kubeContext: setting.context };
+export function redraft({ planner, goal, means, setting, viewer, skipped }: Planning): Promise<Draft> {
+  const drafting = { goal, checks: means.checks, sees: viewer.sees, kubeContext: setting.context, skipped };
   return playInformed(means, { underWay: planner.underWay(), rounds: [] }, function* (world) {
     const draft = new Draft(yield* settle(world, 0), drafting);
     yield* planner.plot(draft);
@@ -82,10 +83,36 @@ async function objectionTo(
 
 /** As the viewer may see it. A hidden cause loses all its words. */
 async function present(step: DraftStep, isManual: boolean, viewer: Viewer): Promise<Step> {
-  const { id, state, title, note, command, option, deferred, checkFirst, verdict, cause, action } = step;
+  const {
+    id,
+    state,
+    title,
+    note,
+    command,
+    option,
+    deferred,
+    checkFirst,
+    mayLeaveOut,
+    verdict,
+    cause,
+    action,
+  } = step;
   const objects = step.objects.filter(viewer.sees);
   const told = await viewer.redact(stepSchema, {
-    ...{ ...title, id, state, action, note, command, option, deferred, checkFirst, verdict, cause },
+    ...{
+      ...title,
+      id,
+      state,
+      action,
+      note,
+      command,
+      option,
+      deferred,
+      checkFirst,
+      mayLeaveOut,
+      verdict,
+      cause,
+    },
     objects: objects.slice(0, LISTED).map(refOf),
     objectCount: objects.length,
   });
@@ -116,7 +143,10 @@ export async function review(planning: Planning): Promise<Review> {
   const isManual = ({ state }: Pick<DraftStep, 'state'>): boolean =>
     state === 'manual' || (state === 'wait' && goal.type === 'unstick');
   const gone = new Set(prediction.lists.gone.map(({ uid }) => uid));
-  const complete = !steps.some(isManual) && planner.targets.every(({ uid }) => gone.has(uid));
+  const complete =
+    !steps.some(isManual) &&
+    world.unlistedNodes.size === 0 &&
+    planner.targets.every(({ uid }) => gone.has(uid));
   const overall = hazardsOf(world, prediction, viewer.sees);
   const confirmation = strictest([
     assessed.length === 1 ? 'none' : 'click',
@@ -143,7 +173,7 @@ export async function review(planning: Planning): Promise<Review> {
   const runbook: Runbook = {
     steps: shown,
     complete,
-    outlook: outlookOf(goal, steps, complete, counted(prediction.forecast.counts.gone, 'object')),
+    outlook: outlookOf(goal, steps, complete, prediction),
     allowed: refusal === undefined,
     refusal: explanation.refusal?.summary,
     warnings: explanation.warnings.map(({ summary }) => summary),

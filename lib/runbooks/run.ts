@@ -71,12 +71,13 @@ export class Run {
       for (const assessed of isRun(one) ? one.assessed : [])
         this.reviewed.set(nameOf(assessed), { step, verdict: assessed.judgement?.verdict });
     this.mayGo = new Set(deletedBy(review.prediction).map(({ uid }) => uid));
-    // A step's id has its verdict in it, and a controller that is yet to go passes through several.
+    // Not by the step's id, which has the verdict in it: a controller that is yet to go passes through several.
     const skipped = review.steps.flatMap(({ option, action }) =>
-      option && action?.type === 'remove-finalizer' ? action.finalizer : [],
+      option && action?.type === 'remove-finalizer'
+        ? action.uids.map((uid) => `${uid} ${action.finalizer}`)
+        : [],
     );
-    const { goal } = planning;
-    this.planning = { ...planning, goal: { ...goal, add: [...(goal.add ?? []), ...skipped] } };
+    this.planning = { ...planning, skipped: new Set(skipped) };
   }
 
   async finish(signal: AbortSignal): Promise<RunOutcome> {

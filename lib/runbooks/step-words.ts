@@ -5,11 +5,22 @@ import { factsOf } from '@/lib/model/objects/facts';
 import { DAEMON_SET, DEPLOYMENT, STATEFUL_SET } from '@/lib/model/objects/kinds';
 import type { Ref } from '@/lib/model/objects/ref';
 import { code, say, type Sentence } from '@/lib/model/text/sentence';
+import { servicesOf } from '@/lib/rules/requests/uninstalled';
 import { isOfCaller, type Remedy } from './remedies';
 
 /** What makes a deletion of the cause's object a matter for a person to check first. */
-export function checkOf({ cause: { reason }, action }: Remedy, objects: Sentence): Sentence | undefined {
+export function checkOf(
+  { graph }: Context,
+  { cause, action }: Remedy,
+  objects: Sentence,
+): Sentence | undefined {
+  const { reason, object } = cause;
   if (action?.type !== 'delete') return undefined;
+  const caller = isOfCaller(cause) ? graph.object(object.uid) : undefined;
+  const isAmongWorkloads = (caller ? servicesOf(caller) : []).some(
+    (service) => service && graph.ofKind(DEPLOYMENT, service.namespace).length > 0,
+  );
+  if (isAmongWorkloads) return say`Only if none of the workloads beside its Service was its backend.`;
   if (reason === 'node-unreachable') return say`Only if the machine is off.`;
   return ['claim-in-use', 'volume-bound', 'in-use'].includes(reason)
     ? say`Only if you can do without ${objects}, which nobody has deleted.`
@@ -30,6 +41,7 @@ export function chore({ cause, finalizer, verdict }: Remedy, objects: Sentence):
   if (cause.reason !== 'finalizer' || finalizer === undefined) return say`${cause}`;
   const name = code(finalizer, cause.object);
   const controller = cause.judgement?.controller?.object;
+  if (cause.judgement?.basis === 'built-in') return say`Get Kubernetes to remove ${name} from ${objects}`;
   if (verdict === 'alive')
     return say`Wait for ${controller ?? 'its controller'} to remove ${name} from ${objects}`;
   return verdict === 'down'

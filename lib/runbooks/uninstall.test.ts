@@ -131,3 +131,102 @@ test('an object that is no controller is refused by name', async () => {
     'ConfigMap plain is not a workload',
   );
 });
+
+const withStatus = (records: ObjectRecord[], resources = ['widgets', 'widgets/status']) =>
+  records.map((record) =>
+    record.facts?.type === 'role'
+      ? {
+          ...record,
+          facts: { ...record.facts, rules: record.facts.rules.map((rule) => ({ ...rule, resources })) },
+        }
+      : record,
+  );
+const plain = recordOf('Widget', 'plain');
+const deleted = async (...records: ObjectRecord[]) =>
+  (await runbooksOn(...records).plan(goal)).steps
+    .flatMap(({ action }) => action?.uids ?? [])
+    .filter((uid) => /^(Widget|Gateway)/.test(uid));
+const sibling = recordOf(
+  'Deployment',
+  'sibling',
+  { namespace: 'ops' },
+  { spec: { template: { spec: { serviceAccountName: 'db-operator' } } } },
+);
+
+test.each([
+  ['it alone writes their status', ['Widget/plain'], [crd]],
+  ['a sibling on its account may be their controller', [], [crd, sibling]],
+  [
+    'another controller has their whole group',
+    [],
+    [crd, ...withStatus(ops.operator('rival', WIDGETS, 1), ['*'])],
+  ],
+  [
+    'another release installed their CRD',
+    [],
+    marked([crd], () => ({ 'meta.helm.sh/release-name': 'other' })),
+  ],
+])('objects with no finalizer, where %s: it deletes %j', async (_, expected, around) => {
+  expect(await deleted(plain, ...around, ...withStatus(operator()))).toEqual(expected);
+});
+
+test('an operator of one namespace leaves another’s instances, and their CRD, alone', async () => {
+  const [shop, other] = [footprintsIn('shop'), footprintsIn('other')];
+  const { plan } = runbooksOn(
+    crd,
+    recordOf('Namespace', 'other'),
+    holder('ours'),
+    holder('theirs', { namespace: 'other' }),
+    ...[shop, other].flatMap((home) => home.operator('db-operator', WIDGETS, 1, true)),
+  );
+  const { steps, forecast } = await plan({ ...goal, uid: 'Deployment/shop/db-operator', add: ['crds'] });
+  expect(steps[0]?.action?.uids).toEqual(['Widget/ours']);
+  expect(JSON.stringify(forecast)).not.toContain('theirs');
+});
+
+test('a standard kind is not its own for being in its chart, and Helm is stopped from taking it', async () => {
+  const gateways = crdOf('Gateway', 'gateway.networking.k8s.io');
+  const installed = byHelm([
+    gateways,
+    ...ops.operator('db-operator', 'gateways.gateway.networking.k8s.io', 1),
+  ]);
+  const runbook = await runbooksOn(recordOf('Gateway', 'prod'), ...installed).plan(goal);
+  expect(linesOf(runbook)).toEqual([
+    'manual: Keep the CRDs of Gateway prod',
+    'manual: Uninstall Helm release db',
+  ]);
+});
+
+test('instances whose owner has just gone are still waited for', async () => {
+  const ownerReferences = [referenceTo('Widget', 'gone')];
+  const { plan } = runbooksOn(
+    crd,
+    holder('a', { ownerReferences }),
+    holder('b', { ownerReferences }),
+    ...operator(),
+  );
+  expect(linesOf(await plan(goal))).toEqual([WAIT, KEEP_CRD, 'write: Delete Deployment db-operator']);
+});
+
+test('instances that own each other are deleted too', async () => {
+  const [a, b] = [
+    holder('a', { ownerReferences: [referenceTo('Widget', 'b')] }),
+    holder('b', { ownerReferences: [referenceTo('Widget', 'a')] }),
+  ];
+  expect(await deleted(crd, a, b, ...operator())).toEqual([a.uid, b.uid]);
+});
+
+test('it is not removed while its instances cannot be listed', async () => {
+  const { plan, store } = runbooksOn(crd, ...operator());
+  store.setCoverage({ groupKind: 'Widget.example.com', state: 'forbidden' });
+  const runbook = await plan(goal);
+  expect(runbook.steps[0]).toMatchObject({ state: 'manual', summary: expect.stringContaining('Widgets') });
+  expect(runbook).toMatchObject({ allowed: false, complete: false });
+});
+
+test('with its instances left out, it is not called safe', async () => {
+  const { plan } = runbooksOn(crd, holder('a'), ...operator());
+  const { outlook, warnings } = await plan({ ...goal, leaveOut: [(await plan(goal)).steps[0]!.id] });
+  expect(outlook.summary).toMatch(/^Not safely/);
+  expect(warnings.join()).toContain('nothing will remove example.com/cleanup from Widget a');
+});

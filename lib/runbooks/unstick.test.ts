@@ -127,6 +127,12 @@ test('a live controller that has not had its turn is waited for', async () => {
 });
 
 test.each([
+  ['only its workload is left', 'manual', [webhook('hook-webhook'), ...ops.deployment('hook', 1)]],
+  [
+    'a ReplicaSet is between Pods',
+    'manual',
+    [webhook('hook'), service('hook'), recordOf('ReplicaSet', 'rollout-1', { namespace: 'ops' })],
+  ],
   ['only its Service is left', 'write', [webhook('hook'), service('hook')]],
   [
     'its Pod is restarting',
@@ -157,16 +163,22 @@ test.each([
   expect(steps.map((step) => step.state)).toEqual(state === 'write' ? ['write', 'write'] : ['manual']);
 });
 
-test('a dependent that another reference may still want is released, not deleted', async () => {
+test('a dependent that Kubernetes would never delete is released, not deleted', async () => {
   const owner = recordOf('ConfigMap', 'owner', heldBy('foregroundDeletion'));
-  const ownerReferences = [
-    referenceTo('ConfigMap', 'owner'),
-    referenceTo('Widget', 'x', { apiVersion: 'absent.test/v1' }),
-  ];
-  const { plan } = runbooksOn(owner, recordOf('Secret', 'shared', { ownerReferences }));
+  const { plan } = runbooksOn(
+    owner,
+    recordOf('Namespace', 'tenant', { ownerReferences: [referenceTo('ConfigMap', 'owner')] }),
+  );
   const runbook = await plan({ type: 'unstick', uid: owner.uid });
-  expect(linesOf(runbook)).toEqual(['write: Release Secret shared from ConfigMap owner']);
+  expect(linesOf(runbook)).toEqual(['write: Release Namespace tenant from ConfigMap owner']);
   expect(runbook).toMatchObject({ complete: true, forecast: { gone: [{ name: 'owner' }] } });
+});
+
+test('a Node whose kubelet still reports is deleted only if that is added', async () => {
+  const sick = recordOf('Node', 'off', {}, { status: { conditions: [{ type: 'Ready', status: 'False' }] } });
+  expect((await runbooksOn(shop, sick, podOnIt).plan(goal)).steps).toMatchObject([
+    { state: 'manual', option: expect.any(String) },
+  ]);
 });
 
 test('what the viewer may not see is never written to', async () => {

@@ -30,6 +30,8 @@ export const stepSchema = sentenceSchema.extend({
   command: reveals('filtered').optional(),
   /** It writes only if the goal's `add` names it. These are the words for that choice. */
   option: reveals('nothing').optional(),
+  /** The goal's `leaveOut` may name it. */
+  mayLeaveOut: z.literal(true).optional(),
   /** It comes after a manual step, so a run does not get to it. Plan again once that is done. */
   deferred: z.literal(true).optional(),
   /** It rests on something that only a person can know, which its `note` says. */

@@ -25,7 +25,7 @@ export function runbooksOn(...records: ObjectRecord[]) {
   clock.now += 10 * STUCK_AFTER;
   const engine = { store, rehearsed, diagnosis, settled: async () => {} };
   const runbooks = new Runbooks(new Actions({ engine, readOnly: false }));
-  return { runbooks, graph: diagnosis.graph, plan: (goal: Goal) => runbooks.plan(goal, VIEWER) };
+  return { runbooks, store, graph: diagnosis.graph, plan: (goal: Goal) => runbooks.plan(goal, VIEWER) };
 }
 
 export function linesOf({ steps }: Runbook): string[] {
