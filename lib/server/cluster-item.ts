@@ -38,7 +38,7 @@ function seenBy(viewer: Viewer, graph: GraphView): Pick<ClusterItem, 'objectCoun
 
 function clusterItem(cluster: OpenCluster, viewer: Viewer): ClusterItem {
   const { name, mode, engine, isWatched, readOnly } = cluster;
-  const findings = cluster.reads.diagnosed(viewer).map(({ finding }) => finding);
+  const findings = cluster.findings.diagnosed(viewer).map(({ finding }) => finding);
   return {
     name,
     mode,

@@ -18,6 +18,7 @@ import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
 import { ApiServer } from '@/lib/kube/write/api-server';
 import { Runbooks } from '@/lib/runbooks/runbooks';
 import { Views } from '@/lib/views/views';
+import { FindingLists } from './finding-lists';
 import type { Logger } from './log';
 import { Manifests } from './manifests';
 import { Reads } from './reads';
@@ -54,6 +55,7 @@ export class OpenCluster {
   readonly readOnly: boolean;
   readonly log: Logger;
   readonly engine: Cluster;
+  readonly findings: FindingLists;
   readonly reads: Reads;
   /** Its stored history and its audit log. A dump has none. */
   readonly recorder?: Recorder;
@@ -77,7 +79,8 @@ export class OpenCluster {
     this.readOnly = settings.readOnly;
     this.log = services.log.child({ cluster: name });
     this.engine = new Cluster(spec.source, services.diagnosisSettings);
-    this.reads = new Reads(this.engine, client);
+    this.findings = new FindingLists(this.engine);
+    this.reads = new Reads(this.engine, this.findings, client);
     this.recorder =
       client &&
       new Recorder(storage, { name, store: this.engine.store, readUid: () => readClusterUid(client) });

@@ -1,83 +1,31 @@
-import { LRUCache } from 'lru-cache';
-import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
-import { narrow } from '@/lib/diagnosis/findings/narrow';
 import { readSignals } from '@/lib/kube/watch/signals';
-import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
-import type { findingsEndpoint } from '@/lib/model/api/findings';
 import type { Detail } from '@/lib/model/diagnosis/detail';
-import type { Cause, Finding } from '@/lib/model/diagnosis/finding';
-import { NAMESPACE } from '@/lib/model/objects/kinds';
+import type { Cause } from '@/lib/model/diagnosis/finding';
 import { Problem } from '@/lib/model/errors/problem';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
+import { compareRefs, refOf } from '@/lib/model/objects/ref';
 import { eventsBeside, type Signals } from '@/lib/model/diagnosis/signals';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { KubeClient } from '@/lib/kube/connect/client';
-import { pageOf } from './paging';
-import { byIdentity } from './revision';
+import type { FindingLists } from './finding-lists';
+import { checkReached } from './reached';
 
-type Findings = typeof findingsEndpoint;
-
-/** A Namespace counts as being in itself. */
-function placeOf({ kind, name, namespace }: Ref): string | undefined {
-  return kind === NAMESPACE ? (namespace ?? name) : namespace;
-}
-
-const namespacesOf = byIdentity(({ affected }: Diagnosed) => new Set(affected.map(placeOf)));
-
-/** The first object is the one to open, so those of other namespaces come last. */
-function ledBy(namespaces: readonly string[], { finding, affected }: Diagnosed): Finding {
-  const { here = [], elsewhere = [] } = Object.groupBy(affected, (object) => {
-    const place = placeOf(object);
-    return place === undefined || namespaces.includes(place) ? 'here' : 'elsewhere';
-  });
-  return { ...finding, objects: [...here, ...elsewhere].slice(0, finding.objects.length) };
-}
-
-/** Every stream asks after every change, and most changes leave the findings as they were. */
-const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]>>(
-  () => new LRUCache({ max: 100 }),
-);
-
-/** The findings and objects of one cluster, as far as a viewer may see them. */
+/** The objects of one cluster, as far as a viewer may see them. */
 export class Reads {
   constructor(
     private readonly engine: Cluster,
+    private readonly findings: FindingLists,
     /** A dump has none. */
     private readonly client?: KubeClient,
   ) {}
-
-  /** Worst first. */
-  diagnosed(viewer: Viewer): readonly Diagnosed[] {
-    const all = this.engine.diagnosis.findings();
-    if (!viewer.restricted) return all;
-    const byRights = narrowings(all);
-    const seen = byRights.get(viewer.revision()) ?? all.flatMap((found) => narrow(found, viewer.sees) ?? []);
-    byRights.set(viewer.revision(), seen);
-    return seen;
-  }
-
-  findings(
-    { type, severity, namespace, ...paging }: QueryOf<Findings>,
-    viewer: Viewer,
-  ): ResponseOf<Findings> {
-    this.checkReached();
-    const matches = this.diagnosed(viewer)
-      .filter((found) => namespace?.some((name) => namespacesOf(found).has(name)) ?? true)
-      .map((found) => (namespace ? ledBy(namespace, found) : found.finding))
-      .filter(
-        (finding) => (type?.includes(finding.type) ?? true) && (severity?.includes(finding.severity) ?? true),
-      );
-    return { ...pageOf(matches, paging), ready: this.engine.isReady() };
-  }
 
   /** An object that may not be seen answers exactly as one that is not there. */
   object(uid: string, viewer: Viewer): ObjectRecord {
     const { engine } = this;
     const record = engine.graph.object(uid);
     if (record && viewer.sees(record)) return record;
-    this.checkReached();
+    checkReached(engine);
     if (!engine.isReady()) throw new Problem(503, 'The cluster is still being read.');
     const deleted = engine.graph.deleted(uid);
     if (deleted && viewer.sees(deleted))
@@ -93,7 +41,7 @@ export class Reads {
     if (!viewer.restricted) return detail;
     const dependents = graph.dependents(uid).filter(viewer.sees).sort(compareRefs);
     const seenCauses = (id: string): readonly Cause[] =>
-      this.diagnosed(viewer).find(({ finding }) => finding.id === id)?.causes ?? [];
+      this.findings.diagnosed(viewer).find(({ finding }) => finding.id === id)?.causes ?? [];
     return {
       ...detail,
       dependents: dependents.slice(0, detail.dependents.length).map(refOf),
@@ -134,11 +82,5 @@ export class Reads {
       conditions: signals.conditions,
       gaps: [...gaps, { of: 'events', message: 'Your rights do not let you list Events here.' }],
     };
-  }
-
-  private checkReached(): void {
-    const { state, message = '', advice = '' } = this.engine.connection;
-    if (state !== 'connecting' && !this.engine.wasReached())
-      throw new Problem(503, `${message} ${advice}`.trim());
   }
 }

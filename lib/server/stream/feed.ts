@@ -100,7 +100,7 @@ export class Feed {
     try {
       this.latest = {
         status: this.status.item,
-        findings: revisionOfFindings(this.cluster.reads.diagnosed(viewer)),
+        findings: revisionOfFindings(this.cluster.findings.diagnosed(viewer)),
         focus: revisionOf([this.query, rights, this.focusRevision(viewer)]),
         objects: revisionOf([this.objects, rights]),
       };

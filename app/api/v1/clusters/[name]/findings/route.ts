@@ -3,5 +3,5 @@ import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
-  clusterRoute(findingsEndpoint, ({ cluster, query, viewer }) => cluster.reads.findings(query, viewer)),
+  clusterRoute(findingsEndpoint, ({ cluster, query, viewer }) => cluster.findings.page(query, viewer)),
 );
