@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Facts } from '@/lib/model/objects/facts';
-import { linksSchema } from '@/lib/model/relations/links';
+import { linkSchema, linksSchema } from '@/lib/model/relations/links';
 import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/objects/record';
 import { groupKindOf, refSchema } from '@/lib/model/objects/ref';
 
@@ -50,6 +50,8 @@ const facts = z.discriminatedUnion('type', [
     phase: text.optional(),
     ready: z.boolean(),
     trouble: text.optional(),
+    troubled: z.object({ container: text, restarts: z.number() }).optional(),
+    uses: z.array(linkSchema).optional(),
     claims: texts,
     ephemeralClaims: texts,
   }),
@@ -60,6 +62,8 @@ const facts = z.discriminatedUnion('type', [
     readyReplicas: z.number(),
     serviceAccount: text,
     programs: texts,
+    uses: z.array(linkSchema).optional(),
+    stalled: text.optional(),
     managedBy: text.optional(),
     ownedClaimTemplates: texts.optional(),
     scaledClaimTemplates: texts.optional(),
@@ -74,6 +78,8 @@ const facts = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('claim'),
+    phase: text.optional(),
+    storageClass: text.optional(),
     volumeName: text.optional(),
     size: text.optional(),
     attributesClasses: texts,
@@ -131,6 +137,7 @@ const facts = z.discriminatedUnion('type', [
     conditions: z.array(condition),
   }),
   z.object({ type: z.literal('webhook-configuration'), webhooks: z.array(webhook) }),
+  z.object({ type: z.literal('status'), conditions: z.array(condition), isBehind: z.boolean().optional() }),
 ]);
 
 /** Does not compile while a type of `Facts` has no schema above, which would make a dump of it unreadable. */

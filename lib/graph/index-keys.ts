@@ -1,6 +1,7 @@
 import { TOKEN_ACCOUNT } from '@/lib/model/objects/annotations';
 import { factsOf } from '@/lib/model/objects/facts';
 import { SECRET } from '@/lib/model/objects/kinds';
+import { releaseOf, releaseRecordedBy } from '@/lib/model/relations/helm';
 import { MANAGES_LINK } from '@/lib/model/relations/links';
 import { managerKeyOf, TOOLS } from '@/lib/model/relations/manages';
 import { mayLackOwner } from '@/lib/model/relations/owner-marks';
@@ -72,6 +73,11 @@ export const INDEXES = {
       if (key) keys = [...keys, key];
     }
     return keys;
+  },
+  /** By `namespace/name` of the Helm release that installed it, or of which it holds a revision. */
+  releases: (record) => {
+    const release = releaseOf(record) ?? releaseRecordedBy(record);
+    return release ? [`${release.namespace}/${release.name}`] : NONE;
   },
   applySets: (record) => {
     const id = record.labels['applyset.kubernetes.io/id'];

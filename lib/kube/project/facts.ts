@@ -10,9 +10,11 @@ import {
   type ServiceFacts,
   type WebhookConfigurationFacts,
 } from '@/lib/model/objects/facts';
+import { isCustomKind } from '@/lib/model/objects/kinds';
 import type { GroupKind } from '@/lib/model/objects/ref';
 import { count, fields, isJson, items, type Json, text, texts, time } from '@/lib/kube/connect/json';
 import { conditionNamed, conditionsOf, selectorOf, serviceNameOf, word, words } from './parts';
+import { statusFacts } from './status';
 import { claimFacts, volumeFacts } from './volumes';
 import {
   cronJobFacts,
@@ -179,7 +181,8 @@ export function isWatchedWhole(groupKind: GroupKind): boolean {
 /** Nothing for an object that came as metadata only, since its spec is unseen and not empty. */
 export function projectFacts(object: Json, groupKind: GroupKind): Facts | undefined {
   const projection = PROJECTION_BY_KIND.get(groupKind);
-  if (!projection || object.kind === 'PartialObjectMetadata') return undefined;
+  if (object.kind === 'PartialObjectMetadata') return undefined;
+  if (!projection) return isCustomKind(groupKind) ? statusFacts(object) : undefined;
   const isWhole = isJson(object.spec ?? object.status ?? object.roleRef) || MAY_BE_BARE.test(groupKind);
   return isWhole ? projection(object) : undefined;
 }

@@ -3,15 +3,9 @@ import { HELM_RELEASE, KUSTOMIZATION } from '@/lib/model/relations/manages';
 import { type GroupKind, groupKindOf } from '@/lib/model/objects/ref';
 import { APPLICATION, SNAPSHOT_CONTENT, type Use, usesFrom } from '@/lib/model/relations/uses';
 import { fields, isJson, items, type Json, text } from '@/lib/kube/connect/json';
-import { word } from './parts';
+import { valuesAt, word } from './parts';
 
 const IN_CLUSTER = /^(in-cluster|https:\/\/kubernetes\.default\.svc(\.cluster\.local)?(:443)?\/?)$/;
-
-function valuesAt(object: Json, path: string): unknown[] {
-  return path
-    .split('.')
-    .reduce<unknown[]>((values, key) => values.flatMap((value) => fields(value)[key] ?? []), [object]);
-}
 
 function linksOf(object: Json, { id, path, to, unless: [condition, ...ends] = [''] }: Use): Link[] {
   if (valuesAt(object, condition).some((value) => ends.includes(text(value) ?? ''))) return [];

@@ -12,6 +12,13 @@ export function words(value: unknown): string[] {
   return texts(value).map(shared);
 }
 
+/** What stands at the end of a path of keys, through any lists on the way. */
+export function valuesAt(object: Json, path: string): unknown[] {
+  return path
+    .split('.')
+    .reduce<unknown[]>((values, key) => values.flatMap((value) => fields(value)[key] ?? []), [object]);
+}
+
 export function conditionOf(condition: Json): Condition {
   return {
     type: word(condition.type) ?? '',

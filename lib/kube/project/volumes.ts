@@ -21,6 +21,8 @@ function distinct(...values: unknown[]): string[] {
 export function claimFacts({ spec, status }: Json): ClaimFacts {
   return {
     type: 'claim',
+    phase: word(fields(status).phase),
+    storageClass: word(fields(spec).storageClassName),
     volumeName: text(fields(spec).volumeName),
     size: word(fields(status, 'capacity').storage) ?? word(fields(spec, 'resources', 'requests').storage),
     attributesClasses: distinct(

@@ -1,7 +1,8 @@
 import { JOB_OUTCOMES, type PodFacts, type WorkloadFacts } from '@/lib/model/objects/facts';
 import { count, fields, isJson, items, type Json, text, texts, time } from '@/lib/kube/connect/json';
 import { shared } from './pool';
-import { conditionNamed, selectorOf, word, words } from './parts';
+import { conditionNamed, conditionsOf, selectorOf, word, words } from './parts';
+import { usesIn } from './pod-uses';
 
 /** Reasons for waiting that every container passes through on its way up. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
@@ -10,17 +11,31 @@ function serviceAccountOf(podSpec: Json): string {
   return word(podSpec.serviceAccountName) ?? word(podSpec.serviceAccount) ?? 'default';
 }
 
-function troubleOf(pod: Json): string | undefined {
+function troubleIn({ state }: Json): string | undefined {
+  const waiting = word(fields(state, 'waiting').reason);
+  if (waiting && !STARTING.includes(waiting)) return waiting;
+  const ended = fields(state, 'terminated');
+  return count(ended.exitCode) ? (word(ended.reason) ?? 'Error') : undefined;
+}
+
+function troubleOf(pod: Json): Pick<PodFacts, 'trouble' | 'troubled'> {
   const scheduled = conditionNamed(pod, 'PodScheduled');
-  if (scheduled?.status === 'False') return scheduled.reason ?? 'Unschedulable';
+  if (scheduled?.status === 'False') return { trouble: scheduled.reason ?? 'Unschedulable' };
   const status = fields(pod.status);
-  for (const container of [...items(status.initContainerStatuses), ...items(status.containerStatuses)]) {
-    const waiting = word(fields(container.state, 'waiting').reason);
-    if (waiting && !STARTING.includes(waiting)) return waiting;
-    const ended = fields(container.state, 'terminated');
-    if (count(ended.exitCode)) return word(ended.reason) ?? 'Error';
-  }
-  return status.phase === 'Failed' ? (word(status.reason) ?? 'Failed') : undefined;
+  const first = [...items(status.initContainerStatuses), ...items(status.containerStatuses)].find(troubleIn);
+  if (!first) return { trouble: status.phase === 'Failed' ? (word(status.reason) ?? 'Failed') : undefined };
+  return {
+    trouble: troubleIn(first),
+    troubled: { container: word(first.name) ?? '', restarts: count(first.restartCount) ?? 0 },
+  };
+}
+
+function stallOf(object: Json): string | undefined {
+  const stall = conditionsOf(object).find(
+    ({ type, status }) =>
+      (type === 'ReplicaFailure' && status === 'True') || (type === 'Progressing' && status === 'False'),
+  );
+  return stall && (stall.reason ?? stall.type);
 }
 
 function pinnedNodeOf(podSpec: Json): string | undefined {
@@ -65,7 +80,8 @@ export function podFacts(pod: Json): PodFacts {
     programs: programsOf(spec),
     phase: word(fields(pod.status).phase),
     ready: conditionNamed(pod, 'Ready')?.status === 'True',
-    trouble: troubleOf(pod),
+    ...troubleOf(pod),
+    uses: usesIn(spec),
     claims: [...claims, ...ephemeralClaims],
     ephemeralClaims,
   };
@@ -80,12 +96,16 @@ function workload(spec: Json, replicas: number, readyReplicas: unknown): Workloa
     readyReplicas: count(readyReplicas) ?? 0,
     serviceAccount: serviceAccountOf(podSpec),
     programs: programsOf(podSpec),
+    uses: usesIn(podSpec),
   };
 }
 
 export function replicatedFacts(object: Json): WorkloadFacts {
   const spec = fields(object.spec);
-  return workload(spec, count(spec.replicas) ?? 1, fields(object.status).readyReplicas);
+  return {
+    ...workload(spec, count(spec.replicas) ?? 1, fields(object.status).readyReplicas),
+    stalled: stallOf(object),
+  };
 }
 
 export function replicationControllerFacts(object: Json): WorkloadFacts {

@@ -1,4 +1,5 @@
 // The little of spec and status that diagnosis needs, for the few kinds where metadata is not enough.
+import type { Link } from '@/lib/model/relations/links';
 
 export interface LabelSelector {
   matchLabels?: Record<string, string>;
@@ -47,6 +48,10 @@ export interface PodFacts {
   ready: boolean;
   /** Why it does not run: `CrashLoopBackOff`, `Unschedulable`. */
   trouble?: string;
+  /** The container that has that trouble. */
+  troubled?: { container: string; restarts: number };
+  /** What its spec names, by `POD_USES`. Absent in a dump that did not keep it. */
+  uses?: Link[];
   /** Names of the claims that it mounts; an ephemeral volume's is `<pod>-<volume>`. */
   claims: string[];
   ephemeralClaims: string[];
@@ -64,6 +69,10 @@ export interface WorkloadFacts {
   serviceAccount: string;
   /** The names of its containers, and those of their commands and images without path or tag. */
   programs: string[];
+  /** As a Pod's. */
+  uses?: Link[];
+  /** Why its controller gets no further: `ProgressDeadlineExceeded`, `FailedCreate`. */
+  stalled?: string;
   /** A Job's `spec.managedBy`. */
   managedBy?: string;
   /** A StatefulSet's claim templates, only if `whenDeleted` is `Delete`. */
@@ -85,6 +94,8 @@ export interface WorkloadFacts {
 
 export interface ClaimFacts {
   type: 'claim';
+  phase?: string;
+  storageClass?: string;
   volumeName?: string;
   /** As a quantity: `10Gi`. */
   size?: string;
@@ -205,6 +216,23 @@ export interface WebhookConfigurationFacts {
   webhooks: Webhook[];
 }
 
+/** The conditions by which custom resources tell their health: those that should hold, and those that should not. */
+export const CONDITIONS = {
+  good: ['Ready', 'Available', 'Healthy', 'Succeeded', 'Programmed', 'Accepted', 'Synced'],
+  bad: ['Stalled', 'Degraded', 'Failed'],
+  busy: ['Reconciling', 'Progressing', 'Issuing'],
+};
+export const CONVENTIONAL_CONDITIONS = Object.values(CONDITIONS).flat();
+
+/** Of a custom resource. */
+export interface StatusFacts {
+  type: 'status';
+  /** Only the conventional ones. */
+  conditions: Condition[];
+  /** Its controller has not yet seen its latest generation. */
+  isBehind?: boolean;
+}
+
 export interface FactsByKind {
   Namespace: NamespaceFacts;
   Node: NodeFacts;
@@ -233,14 +261,13 @@ export interface FactsByKind {
   'MutatingWebhookConfiguration.admissionregistration.k8s.io': WebhookConfigurationFacts;
 }
 
-export type Facts = FactsByKind[keyof FactsByKind];
+export type Facts = FactsByKind[keyof FactsByKind] | StatusFacts;
 
 /** Too many and too large to watch whole: their facts are fetched by namespace, when diagnosis asks. */
-const ON_DEMAND = ['Pod', 'EndpointSlice.discovery.k8s.io'] as const;
-export type OnDemandKind = (typeof ON_DEMAND)[number];
+const ON_DEMAND = ['Pod', 'EndpointSlice.discovery.k8s.io'];
 
 export function isOnDemand(groupKind: string): boolean {
-  return ON_DEMAND.some((other) => other === groupKind);
+  return ON_DEMAND.includes(groupKind);
 }
 
 export function factsOf<Type extends Facts['type']>(

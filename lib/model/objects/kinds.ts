@@ -1,4 +1,4 @@
-import { type GroupKind, groupOf } from './ref';
+import { apiGroupOf, type GroupKind, groupOf } from './ref';
 
 export const NAMESPACE = 'Namespace';
 export const NODE = 'Node';
@@ -8,6 +8,7 @@ export const VOLUME = 'PersistentVolume';
 export const SERVICE = 'Service';
 export const SERVICE_ACCOUNT = 'ServiceAccount';
 export const SECRET = 'Secret';
+export const CONFIG_MAP = 'ConfigMap';
 export const ENDPOINTS = 'Endpoints';
 export const REPLICATION_CONTROLLER = 'ReplicationController';
 export const CONTROLLER_REVISION = 'ControllerRevision.apps';
@@ -17,6 +18,17 @@ export const DAEMON_SET = 'DaemonSet.apps';
 export const REPLICA_SET = 'ReplicaSet.apps';
 export const JOB = 'Job.batch';
 export const CRON_JOB = 'CronJob.batch';
+/** The kinds that hold the template of a Pod. */
+export const WORKLOADS = [
+  DEPLOYMENT,
+  STATEFUL_SET,
+  DAEMON_SET,
+  CRON_JOB,
+  JOB,
+  REPLICA_SET,
+  REPLICATION_CONTROLLER,
+];
+export const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
 export const ATTACHMENT = 'VolumeAttachment.storage.k8s.io';
 export const LEASE = 'Lease.coordination.k8s.io';
 export const ROLE = 'Role.rbac.authorization.k8s.io';
@@ -34,6 +46,12 @@ export const WEBHOOK_CONFIGURATIONS = [
 /** The core group, `apps` and the like, and those under `k8s.io`; not `x-k8s.io`, where add-ons live. */
 export function isKubernetesGroup(apiGroup: string): boolean {
   return !apiGroup.includes('.') || apiGroup.endsWith('.k8s.io');
+}
+
+/** The Gateway API is installed as CRDs, though its group is under `k8s.io`. */
+export function isCustomKind(groupKind: GroupKind): boolean {
+  const group = apiGroupOf(groupKind);
+  return !isKubernetesGroup(group) || group === 'gateway.networking.k8s.io';
 }
 
 /** One kind as discovery lists it. */
@@ -75,5 +93,5 @@ export interface Discovery {
 
 /** Secrets and ConfigMaps, of which only the metadata is ever fetched. */
 export function holdsValues({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean {
-  return apiVersion === 'v1' && [SECRET, 'ConfigMap'].includes(kind);
+  return apiVersion === 'v1' && [SECRET, CONFIG_MAP].includes(kind);
 }

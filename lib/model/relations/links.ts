@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
 /** An object as another's spec names it: with no UID, and often without its kind or namespace. */
-const linkSchema = z.object({
-  /** The id of a relation in `USES`, or `manages`. */
+export const linkSchema = z.object({
+  /** The id of a relation in `USES` or `POD_USES`, or `manages`. */
   relation: z.string(),
   groupKind: z.string().optional(),
   namespace: z.string().optional(),

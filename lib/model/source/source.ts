@@ -1,16 +1,15 @@
 import type { Change } from '@/lib/model/history/change';
 import type { KindCoverage } from './coverage';
-import type { OnDemandKind } from '@/lib/model/objects/facts';
 import type { Hold } from '@/lib/model/diagnosis/hold';
 import type { Discovery } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import type { GroupKind, Ref } from '@/lib/model/objects/ref';
 import type { Connection } from './connection';
 
-/** The facts of one on-demand kind in one namespace, kept up to date for as long as they are wanted. */
+/** The facts of one on-demand or custom kind in one namespace, kept up to date for as long as they are wanted. */
 export interface FactsWant {
   type: 'facts';
-  groupKind: OnDemandKind;
+  groupKind: GroupKind;
   namespace: string;
 }
 

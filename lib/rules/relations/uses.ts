@@ -1,33 +1,11 @@
 // A guard finalizer waits while the object is in use. `USES` says by what.
-import type { Context } from '@/lib/graph/context';
-import type { Link } from '@/lib/model/relations/links';
-import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
-import { apiGroupOf } from '@/lib/model/objects/ref';
+import { namedBy, naming } from '@/lib/graph/uses';
+import { isTerminating } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { type Use, USES } from '@/lib/model/relations/uses';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import type { Guard } from '@/lib/rules/rule';
 import { onUser } from '@/lib/rules/storage/users';
-
-function linksOf(record: ObjectRecord, { id }: Use): Link[] {
-  return record.links?.named.filter(({ relation }) => relation === id) ?? [];
-}
-
-function namedBy({ graph }: Context, holder: ObjectRecord, use: Use): ObjectRecord[] {
-  return linksOf(holder, use).flatMap(
-    ({ groupKind = '', namespace = holder.namespace, name }) =>
-      graph.named(groupKind, graph.kind(groupKind)?.namespaced ? namespace : undefined, name) ?? [],
-  );
-}
-
-function naming({ graph }: Context, holder: ObjectRecord, use: Use): ObjectRecord[] {
-  const isHolder = (user: ObjectRecord, { name, namespace = user.namespace }: Link): boolean =>
-    name === holder.name && (use.crossesNamespaces === true || (holder.namespace ?? namespace) === namespace);
-  return graph
-    .indexed('users', `${use.id} ${holder.name}`)
-    .filter((user) => use.to !== undefined || apiGroupOf(user.groupKind) === apiGroupOf(holder.groupKind))
-    .filter((user) => linksOf(user, use).some((link) => isHolder(user, link)));
-}
 
 function guardFor(use: Use): Guard {
   const { isDeletedAlong, needsOwner } = use;
@@ -41,7 +19,7 @@ function guardFor(use: Use): Guard {
     awaited: (context, holder) =>
       needsOwner && holder.owners.length === 0
         ? []
-        : (use.waitsForNamed ? namedBy : naming)(context, holder, use),
+        : (use.waitsForNamed ? namedBy : naming)(context.graph, holder, use),
     work(client, _, awaited) {
       for (const record of isDeletedAlong ? awaited : [])
         client.later(record, (current) => client.delete(current));
