@@ -4,8 +4,8 @@ import { CONTAINERS, type Stage } from '../cluster/stage';
 import { expect, test } from '../fixtures';
 import { reportCase } from '../support/side-by-side';
 import { until } from '../support/until';
-import { type Case, forecasting, foretells, warnsOf } from './foretell';
-import { adoption, deletion, Operator } from './operator';
+import { type Case, forecasting, foretells, named, warnsOf } from './foretell';
+import { adoption, deletion, HOLD, Operator } from './operator';
 
 const nameOf = ({ kind, metadata }: KubeObject) => `${kind}/${metadata.name}`;
 
@@ -92,6 +92,21 @@ const CASES: Record<string, Case> = {
       uncertain: [job, second!].map(nameOf),
     });
     await expect.poll(() => s.isGone(job)).toBe(true);
+  },
+
+  'a Job that is terminating can still fail, and delete its other Pods': async (operator, s) => {
+    const job = await s.job('held', { parallelism: 2, backoffLimit: 0 });
+    const [first, second] = await until('two Pods', () =>
+      s.list('pods').then((all) => all.length === 2 && all),
+    );
+    // Otherwise it takes its finalizer off the Pods, and no longer counts them.
+    await s.deadWebhook('', 'pods', 'UPDATE');
+    await s.delete(await s.addFinalizer(job, HOLD, 'kubectl-patch'), 'Background');
+    await expect
+      .poll(async () => named((await operator.plan(deletion(first!))).forecast.uncertain))
+      .toEqual([nameOf(second!)]);
+    await s.delete(first!);
+    await expect.poll(async () => (await s.get(second!)).metadata.deletionTimestamp).toBeDefined();
   },
 
   "a Service's Endpoints, slices and address go with it": async (operator, s) => {

@@ -1,8 +1,8 @@
 // A Job counts a deleted Pod as failed, and deletes its other Pods when it ends: `syncJob` in pkg/controller/job.
 import { factsOf } from '@/lib/model/objects/facts';
-import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
+import { FOREGROUND, JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import { JOB, POD } from '@/lib/model/objects/kinds';
-import { controllerUidOf, isTerminating } from '@/lib/model/objects/record';
+import { controllerUidOf, isHeldBy, isTerminating } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { isDeleted, newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
@@ -20,13 +20,16 @@ export const job: Reconciler = {
   reconcile(client, owner) {
     const { context, before } = client;
     const facts = factsOf(owner, 'workload');
-    if (!facts || facts.outcome || isTerminating(owner)) return;
+    if (!facts || facts.outcome) return;
+    // One that is terminating manages no Pods, but can still fail. That adds nothing where the collector takes them all.
+    const active = activePodsOf(context, owner);
+    if (isHeldBy(owner, FOREGROUND) && active.every(({ owners }) => owners.length === 1)) return;
     const lost = controlledBy(before, owner, POD).filter(({ uid, finalizers }) => {
       const current = context.graph.object(uid);
       return finalizers.includes(JOB_TRACKING) && (!current || isTerminating(current));
     });
     const mayFail = lost.length > 0 && lost.length > (facts.retriesLeft ?? 0);
-    const hasNewcomers = newcomersOf(client, owner, POD).length > 0;
+    const hasNewcomers = !isTerminating(owner) && newcomersOf(client, owner, POD).length > 0;
     if (!(mayFail || hasNewcomers) || !client.maybe()) return;
     const warning = hasNewcomers
       ? say`${owner} counts a Pod that it is given as its own: it deletes any beyond its parallelism, and may end.`
@@ -36,6 +39,6 @@ export const job: Reconciler = {
       replicas: 0,
       outcome: mayFail || client.maybe() ? 'Failed' : 'Complete',
     });
-    for (const pod of activePodsOf(context, owner)) client.delete(pod, { warning });
+    for (const pod of active) client.delete(pod, { warning });
   },
 };
