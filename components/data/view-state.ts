@@ -8,6 +8,7 @@ const KEYS = [
   'cluster',
   'ns',
   'tab',
+  'show',
   'kind',
   'match',
   'page',

@@ -11,6 +11,7 @@ import {
   VERSION_1,
   VERSION_2,
   VERSION_3,
+  VERSION_4,
 } from '@/lib/storage/testing/samples';
 import { ENGINES, test } from './databases';
 
@@ -33,6 +34,7 @@ for (const databaseEngine of ENGINES) {
         { name: '0001-first-schema' },
         { name: '0002-acquaintances' },
         { name: '0003-manifests' },
+        { name: '0004-sightings' },
       ]);
       for (const id of ids) {
         expect(id).toMatch(/^[0-9a-f]{32}$/);
@@ -266,13 +268,44 @@ for (const databaseEngine of ENGINES) {
       expect(await manifests.list({ uid: object.uid })).toEqual([stored]);
     });
 
+    test('a database of schema version 4 opens whole, and of two replicas one gets each turn', async ({
+      database,
+    }) => {
+      for (const version of [VERSION_1, VERSION_2, VERSION_3, VERSION_4])
+        await database.sql(readFileSync(version.database, 'utf8'));
+      const key = incident().header.cluster.uid!;
+      const replicas = [database.connect(), database.connect()];
+      const [storage] = replicas;
+      const { sightings, revision } = (await storage!.ledger(key).newsAfter(0))!;
+      expect(sightings).toMatchObject([{ terms: { acceptance: { reason: 'Waits for the vendor' } } }]);
+      expect(await storage!.fleet.all()).toMatchObject([{ uid: key, item: { name: 'prod-eu' } }]);
+
+      const now = Date.now();
+      const turns = await Promise.all(replicas.map((one) => one.outbox(key).take(now, now + DAY)));
+      expect(turns.flat()).toMatchObject([{ notices: [{ event: 'new', namespace: 'shop' }] }]);
+
+      const heard: number[] = [];
+      const resolved = { ...sightings[0]!, resolvedAt: now };
+      await Promise.all(
+        replicas.map((one) =>
+          one.ledger(key).amend(revision, (news) => {
+            heard.push(news.sightings.length);
+            return { sightings: [resolved] };
+          }),
+        ),
+      );
+      expect(heard).toEqual([0, 1]);
+      await storage!.ledger(key).prune(now + 8 * DAY);
+      expect(await database.sql('select id from sightings')).toEqual([]);
+    });
+
     test('a newer schema is refused and left as it is', async ({ database }) => {
       const id = await database.connect().incidents.add(incident('From the future'));
-      await database.sql("insert into schema_migrations values ('0004-later', '2999-01-01T00:00:00.000Z')");
+      await database.sql("insert into schema_migrations values ('0005-later', '2999-01-01T00:00:00.000Z')");
 
       const older = database.connect();
-      await expect(older.open()).rejects.toThrow(/schema version 4.*only up to version 3.*left untouched/);
-      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 4/);
+      await expect(older.open()).rejects.toThrow(/schema version 5.*only up to version 4.*left untouched/);
+      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 5/);
       expect(await database.sql('select id from incidents')).toEqual([{ id }]);
     });
   });

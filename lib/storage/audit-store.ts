@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sql } from 'kysely';
+import { type Kysely, sql } from 'kysely';
 import type {
   AuditIntent,
   AuditEntry,
@@ -31,13 +31,16 @@ export interface AuditStart {
   ownWrites: readonly OwnWrite[];
 }
 
+/** An act that is over once it is recorded, since it sends nothing to a cluster. */
+export type FinishedEntry = Pick<AuditStart, 'cluster' | 'intent'> & { result: AuditResult };
+
 interface Completion {
   id: string;
   at: number;
   result: AuditResult;
 }
 
-function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
+function rowOf(id: string, { cluster, intent }: Pick<AuditStart, 'cluster' | 'intent'>): Tables['audit'] {
   const { action, object, user } = intent;
   return {
     id,
@@ -55,6 +58,18 @@ function rowOf(id: string, { cluster, intent }: AuditStart): Tables['audit'] {
     completed_at: null,
     result: null,
   };
+}
+
+function columnsOf({ at, result }: Omit<Completion, 'id'>): Partial<Tables['audit']> {
+  return { outcome: result.outcome, completed_at: at, result: JSON.stringify(result) };
+}
+
+export async function addFinishedEntry(db: Kysely<Tables>, entry: FinishedEntry): Promise<void> {
+  const row = rowOf(randomUUID(), entry);
+  await db
+    .insertInto('audit')
+    .values({ ...row, ...columnsOf({ at: row.started_at, result: entry.result }) })
+    .execute();
 }
 
 function actionIn(intent: string): string {
@@ -192,12 +207,8 @@ export class AuditStore {
 
   private update(group: Completion[]): Promise<void> {
     return this.database.write(async (db) => {
-      for (const { id, at, result } of group) {
-        await db
-          .updateTable('audit')
-          .set({ outcome: result.outcome, completed_at: at, result: JSON.stringify(result) })
-          .where('id', '=', id)
-          .execute();
+      for (const { id, ...completion } of group) {
+        await db.updateTable('audit').set(columnsOf(completion)).where('id', '=', id).execute();
       }
     });
   }

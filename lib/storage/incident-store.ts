@@ -27,6 +27,7 @@ interface Contents {
 }
 
 export type StoredIncident = IncidentCard & Contents;
+export type NewIncident = Omit<StoredIncident, 'id' | 'revision'>;
 
 function cardOf(row: Pick<Tables['incidents'], (typeof LIGHT_COLUMNS)[number]>): IncidentCard {
   const { id, owner, title, notes, revision } = row;
@@ -45,26 +46,36 @@ async function find(db: Kysely<Tables>, id: string): Promise<StoredIncident> {
   return { ...cardOf(row), ...(JSON.parse(row.evidence) as Contents) };
 }
 
+/** 128 random bits, in hex so that no chat program takes part of a link for markup. */
+export function newIncidentId(): string {
+  return randomBytes(16).toString('hex');
+}
+
+export async function addIncident(db: Kysely<Tables>, id: string, incident: NewIncident): Promise<void> {
+  const { owner, title, notes, header, scene, importedActions } = incident;
+  const row: Tables['incidents'] = {
+    id,
+    owner,
+    title,
+    notes,
+    captured_at: Date.parse(header.capturedAt),
+    revision: 1,
+    search: searchOf(incident),
+    header: JSON.stringify(header),
+    evidence: JSON.stringify({ scene, importedActions } satisfies Contents),
+  };
+  await db.insertInto('incidents').values(row).execute();
+}
+
 /** Incidents are kept until they are deleted. It checks no rights. */
 export class IncidentStore {
   constructor(private readonly database: Database) {}
 
-  /** Resolves to its id: 128 random bits, in hex so that no chat program takes part of a link for markup. */
-  async add(incident: Omit<StoredIncident, 'id' | 'revision'>): Promise<string> {
-    const { owner, title, notes, header, scene, importedActions } = incident;
-    const row: Tables['incidents'] = {
-      id: randomBytes(16).toString('hex'),
-      owner,
-      title,
-      notes,
-      captured_at: Date.parse(header.capturedAt),
-      revision: 1,
-      search: searchOf(incident),
-      header: JSON.stringify(header),
-      evidence: JSON.stringify({ scene, importedActions } satisfies Contents),
-    };
-    await this.database.write((db) => db.insertInto('incidents').values(row).execute());
-    return row.id;
+  /** Resolves to its id. */
+  async add(incident: NewIncident): Promise<string> {
+    const id = newIncidentId();
+    await this.database.write((db) => addIncident(db, id, incident));
+    return id;
   }
 
   get(id: string): Promise<StoredIncident> {

@@ -101,11 +101,52 @@ async function addManifests({ schema }: Kysely<unknown>): Promise<void> {
   await schema.createIndex('manifests_by_expiry').on('manifests').column('expires_at').execute();
 }
 
+async function addSightings({ schema }: Kysely<unknown>): Promise<void> {
+  await schema
+    .createTable('ledgers')
+    .addColumn('cluster_key', 'text', key)
+    .addColumn('revision', 'bigint', required)
+    .addColumn('read_scopes', 'text')
+    .addColumn('posts_after', 'bigint', required)
+    .execute();
+  await schema
+    .createTable('sightings')
+    .addColumn('cluster_key', 'text', required)
+    .addColumn('id', 'text', required)
+    .addColumn('revision', 'bigint', required)
+    .addColumn('resolved_at', 'bigint')
+    .addColumn('sighting', 'text', required)
+    .addPrimaryKeyConstraint('sightings_key', ['cluster_key', 'id'])
+    .execute();
+  await schema
+    .createIndex('sightings_by_revision')
+    .on('sightings')
+    .columns(['cluster_key', 'revision'])
+    .execute();
+  await schema
+    .createTable('outbox')
+    .addColumn('id', 'text', key)
+    .addColumn('cluster_key', 'text', required)
+    .addColumn('at', 'bigint', required)
+    .addColumn('notices', 'text', required)
+    .execute();
+  await schema
+    .createTable('fleet')
+    .addColumn('name', 'text', required)
+    .addColumn('url', 'text', required)
+    .addColumn('cluster_uid', 'text', required)
+    .addColumn('seen_at', 'bigint', required)
+    .addColumn('item', 'text', required)
+    .addPrimaryKeyConstraint('fleet_key', ['name', 'url', 'cluster_uid'])
+    .execute();
+}
+
 /** A name begins with the schema version that it leads to. Never change one that has been released. */
 const MIGRATIONS: Record<string, Migration> = {
   '0001-first-schema': { up: createFirstSchema },
   '0002-acquaintances': { up: addAcquaintances },
   '0003-manifests': { up: addManifests },
+  '0004-sightings': { up: addSightings },
 };
 
 export class NewerSchema extends Problem {

@@ -3,10 +3,13 @@ import envPaths from 'env-paths';
 import { isProblem, type Problem } from '@/lib/model/errors/problem';
 import { AuditStore } from './audit-store';
 import { Database } from './database';
+import { FleetStore } from './fleet-store';
 import { HistoryStore } from './history-store';
 import { IncidentStore } from './incident-store';
+import { LedgerStore } from './ledger-store';
 import { ManifestStore } from './manifest-store';
 import { NewerSchema } from './migrations';
+import { Outbox } from './outbox';
 import { postgresBackend } from './postgres';
 import { sqliteBackend } from './sqlite';
 
@@ -23,6 +26,7 @@ export class Storage {
   readonly incidents: IncidentStore;
   readonly audit: AuditStore;
   readonly manifests: ManifestStore;
+  readonly fleet: FleetStore;
   private readonly database: Database;
 
   /** `onTrouble` hears when writes begin to fail, and with nothing when they work again. */
@@ -35,6 +39,7 @@ export class Storage {
     this.incidents = new IncidentStore(this.database);
     this.audit = new AuditStore(this.database);
     this.manifests = new ManifestStore(this.database);
+    this.fleet = new FleetStore(this.database);
   }
 
   /** Why the last write failed, until one succeeds. */
@@ -57,6 +62,14 @@ export class Storage {
 
   history(clusterKey: string): HistoryStore {
     return new HistoryStore(this.database, clusterKey);
+  }
+
+  ledger(clusterKey: string): LedgerStore {
+    return new LedgerStore(this.database, clusterKey);
+  }
+
+  outbox(clusterKey: string): Outbox {
+    return new Outbox(this.database, clusterKey);
   }
 
   async close(): Promise<void> {

@@ -51,6 +51,25 @@ export interface Tables {
     expires_at: number;
     saved: string;
   };
+  /** Its row lock lets one replica at a time change a cluster's sightings. */
+  ledgers: {
+    cluster_key: string;
+    revision: number;
+    read_scopes: string | null;
+    /** Until then a replica is posting the cluster's notices, or the receiver is given a rest. */
+    posts_after: number;
+  };
+  sightings: {
+    cluster_key: string;
+    id: string;
+    /** The ledger's, when the row was last written. */
+    revision: number;
+    resolved_at: number | null;
+    sighting: string;
+  };
+  outbox: { id: string; cluster_key: string; at: number; notices: string };
+  /** `cluster_uid` is empty where it has not been read. */
+  fleet: { name: string; url: string; cluster_uid: string; seen_at: number; item: string };
   own_writes: { cluster_key: string; sequence: number; at: number; writes: string };
   /** Its row lock makes own writes commit in the order of their sequence, so a reader misses none. */
   own_write_sequences: { cluster_key: string; sequence: number };

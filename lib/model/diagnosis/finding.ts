@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import { fixSchema } from '@/lib/model/actions/action';
+import { acceptanceSchema } from './acceptance';
 import { reasonSchema } from './reasons';
 import { type Ref, refSchema } from '@/lib/model/objects/ref';
 import { hiddenPart, say, sentenceSchema } from '@/lib/model/text/sentence';
@@ -61,6 +62,11 @@ export const findingSchema = sentenceSchema.extend({
   /** A few words on the cause, to stand under the title. `summary` is the whole sentence. */
   brief: sentenceSchema,
   since: z.iso.datetime().optional(),
+  /** When Ownerscope first saw it, across restarts. A scan and a dump have none. */
+  firstSeen: z.iso.datetime().optional(),
+  /** It arose in the last week. One that was there before Ownerscope could see it is not new. */
+  isNew: z.literal(true).optional(),
+  acceptance: acceptanceSchema.optional(),
   /** It is as last seen, since a watch that it rests on is down. */
   stale: z.literal(true).optional(),
   /** Nothing dates the dump, so more time may have passed since then than its clock shows. */
