@@ -5,6 +5,7 @@ import { applyEnvironment } from './environment';
 import { fixCommand, uninstallCommand } from './runbook-commands';
 import { scanCommand } from './scan-command';
 import { serveCommand } from './serve-command';
+import { treeCommand } from './tree-command';
 import { whatIfCommand } from './what-if-command';
 import { whyCommand } from './why-command';
 
@@ -24,6 +25,7 @@ export function createProgram(): Command {
     serveCommand(),
     scanCommand(),
     whyCommand(),
+    treeCommand(),
     whatIfCommand(),
     fixCommand(),
     uninstallCommand(),

@@ -4,14 +4,12 @@ import { quoted } from '@/lib/actions/kubectl';
 import type { GraphView } from '@/lib/graph/view';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { Problem } from '@/lib/model/errors/problem';
-import { counted } from '@/lib/model/text/sentence';
 import { within } from '@/lib/async/waiting';
-import { dumpCaveats, finalCoverage } from './caveats';
 import { explain } from './explanation';
 import { argumentsFor, findObject, kindsNamed, parseWanted, type Wanted } from './find-object';
-import { namespaceOf, readAround } from './read-around';
+import { namespaceOf, readAround, tellCaveats } from './read-around';
 import { type Reading, type ReadOptions, withReadOptions } from './reading';
-import { printLines, styled, tell } from './terminal';
+import { printLines, styled } from './terminal';
 
 const EXAMPLES = `
 -n says where the object is. The whole cluster is still read, since its controller may be anywhere.
@@ -66,13 +64,7 @@ async function why(first: string, second: string | undefined, options: WhyOption
   const wanted = parseWanted(first, second, namespaceOf(options));
   using reading = await readAround(wanted, options);
   await printLines(await answer(reading, wanted, options));
-  for (const caveat of dumpCaveats(reading)) tell(caveat);
-  const unseen = new Set(finalCoverage(reading).gaps.map(({ groupKind }) => groupKind)).size;
-  if (unseen > 0) {
-    tell(
-      `Coverage has gaps in ${counted(unseen, 'kind')}, so this may not be all. \`ownerscope scan\` lists them.`,
-    );
-  }
+  tellCaveats(reading);
 }
 
 export function whyCommand(): Command {

@@ -3,6 +3,7 @@ import { factsOf } from '@/lib/model/objects/facts';
 import { SECRET } from '@/lib/model/objects/kinds';
 import { releaseOf, releaseRecordedBy } from '@/lib/model/relations/helm';
 import { MANAGES_LINK } from '@/lib/model/relations/links';
+import { markKeysOf } from '@/lib/model/relations/marks';
 import { managerKeyOf, TOOLS } from '@/lib/model/relations/manages';
 import { mayLackOwner } from '@/lib/model/relations/owner-marks';
 import { finalizersOf, type ObjectRecord } from '@/lib/model/objects/record';
@@ -79,6 +80,14 @@ export const INDEXES = {
     const release = releaseOf(record) ?? releaseRecordedBy(record);
     return release ? [`${release.namespace}/${release.name}`] : NONE;
   },
+  /** By each mark of a tool, on the objects that have no owner. */
+  marks: markKeysOf,
+  /** By the name of the Helm release of which it holds a revision. */
+  helmRecords: (record) => {
+    const release = releaseRecordedBy(record);
+    return release ? [release.name] : NONE;
+  },
+  releasedVolumes: (record) => (factsOf(record, 'volume')?.phase === 'Released' ? [''] : NONE),
   applySets: (record) => {
     const id = record.labels['applyset.kubernetes.io/id'];
     return id ? [id] : NONE;

@@ -21,11 +21,14 @@ const NAMESPACED = {
   'gateway.networking.k8s.io/v1': 'Gateway',
   'discovery.k8s.io/v1': 'EndpointSlice',
   'argoproj.io/v1alpha1': 'Application',
+  'kustomize.toolkit.fluxcd.io/v1': 'Kustomization',
+  'operators.coreos.com/v1alpha1': 'ClusterServiceVersion',
   'example.com/v1': 'Widget',
   'other.test/v1': 'Gadget',
 };
 const CLUSTER_SCOPED = {
-  v1: 'Namespace Node',
+  v1: 'Namespace Node PersistentVolume',
+  'apiregistration.k8s.io/v1': 'APIService',
   [RBAC]: 'ClusterRole ClusterRoleBinding',
   'admissionregistration.k8s.io/v1': 'ValidatingWebhookConfiguration',
   'apiextensions.k8s.io/v1': 'CustomResourceDefinition',

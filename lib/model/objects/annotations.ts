@@ -7,6 +7,7 @@ const KEPT = new Set([
   TOKEN_ACCOUNT,
   TOKEN_ACCOUNT_UID,
   CONTROLLER_ATTACHES,
+  'argocd.argoproj.io/installation-id',
   'argocd.argoproj.io/sync-options',
   'argocd.argoproj.io/tracking-id',
   'batch.kubernetes.io/cronjob-scheduled-timestamp',

@@ -21,3 +21,12 @@ export function releaseRecordedBy(
     ? { name: labels.name, namespace }
     : undefined;
 }
+
+export function releaseKey({ namespace, name }: HelmRelease): string {
+  return `${namespace}/${name}`;
+}
+
+/** Of the records of one release, that of the highest revision. */
+export function latestRecord(records: readonly ObjectRecord[]): ObjectRecord | undefined {
+  return records.toSorted((a, b) => Number(b.labels.version ?? 0) - Number(a.labels.version ?? 0))[0];
+}

@@ -3,6 +3,7 @@ import type { Propagation } from '@/lib/model/actions/action';
 import { CRD } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { type GroupKind, groupOf } from '@/lib/model/objects/ref';
+import { releaseOf } from './helm';
 import { APPLICATION, ARGO_FINALIZER } from './uses';
 
 export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
@@ -19,6 +20,8 @@ export interface Pointer {
   namespace?: string;
   /** In place of a kind and name: the manager's UID, or its ApplySet id. */
   id?: string;
+  /** Which of several Argo CDs made the mark, if they are told apart. */
+  installation?: string;
 }
 
 /** How a tool deletes what it manages, before it lets go of the manager. */
@@ -36,6 +39,8 @@ export interface Pruning {
 export interface Tool {
   name: string;
   read: (record: ObjectRecord) => Pointer | undefined;
+  /** The manager is always in the cluster of what it manages. */
+  isLocal?: boolean;
   pruning?: Pruning;
 }
 
@@ -57,7 +62,15 @@ function argo({ annotations, apiVersion, kind, name }: ObjectRecord): Pointer | 
   // Operators copy annotations to their children; an id that names another object means nothing here.
   if (trackedName !== name || tracked !== `${groupOf(apiVersion)}/${kind}`) return undefined;
   const [own, namespace] = application.split('_').reverse();
-  return { noun: 'Application', name: own, namespace, groupKind: APPLICATION };
+  const installation = annotations['argocd.argoproj.io/installation-id'];
+  return { noun: 'Application', name: own, namespace, groupKind: APPLICATION, installation };
+}
+
+function helm(record: ObjectRecord): Pointer | undefined {
+  const release = releaseOf(record);
+  return release
+    ? { noun: 'release', ...release }
+    : byName('release', record.annotations['meta.helm.sh/release-name']);
 }
 
 function olm({ labels }: ObjectRecord): Pointer | undefined {
@@ -93,8 +106,9 @@ function kro({ labels }: ObjectRecord): Pointer | undefined {
     'kro.run/instance-name': name,
     'kro.run/instance-id': id,
     'kro.run/instance-kind': noun = 'instance',
+    'kro.run/instance-group': group,
   } = labels;
-  return name ? { noun, name, id } : undefined;
+  return name ? { noun, name, id, groupKind: group && `${noun}.${group}` } : undefined;
 }
 
 function applySet({ labels }: ObjectRecord): Pointer | undefined {
@@ -112,8 +126,10 @@ export function isKeptByHelm({ annotations }: ObjectRecord): boolean {
 
 const inBackground = (): Propagation => 'Background';
 
+export const HELM: Tool = { name: 'Helm', read: helm };
+
 export const TOOLS: readonly Tool[] = [
-  { name: 'Helm', read: ({ annotations }) => byName('release', annotations['meta.helm.sh/release-name']) },
+  HELM,
   {
     name: 'Argo CD',
     read: argo,
@@ -157,15 +173,17 @@ export const TOOLS: readonly Tool[] = [
       waits: true,
     },
   },
-  { name: 'kubectl apply', read: applySet },
+  { name: 'kubectl apply', read: applySet, isLocal: true },
   {
     name: 'kro',
     read: kro,
+    isLocal: true,
     pruning: { finalizer: 'kro.run/finalizer', propagation: inBackground, spares: () => false, waits: true },
   },
   {
     name: 'OLM',
     read: olm,
+    isLocal: true,
     pruning: {
       finalizer: 'operators.coreos.com/csv-cleanup',
       propagation: inBackground,
@@ -173,7 +191,7 @@ export const TOOLS: readonly Tool[] = [
       waits: false,
     },
   },
-  { name: 'Operator SDK', read: operatorSdk },
+  { name: 'Operator SDK', read: operatorSdk, isLocal: true },
   { name: 'Rancher', read: wrangler },
   {
     name: 'Crossplane',

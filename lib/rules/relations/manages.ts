@@ -9,7 +9,11 @@ import type { Guard } from '@/lib/rules/rule';
 import { onObject } from '@/lib/rules/wait';
 
 function keysOf(manager: ObjectRecord): string[] {
-  return [manager.uid, managerKeyOf({ groupKind: manager.groupKind, name: manager.name }) ?? ''];
+  return [
+    manager.uid,
+    managerKeyOf({ groupKind: manager.groupKind, name: manager.name }),
+    manager.labels['applyset.kubernetes.io/id'],
+  ].filter((key) => key !== undefined);
 }
 
 /** What bears this tool's mark of the manager, or is listed by the manager itself. */
