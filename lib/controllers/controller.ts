@@ -1,23 +1,10 @@
 import { isoTime } from '@/lib/graph/context';
+import type { Election } from '@/lib/model/controllers/acquaintance';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Sentence } from '@/lib/model/text/sentence';
 import type { Evidence } from '@/lib/model/controllers/verdict';
 
-/** A leader election, without what changes on every renewal. */
-export interface Election {
-  lease: Ref;
-  /** The field managers that write the Lease. */
-  managers: string[];
-  /** Empty once released. */
-  host: string;
-  durationMs: number;
-  /** Absent while it is held. */
-  lapsedAt?: number;
-  /** The latest moment at which its leader is known to have been there. Absent while it is held. */
-  touchedAt?: number;
-  /** What was created before this was there well before its leader went. Absent while it is held. */
-  settledAt?: number;
-}
+export type { Election };
 
 /** A program that may remove finalizers: an installed workload, or what is left of one. Plain data, so that it can be compared. */
 export interface Controller {

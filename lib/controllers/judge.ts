@@ -12,7 +12,7 @@ import { JOB_TRACKING, NAMESPACE_CONTENTS } from '@/lib/model/objects/finalizers
 import { JOB, LEASE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { code, say } from '@/lib/model/text/sentence';
-import type { Judgement } from '@/lib/model/controllers/verdict';
+import type { Evidence, Judgement } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
 import { isInstalled } from './controller';
 import { type Grounds, orLastSeen } from './last-seen';
@@ -22,6 +22,7 @@ import { ruleOn, type Ruling } from './ruling';
 import { type Search, searchFor } from './search';
 import { targetOf } from './target';
 import { attribute, type Attribution } from './ties';
+import { tracesOf } from './traces';
 
 const BUILT_IN_JOB_CONTROLLER = 'kubernetes.io/job-controller';
 
@@ -31,6 +32,8 @@ interface Judged {
   grounds?: Grounds;
   /** What is worth remembering of it. */
   lesson?: Omit<Acquaintance, 'at'>;
+  /** For one that was uninstalled: what shows that, and whether the holders' kind was its own. */
+  remains?: Omit<Acquaintance, 'at'> & { isOwnKind: boolean; evidence: Evidence[] };
 }
 
 /** Only a controller that is the one answer, and at work. */
@@ -112,10 +115,15 @@ function rule(context: Context, group: HolderGroup): Judged {
     ...(target && target.state !== 'gone' ? [target.evidence] : []),
     ...ruling.evidence,
   ];
+  const judged = { ruling: { verdict, basis, evidence, controller, remedy }, grounds };
+  if (!attribution) return judged;
+  if (basis !== 'uninstalled' || !ruling.suspect)
+    return { ...judged, lesson: lessonOf(search, attribution, ruling) };
+  const traces = tracesOf(context, search.group, attribution.tie, ruling.suspect, attribution.sides.flat());
   return {
-    ruling: { verdict, basis, evidence, controller, remedy },
-    grounds,
-    lesson: attribution && lessonOf(search, attribution, ruling),
+    ...judged,
+    lesson: search.knowsTraces ? undefined : traces,
+    remains: { ...traces, isOwnKind: search.isOwn, evidence: ruling.suspect.evidence },
   };
 }
 

@@ -18,7 +18,7 @@ const allLessons = memoized((context): Lesson[] =>
     .flatMap((key) => outcomeOf(context, key).lesson ?? []),
 );
 
-/** Notes who each finalizer's controller is while that can be seen. */
+/** Notes who each finalizer's controller is, or was, while that can be seen. */
 export class Learner {
   private pending = new Map<string, { lesson: Lesson; since: number }>();
   private last: Lesson[] = [];
@@ -35,6 +35,12 @@ export class Learner {
     if (lessons !== this.last) this.review((this.last = lessons), now);
     let next = Infinity;
     for (const [key, entry] of this.pending) {
+      // A verdict of `dead` has waited already, and its traces may be deleted at any moment.
+      if (entry.lesson.traces) {
+        this.acquaintances.learn({ ...entry.lesson, at: now });
+        this.pending.delete(key);
+        continue;
+      }
       const known = this.acquaintances.get(key);
       const isKnown =
         known !== undefined &&

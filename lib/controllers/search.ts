@@ -16,6 +16,7 @@ import { behindLease, behindSubject, recalled } from './remains';
 import { apiGroupsOf, FIT, isAccount, type Right, rightOf, rightsOver, seesRights, worksOn } from './rights';
 import { type Signature, signatureOf } from './signature';
 import { sanitisedDriver } from './target';
+import { fromRemovedTraces, tracesKnownOf } from './traces';
 
 export interface Candidate extends Controller {
   right?: Right;
@@ -36,6 +37,8 @@ export interface Search extends Signature, Activity {
   /** The names and Lease names that the catalogue gives its controller. */
   catalogued: { names: string[]; leases: string[] };
   acquaintance?: Acquaintance;
+  /** Its traces are remembered, and nothing has come since that outdates them. */
+  knowsTraces: boolean;
   candidates: Candidate[];
   /** Those that the catalogue says never remove it. One may still start the one that does. */
   bystanders: Candidate[];
@@ -158,8 +161,8 @@ export function searchFor(context: Context, group: HolderGroup): Search {
     names.filter((name) => !excluded.includes(name)),
   );
   const activity = activityOf(context, finalizer, groupKind);
-  const acquaintance = acquaintanceOf(context, group);
-  const removers = [...new Set([...activity.removers, ...(acquaintance?.removers ?? [])])];
+  const running = acquaintanceOf(context, group);
+  const removers = [...new Set([...activity.removers, ...(running?.removers ?? [])])];
   const catalogued = {
     names: [...(entry?.workloads ?? []), ...(entry?.managers ?? [])],
     leases: (entry?.leases ?? []).map((name) =>
@@ -180,17 +183,24 @@ export function searchFor(context: Context, group: HolderGroup): Search {
       (uid) => mayBeItsLease(context, uid, finalizer, adders),
     ),
   ];
-  const remembered = acquaintance && recalled(context, acquaintance);
+  const recollection = running && recalled(context, running);
   const found = [
-    ...(remembered ? [remembered] : []),
+    ...(recollection ? [recollection] : []),
     ...names.flatMap((name) => goingBy(context, name)),
     ...leases.flatMap((uid) => behindLease(context, uid)),
     ...rightsOver(context, group)
       .filter((right) => isWorthFollowing(context, group, right, names.some(isTelling)))
       .flatMap(({ subject }) => behindSubject(context, subject)),
   ];
+  const gone = tracesKnownOf(context, group, found, running);
+  const traced = gone && fromRemovedTraces(context, gone);
+  const remembered = recollection ?? traced;
+  const withTracedFit = (one: Candidate): Candidate =>
+    traced && keyOf(one) === keyOf(traced) ? { ...one, fit: one.fit ?? gone.traces?.fit } : one;
   const { candidates = [], bystanders = [] } = Object.groupBy(
-    merged(found).map((controller) => candidateOf(context, group, controller, remembered)),
+    merged(traced ? [...found, traced] : found).map((controller) =>
+      withTracedFit(candidateOf(context, group, controller, remembered)),
+    ),
     (one) => (excluded.every((name) => namedness(one, name) === NAMED.not) ? 'candidates' : 'bystanders'),
   );
   return {
@@ -202,7 +212,8 @@ export function searchFor(context: Context, group: HolderGroup): Search {
     ...activity,
     removers,
     catalogued,
-    acquaintance,
+    acquaintance: running ?? (traced && gone),
+    knowsTraces: gone !== undefined,
     candidates,
     bystanders,
   };

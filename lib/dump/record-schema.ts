@@ -65,6 +65,7 @@ const facts = z.discriminatedUnion('type', [
     uses: z.array(linkSchema).optional(),
     stalled: text.optional(),
     managedBy: text.optional(),
+    claimTemplates: texts.optional(),
     ownedClaimTemplates: texts.optional(),
     scaledClaimTemplates: texts.optional(),
     firstOrdinal: z.number().optional(),

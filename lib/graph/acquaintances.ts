@@ -18,6 +18,10 @@ export class Acquaintances {
     return this.byKey.get(key);
   }
 
+  all(): Acquaintance[] {
+    return [...this.byKey.values()];
+  }
+
   learn(acquaintance: Acquaintance): void {
     this.restore(acquaintance);
     for (const listener of this.listeners) listener(acquaintance);
@@ -29,5 +33,6 @@ export class Acquaintances {
     if ((this.byKey.get(key)?.at ?? -Infinity) > acquaintance.at) return;
     this.byKey.set(key, acquaintance);
     this.announce(topic.acquaintance(key));
+    this.announce(topic.acquaintances);
   }
 }

@@ -8,6 +8,7 @@ import {
   type ObjectRecord,
 } from '@/lib/model/objects/record';
 import { refOf } from '@/lib/model/objects/ref';
+import { releaseRecordedBy } from '@/lib/model/relations/helm';
 
 const JUST_BEFORE_MS = 5000;
 
@@ -104,5 +105,7 @@ export function departureOf(last: ObjectRecord, at: number): Change {
     undone: unlessEmpty(last.managers.flatMap(({ name, finalizers }) => (finalizers ? name : []))),
     lastWriter: last.finalizers.length > 0 ? lastWriterTo(last, at) : undefined,
     serviceAccount: factsOf(last, 'workload')?.serviceAccount,
+    claimTemplates: factsOf(last, 'workload')?.claimTemplates,
+    recordedRelease: releaseRecordedBy(last)?.name,
   };
 }

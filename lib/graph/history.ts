@@ -1,6 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Change, OwnWrite } from '@/lib/model/history/change';
 import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
+import { isKubernetesGroup, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { type GroupKind, groupKindOf, groupOf } from '@/lib/model/objects/ref';
+import { releaseKey } from '@/lib/model/relations/helm';
+import { GITOPS_KINDS } from '@/lib/model/relations/manages';
 import { type Announce, topic } from './topics';
 
 const CHANGES_PER_OBJECT = 40;
@@ -15,6 +19,28 @@ const PASSING_WORKLOADS = ['ReplicaSet', 'Job'];
 
 export function isWorkloadDeparture({ serviceAccount, object }: Change): boolean {
   return serviceAccount !== undefined && !PASSING_WORKLOADS.includes(object.kind);
+}
+
+/** That a release or an application was here is evidence which nothing else can give. */
+export function isDeployerDeparture({ removed, recordedRelease, object }: Change): boolean {
+  return removed === true && (recordedRelease !== undefined || GITOPS_KINDS.includes(groupKindOf(object)));
+}
+
+/** Without a namespace it stands for that name in any. A Helm release's is its `releaseKey`. */
+export function departureKey(groupKind: GroupKind, namespace: string | undefined, name: string): string {
+  return `${groupKind} ${namespace ?? ''}/${name}`;
+}
+
+/** Only of what a mark or a binding can name, so that the churn of Pods evicts nothing. */
+function departureKeysOf({ removed, recordedRelease, object }: Change): string[] {
+  const { namespace, name, apiVersion } = object;
+  if (recordedRelease !== undefined)
+    return [releaseKey({ namespace: namespace ?? '', name: recordedRelease })];
+  const groupKind = groupKindOf(object);
+  const canBeNamed = groupKind === SERVICE_ACCOUNT || !isKubernetesGroup(groupOf(apiVersion));
+  return removed && canBeNamed
+    ? [namespace, undefined].map((scope) => departureKey(groupKind, scope, name))
+    : [];
 }
 
 export function recurrenceKey({
@@ -40,6 +66,8 @@ export class History {
   /** Living objects from which an update took something: where losses and fights are looked for. */
   readonly contested = new Set<string>();
   readonly departedWorkloads = this.bounded<Change>(DEPARTED_WORKLOADS, () => topic.departedWorkloads);
+  /** The latest removal under each `departureKey`. */
+  readonly departures = this.bounded<Change>(DEPARTED_OBJECTS, topic.departure);
   /** The removals of ownerless objects that had one name and one reference, once there are several. */
   readonly recurrences = this.bounded<Change[]>(RECURRENCES, () => topic.recurrences);
   private readonly collections = new LRUCache<string, Change>({
@@ -99,6 +127,11 @@ export class History {
     if (isWorkloadDeparture(change)) {
       this.departedWorkloads.set(uid, change);
       this.announce(topic.departedWorkloads);
+    }
+    for (const key of departureKeysOf(change)) {
+      if ((this.departures.peek(key)?.at ?? -Infinity) > change.at) continue;
+      this.departures.set(key, change);
+      this.announce(topic.departure(key));
     }
     for (const finalizer of change.terminating ? (change.finalizersRemoved ?? []) : []) {
       this.removals.set(finalizer, [...this.removalsOf(finalizer), change].slice(-REMOVALS_PER_FINALIZER));

@@ -14,6 +14,8 @@ export const topic = {
   deletionProgress: (uid: string): string => `deletionProgress|${uid}`,
   removals: (finalizer: string): string => `removals|${finalizer}`,
   acquaintance: (key: string): string => `acquaintance|${key}`,
+  departure: (key: string): string => `departure|${key}`,
+  acquaintances: 'acquaintances',
   occupiedNamespaces: 'occupied-namespaces',
   discovery: 'discovery',
   recurrences: 'recurrences',

@@ -211,6 +211,17 @@ export class GraphView {
     return this.store.acquaintances.get(key);
   }
 
+  acquaintances(): Acquaintance[] {
+    this.tracker?.read(topic.acquaintances);
+    return this.store.acquaintances.all();
+  }
+
+  /** The latest removal under a `departureKey`. */
+  departure(key: string): Change | undefined {
+    this.tracker?.read(topic.departure(key));
+    return this.store.history.departures.peek(key);
+  }
+
   deletionProgress(uid: string): DeletionProgress | undefined {
     this.tracker?.read(topic.deletionProgress(uid));
     return this.store.progress.byUid.get(uid);

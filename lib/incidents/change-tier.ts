@@ -1,4 +1,4 @@
-import { recurrenceKey } from '@/lib/graph/history';
+import { isDeployerDeparture, recurrenceKey } from '@/lib/graph/history';
 import type { GraphStore } from '@/lib/graph/store';
 import type { Change } from '@/lib/model/history/change';
 import { finalizersOf } from '@/lib/model/objects/record';
@@ -17,6 +17,7 @@ export function tierOf(change: Change, { history, records }: GraphStore): Tier |
   if (change.removed && change.inferred) return undefined;
   if (history.contested.has(uid) || history.departedWorkloads.has(uid)) return 'evidence';
   if (change.ownerless && history.recurrences.has(recurrenceKey(change))) return 'evidence';
+  if (isDeployerDeparture(change)) return 'evidence';
 
   // Most of a cluster's churn is Pods that go with nothing to hold them up and nothing to leave behind.
   const record = records.byUid.get(uid);

@@ -127,6 +127,7 @@ export function statefulSetFacts(object: Json): WorkloadFacts {
   );
   return {
     ...deploymentFacts(object),
+    claimTemplates: templates.length > 0 ? templates : undefined,
     ownedClaimTemplates: whenDeleted === 'Delete' ? templates : undefined,
     scaledClaimTemplates: whenScaled === 'Delete' ? templates : undefined,
     firstOrdinal: count(fields(spec.ordinals).start),

@@ -6,10 +6,16 @@ import { sentenceSchema } from '@/lib/model/text/sentence';
 export const verdictSchema = z.enum(['alive', 'down', 'dead', 'unknown']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
+const WORST_FIRST: readonly Verdict[] = ['dead', 'down', 'unknown', 'alive'];
+
+export function compareVerdicts(a: Verdict, b: Verdict): number {
+  return WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b);
+}
+
 export const riskSchema = z.enum(['harmless', 'cluster-leak', 'external-leak', 'data-loss']);
 
 /** Evidence never holds an age, so it changes only when the facts do. `at` is the moment that it speaks of. */
-const evidenceSchema = sentenceSchema.extend({ at: z.iso.datetime().optional() });
+export const evidenceSchema = sentenceSchema.extend({ at: z.iso.datetime().optional() });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 const controllerSchema = z.object({

@@ -30,6 +30,10 @@ export const changeSchema = z.object({
   statusTaken: z.object({ from: z.string(), fields: z.array(z.string()) }).optional(),
   /** For a workload that was removed: the ServiceAccount that it ran as. */
   serviceAccount: z.string().optional(),
+  /** For a StatefulSet that was removed: the names of its claim templates. */
+  claimTemplates: z.array(z.string()).optional(),
+  /** For a removed record of a Helm release: that release's name. */
+  recordedRelease: z.string().optional(),
 });
 export type Change = z.infer<typeof changeSchema>;
 

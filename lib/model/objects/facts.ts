@@ -75,6 +75,8 @@ export interface WorkloadFacts {
   stalled?: string;
   /** A Job's `spec.managedBy`. */
   managedBy?: string;
+  /** The names of a StatefulSet's claim templates. */
+  claimTemplates?: string[];
   /** A StatefulSet's claim templates, only if `whenDeleted` is `Delete`. */
   ownedClaimTemplates?: string[];
   /** A StatefulSet's claim templates, only if `whenScaled` is `Delete`. */
