@@ -14,15 +14,16 @@ export const GROUPS: Record<GroupName, { label: string; types: FindingType[]; ca
     },
     orphans: {
       label: 'Orphans',
-      types: ['ownership-lost', 'invalid-owner', 'collected-again', 'stranded', 'orphan'],
+      types: ['ownership-lost', 'invalid-owner', 'collected-again', 'stranded', 'orphan', 'leftover'],
       calm: 'No orphans',
-      about: 'An object that lost its owner, or names one wrongly, appears here.',
+      about: 'An object that lost its owner, names one wrongly, or was left behind appears here.',
     },
     risk: {
       label: 'At risk',
-      types: ['dead-finalizer', 'controller-fight'],
+      types: ['dead-finalizer', 'dead-dependency', 'controller-fight'],
       calm: 'Nothing is at risk',
-      about: 'Dead finalizers on living objects appear here, and so do controllers that undo each other.',
+      about:
+        'Dead finalizers on living objects appear here, with webhooks and APIs whose Service is gone, and controllers that undo each other.',
     },
   };
 

@@ -12,6 +12,8 @@ export const FINDING_TYPES: Record<FindingType, string> = {
   'controller-fight': 'Controllers fight',
   'collector-stalled': 'Garbage collector stalled',
   'collected-again': 'Collected in a loop',
+  'dead-dependency': 'Dead dependency',
+  leftover: 'Leftover',
 };
 
 export const REFERENCE_STATES: Record<ReferenceState, string> = {

@@ -26,7 +26,7 @@ interface CauseCardProps {
 
 export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode {
   const { mode, uid } = useWorkspace();
-  const { reason, object, finalizer, verdict, judgement, alike, advice } = cause;
+  const { reason, object, finalizer, verdict, judgement, evidence, inUse, alike, advice } = cause;
   const isFinalizer = reason === 'finalizer' && judgement !== undefined;
   return (
     <article
@@ -49,6 +49,8 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
         </h4>
         {verdict ? (
           <VerdictBadge verdict={verdict} />
+        ) : inUse ? (
+          <Badge tone="warn">in use</Badge>
         ) : (
           alike > 1 && <Badge>{counted(alike, 'object')}</Badge>
         )}
@@ -59,6 +61,7 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
         </p>
       )}
       {judgement && <EvidenceList judgement={judgement} />}
+      {evidence && <EvidenceList judgement={{ evidence }} />}
       {advice.summary && (
         <p className="text-body">
           <SentenceText sentence={advice} />

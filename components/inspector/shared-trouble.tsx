@@ -8,6 +8,7 @@ import { holdersEndpoint } from '@/lib/model/api/views';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { Cause, Finding } from '@/lib/model/diagnosis/finding';
 import { counted } from '@/lib/model/text/sentence';
+import { DeleteLeftoversButton } from '@/components/findings/delete-leftovers-button';
 
 /** Clears a cause's finalizer from all the holders that are like its own: stuck on it, or not yet. */
 function ClearAll({ finding, cause }: { finding: Finding; cause: Cause }): ReactNode {
@@ -37,7 +38,9 @@ export function SharedTrouble({ finding, detail }: { finding: Finding; detail: D
   return (
     <Section
       title={`${counted(finding.objectCount, 'object')} affected`}
-      action={canClear && <ClearAll finding={finding} cause={cause} />}
+      action={
+        canClear ? <ClearAll finding={finding} cause={cause} /> : <DeleteLeftoversButton finding={finding} />
+      }
     >
       <ObjectRows objects={finding.objects} total={finding.objectCount} />
     </Section>

@@ -4,7 +4,11 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import type { Judgement } from '@/lib/model/controllers/verdict';
 
 /** What a verdict rests on, and what the catalogue knows of the finalizer. */
-export function EvidenceList({ judgement: { evidence, known } }: { judgement: Judgement }): ReactNode {
+export function EvidenceList({
+  judgement: { evidence, known },
+}: {
+  judgement: Pick<Judgement, 'evidence' | 'known'>;
+}): ReactNode {
   return (
     <ul aria-label="Evidence" className="list-disc space-y-0.5 pl-4 marker:text-muted">
       {evidence.map((item, index) => (

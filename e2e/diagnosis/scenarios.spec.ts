@@ -132,6 +132,22 @@ const CASES: Record<string, Case> = {
     expect([...everTroubled].filter((namespace) => namespace.includes('healthy'))).toEqual([]);
   },
 
+  'leftovers and dead dependencies are only those that were staged': async ({ watcher }) => {
+    const titles = (type: string) =>
+      watcher.diagnosis
+        .findings()
+        .flatMap(({ finding }) => (finding.type === type ? finding.title.summary : []))
+        .sort();
+    const uninstalled = ['certificate', 'database', 'hypervisor', 'realm'];
+    expect(titles('leftover')).toEqual(uninstalled.map((name) => `2 objects of controller ${name}-operator`));
+    expect(titles('dead-dependency')).toEqual([
+      'APIService v1beta1.s27.example.com',
+      'CustomResourceDefinition gadgets.s28.example.com',
+      'ValidatingWebhookConfiguration s09-webhook-blocks-patch',
+      'ValidatingWebhookConfiguration s13-orphan-finalizer',
+    ]);
+  },
+
   'every finding fits the schema and has an id of its own, and none blames the collector': async ({
     watcher,
   }) => {

@@ -1,8 +1,9 @@
 import type { Judgement } from '@/lib/model/controllers/verdict';
+import type { Ref } from '@/lib/model/objects/ref';
 import type { ControlPlane } from '../cluster/control-plane';
 import { Engine, type EngineOptions } from '../support/engine';
 import { until } from '../support/until';
-import { type Held, type Install, keyOf, type State, workloadsOf } from './corpus';
+import { type Held, type Install, keyOf, manifestOf, type State, workloadsOf } from './corpus';
 import { Installer } from './installer';
 
 const TRUTH = { A: 'alive', B: 'down', C: 'down', D: 'dead', E: 'dead' };
@@ -23,12 +24,39 @@ export interface Reading {
   truth: string;
   judgement: Judgement;
   controller: string;
+  /** For a fresh reading: the verdict once every Lease and binding that is offered as a leftover has gone. */
+  afterCleanUp?: string;
+}
+
+/** An object that was called a leftover, or a dead dependency. */
+export interface Left {
+  state: State;
+  object: Ref;
+  /** It is of an install that is whole in that state. */
+  isOfWholeInstall: boolean;
 }
 
 type Case = Held & { of: string; uid: string; wave: number; install: Install };
 
+function leftIn({ diagnosis }: Engine): Ref[] {
+  return diagnosis
+    .findings()
+    .flatMap(({ finding, affected }) =>
+      ['leftover', 'dead-dependency'].includes(finding.type) ? affected : [],
+    );
+}
+
+function isPartOf({ objects, leases }: Install, { kind, name, namespace }: Ref): boolean {
+  return kind === 'Lease'
+    ? leases.some((lease) => lease.name === name && lease.namespace === namespace)
+    : objects.some((fact) => fact.kind === kind && manifestOf(fact).metadata.name === name);
+}
+
 /** Breaks the operators a third at a time, in each of four ways, and reads every verdict each time. */
-export async function readCorpus(cluster: ControlPlane, installs: Install[]): Promise<Reading[]> {
+export async function readCorpus(
+  cluster: ControlPlane,
+  installs: Install[],
+): Promise<{ readings: Reading[]; left: Left[] }> {
   const installer = new Installer(cluster, installs);
   await installer.installAll();
   const cases: Case[] = await Promise.all(
@@ -44,14 +72,25 @@ export async function readCorpus(cluster: ControlPlane, installs: Install[]): Pr
     Promise.all([Engine.start(options), Engine.start({ ...options, config: NO_CATALOGUE })]);
   const watching = await startBoth();
   const readings: Reading[] = [];
+  const left: Left[] = [];
 
   const record = async (engines: Engine[], state: State, hit: Case[]) => {
     for (const engine of engines) {
       await engine.settled();
-      for (const one of cases) {
+      const isBroken = (object: Ref) => state !== 'A' && hit.some(({ install }) => isPartOf(install, object));
+      const found = leftIn(engine);
+      left.push(...found.map((object) => ({ state, object, isOfWholeInstall: !isBroken(object) })));
+      const judge = ({ uid, finalizer }: Case) =>
+        engine.diagnosis.judge(engine.graph.object(uid)!, finalizer);
+      const judgements = cases.map(judge);
+      // A fresh one has nothing but the traces to go by. It is stopped next, so only its own graph loses them.
+      const traces = engines === watching ? [] : found.filter(({ kind }) => /Lease|Binding/.test(kind));
+      for (const { uid } of traces) engine.store.remove(engine.graph.object(uid)!);
+      await engine.settled();
+      for (const [index, one] of cases.entries()) {
         const isBystander = state === 'A' || !hit.includes(one);
         const truth = hit.includes(one) ? (one.truth?.[state] ?? TRUTH[state]) : 'alive';
-        const judgement = engine.diagnosis.judge(engine.graph.object(one.uid)!, one.finalizer);
+        const judgement = judgements[index]!;
         const how = { isFresh: engines !== watching, hasCatalogue: engine === engines[0] };
         readings.push({
           of: one.of,
@@ -61,6 +100,7 @@ export async function readCorpus(cluster: ControlPlane, installs: Install[]): Pr
           truth,
           judgement,
           controller: one.controller,
+          afterCleanUp: how.isFresh ? judge(one).verdict : undefined,
         });
       }
     }
@@ -102,5 +142,5 @@ export async function readCorpus(cluster: ControlPlane, installs: Install[]): Pr
   } finally {
     for (const engine of watching) engine.stop();
   }
-  return readings;
+  return { readings, left };
 }

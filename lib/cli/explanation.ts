@@ -4,18 +4,22 @@ import type { Cause } from '@/lib/model/diagnosis/finding';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { counted } from '@/lib/model/text/sentence';
 import { formatDuration } from '@/lib/model/text/duration';
-import type { Judgement } from '@/lib/model/controllers/verdict';
+import type { Evidence, Judgement } from '@/lib/model/controllers/verdict';
 import { plain, section, spoken, styled, toned, wrapped } from './terminal';
 import { objectLine, waitTree } from './wait-tree';
 
 const SHOWN_CAUSES = 8;
 
-function judgementLines({ name, verdict, evidence, known }: Judgement, now: number): string[] {
+function evidenceLines(evidence: readonly Evidence[], now: number): string[] {
   const ago = (at?: string): string =>
     at ? styled('dim', ` (${formatDuration(now - Date.parse(at))} ago)`) : '';
+  return evidence.map((item) => wrapped('    - ', spoken(item) + ago(item.at)));
+}
+
+function judgementLines({ name, verdict, evidence, known }: Judgement, now: number): string[] {
   return [
     `  ${plain(name)}: ${toned(verdict)}`,
-    ...evidence.map((item) => wrapped('    - ', spoken(item) + ago(item.at))),
+    ...evidenceLines(evidence, now),
     ...(known?.ifRemoved ? [wrapped('    If removed: ', plain(known.ifRemoved))] : []),
   ];
 }
@@ -29,6 +33,7 @@ function causeLines(causes: readonly Cause[], now: number): string[] {
       '',
       wrapped('  ', spoken(cause) + alike),
       ...(cause.judgement ? judgementLines(cause.judgement, now) : []),
+      ...evidenceLines(cause.evidence ?? [], now),
       wrapped(`  ${styled('bold', 'Fix:')} `, spoken(cause.advice)),
     ];
   });

@@ -72,6 +72,8 @@ test('diagnosis kept up event by event equals diagnosis from scratch, in any ord
     'stranded',
     'ownership-lost',
     'collector-stalled',
+    'dead-dependency',
+    'leftover',
   ];
   expect([...seen]).toEqual(
     expect.arrayContaining([...types, 'alive', 'down', 'dead', 'unknown', 'deadlock', 'admission-webhook']),

@@ -3,13 +3,7 @@ import { type Context, memoized } from '@/lib/graph/context';
 import { ENDPOINTS } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs } from '@/lib/model/objects/ref';
-import {
-  type HelmRelease,
-  latestRecord,
-  releaseKey,
-  releaseOf,
-  releaseRecordedBy,
-} from '@/lib/model/relations/helm';
+import { latestRecord, releaseKey, releaseOf, releaseRecordedBy } from '@/lib/model/relations/helm';
 import { HELM, type Tool, TOOLS } from '@/lib/model/relations/manages';
 import { type Mark, markFrom, markKeysOf } from '@/lib/model/relations/marks';
 import { APPLICATION } from '@/lib/model/relations/uses';
@@ -32,7 +26,7 @@ export function managerOf(context: Context, mark: Mark): ObjectRecord | undefine
   const { tool, id, groupKind, namespace, name = '' } = mark;
   if (tool === HELM)
     return latestRecord(
-      graph.indexed('helmRecords', name).filter((record) => record.namespace === namespace),
+      graph.indexed('releases', releaseKey({ name, namespace: namespace ?? '' })).filter(releaseRecordedBy),
     );
   if (id !== undefined) return graph.object(id) ?? graph.indexed('applySets', id)[0];
   if (groupKind === undefined) return undefined;
@@ -42,18 +36,16 @@ export function managerOf(context: Context, mark: Mark): ObjectRecord | undefine
     : graph.object(uidsByName(context, groupKind).get(name) ?? '');
 }
 
-/** All that bears the release's mark, copies included. */
-export function markedBy({ graph }: Context, release: HelmRelease): ObjectRecord[] {
-  return graph.indexed('releases', releaseKey(release)).filter(releaseOf);
-}
-
 /** What a manager installed itself, without what controllers made of that. */
 export function membersOf(context: Context, manager: ObjectRecord): { tool: Tool; member: ObjectRecord }[] {
   // An Application's own list counts for whichever tool is asked.
   const tools = manager.groupKind === APPLICATION ? ARGO : TOOLS;
   const release = releaseRecordedBy(manager);
   const found = release
-    ? markedBy(context, release).map((member) => ({ tool: HELM, member }))
+    ? context.graph
+        .indexed('releases', releaseKey(release))
+        .filter(releaseOf)
+        .map((member) => ({ tool: HELM, member }))
     : tools.flatMap((tool) => managedBy(context, manager, tool).map((member) => ({ tool, member })));
   return [...new Map(found.map((one) => [one.member.uid, one])).values()].filter(
     ({ member }) => member.owners.length === 0 && member.groupKind !== ENDPOINTS,

@@ -52,6 +52,7 @@ test('the sample shows every verdict and most types of finding under the default
       'dead-finalizer',
       'invalid-owner',
       'orphan',
+      'leftover',
       'ownership-lost',
       'controller-fight',
     ]),

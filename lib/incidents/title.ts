@@ -12,6 +12,8 @@ const TROUBLES: Record<FindingType, string> = {
   'controller-fight': 'is fought over',
   'collector-stalled': 'waits for a stalled garbage collector',
   'collected-again': 'is collected in a loop',
+  leftover: 'was left behind',
+  'dead-dependency': 'calls a Service that is gone',
 };
 
 /** Every reader gets the title as it is, so it names no object but the one that they all may see. */

@@ -5,6 +5,8 @@ import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/l
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { compareText, groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import { counted, say } from '@/lib/model/text/sentence';
+import { leftovers } from '@/lib/diagnosis/leftovers/leftovers';
+import { deadDependencies } from './dead-dependencies';
 import { deadFinalizers } from './dead-finalizers';
 import { type Draft, draftsByKey, titleOf } from './draft';
 import { fightOver } from './fights';
@@ -147,7 +149,9 @@ const DETECTORS = [
   strandedObjects,
   contests,
   collectedAgain,
+  deadDependencies,
   orphans,
+  leftovers,
 ].map((detect) =>
   memoized((context) =>
     detect(context)

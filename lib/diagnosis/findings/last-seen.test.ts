@@ -52,7 +52,7 @@ test('whichever watches break, in whatever order, no verdict changes and no find
     fc.property(fc.shuffledSubarray(troubled().kinds), (broken) => {
       const { cover, findings, ids, verdicts } = troubled();
       const before = findings();
-      expect(before).toHaveLength(4);
+      expect(before).toHaveLength(5);
       for (const groupKind of broken) {
         cover('stale', groupKind);
         expect(verdicts()).toEqual(['dead', 'down', 'dead']);
@@ -60,7 +60,7 @@ test('whichever watches break, in whatever order, no verdict changes and no find
       }
       for (const groupKind of broken) {
         cover('live', groupKind);
-        expect(ids()).toHaveLength(4);
+        expect(ids()).toHaveLength(5);
       }
       expect(findings()).toEqual(before);
     }),
@@ -72,7 +72,7 @@ test('what is kept is marked stale, and a kept finding offers no fix', () => {
   const { cover, kinds, findings } = troubled();
   expect(findings().some(({ stale }) => stale)).toBe(false);
   cover('stale', ...kinds);
-  expect(findings().map(({ stale }) => stale)).toEqual([true, true, true, true]);
+  expect(findings().map(({ stale }) => stale)).toEqual([true, true, true, true, true]);
   const kept = findings().find(({ objects }) => objects[0]?.uid === orphan.uid);
   expect(kept?.causes.flatMap(({ fixes }) => fixes)).toEqual([]);
 });
@@ -86,9 +86,9 @@ test('a verdict outlasts the right to list what it rests on', () => {
 
 test('news that arrives beside a broken watch still counts', () => {
   const { store, cover, verdicts, findings } = troubled();
-  expect([verdicts()[0], findings().length]).toEqual(['dead', 4]);
+  expect([verdicts()[0], findings().length]).toEqual(['dead', 5]);
   cover('stale', 'Lease.coordination.k8s.io');
-  expect(findings()).toHaveLength(4);
+  expect(findings()).toHaveLength(5);
 
   for (const record of shop.deployment('db-operator', 1)) store.upsert(record);
   store.upsert(recordOf('Secret', 'orphan'));

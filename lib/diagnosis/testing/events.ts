@@ -58,7 +58,7 @@ const one = (...parts: Parameters<typeof recordOf>) => fc.constant(parts);
 
 const object = fc
   .oneof(
-    { weight: 8, arbitrary: fc.tuple(fc.constantFrom('ConfigMap', 'Widget'), names, held) },
+    { weight: 12, arbitrary: fc.tuple(fc.constantFrom('ConfigMap', 'Widget'), names, held) },
     {
       weight: 2,
       arbitrary: fc.tuple(
@@ -105,6 +105,14 @@ const object = fc
     one('ClusterRole', 'widgets', {}, { rules }),
     one('ClusterRoleBinding', 'widgets', {}, { roleRef: { kind: 'ClusterRole', name: 'widgets' }, subjects }),
     one('SyncTarget', 'a'),
+    one('Service', 'w', {}, { spec: {} }),
+    one('PersistentVolume', 'v', {}, { spec: {}, status: { phase: 'Released' } }),
+    one('StatefulSet', 'db', {}, { spec: { volumeClaimTemplates: [{ metadata: { name: 'data' } }] } }),
+    one('PersistentVolumeClaim', 'data-db-0', {}, { spec: {} }),
+    one('Secret', 'member', {
+      annotations: { 'meta.helm.sh/release-name': 'a', 'meta.helm.sh/release-namespace': 'shop' },
+    }),
+    names.chain((name) => one('Secret', `release-${name}`, { labels: { owner: 'helm', name } })),
     one(
       'ValidatingWebhookConfiguration',
       'w',

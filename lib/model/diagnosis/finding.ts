@@ -5,7 +5,7 @@ import { acceptanceSchema } from './acceptance';
 import { reasonSchema } from './reasons';
 import { type Ref, refSchema } from '@/lib/model/objects/ref';
 import { hiddenPart, say, sentenceSchema } from '@/lib/model/text/sentence';
-import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
+import { evidenceSchema, judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
 
 /** A sentence about `object`. If that is hidden, it keeps its place in a chain and loses its words. */
 export const troubleSchema = sentenceSchema.extend({
@@ -23,6 +23,10 @@ export const causeSchema = troubleSchema.extend({
   finalizer: reveals('object').optional(),
   verdict: verdictSchema.optional(),
   judgement: reveals('object', judgementSchema).optional(),
+  /** For a leftover: what shows that it is one. */
+  evidence: reveals('object', z.array(evidenceSchema)).optional(),
+  /** For a leftover: something still uses it, so its deletion is not offered. */
+  inUse: z.boolean().optional(),
   /** Equal for causes that are one trouble, such as one finalizer on many objects. */
   key: reveals('names'),
   /** How many causes have this key, this one included; a list shows only a few of them. */
@@ -45,6 +49,8 @@ export const findingTypeSchema = z.enum([
   'controller-fight',
   'collector-stalled',
   'collected-again',
+  'dead-dependency',
+  'leftover',
 ]);
 export type FindingType = z.infer<typeof findingTypeSchema>;
 

@@ -46,6 +46,12 @@ const TABLE = {
   'missing-owner': { label: 'no owner' },
   stripped: { label: 'stripped by an update' },
   'collected-again': { label: 'collected in a loop' },
+  'service-gone': { label: 'Service gone' },
+  'manager-gone': { label: 'what managed it is gone' },
+  'volume-released': { label: 'volume released' },
+  'stateful-set-gone': { label: 'StatefulSet gone' },
+  'account-gone': { label: 'ServiceAccount gone' },
+  'controller-gone': { label: 'controller gone' },
   fight: { label: 'writes undone' },
 };
 
