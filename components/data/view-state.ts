@@ -14,6 +14,8 @@ const KEYS = [
   'page',
   'filter',
   'finalizer',
+  'controller',
+  'edge',
   'finding',
   'uid',
   'view',
@@ -32,6 +34,8 @@ const OF_SELECTION: ViewPatch = {
   filter: undefined,
   finding: undefined,
   finalizer: undefined,
+  controller: undefined,
+  edge: undefined,
   view: undefined,
   expand: undefined,
 };

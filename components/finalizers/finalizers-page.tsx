@@ -3,15 +3,13 @@ import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
+import { ChoiceRow, ChoiceTable } from '@/components/ui/choice-table';
 import { Code } from '@/components/ui/code';
+import { PageHeader } from '@/components/ui/page-header';
 import { Pending } from '@/components/ui/pending';
-import { SearchField } from '@/components/ui/search-field';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
-import { ViewLink } from '@/components/ui/view-link';
 import { finalizersEndpoint, type FinalizerUse } from '@/lib/model/api/views';
 import { counted, formatCount } from '@/lib/model/text/sentence';
-
-const MAX_ROWS = 500;
 
 function Row({
   use: { name, kinds, terminating, verdicts },
@@ -21,20 +19,21 @@ function Row({
   current: boolean;
 }): ReactNode {
   return (
-    <tr className={clsx('relative border-t align-top', current ? 'bg-hover' : 'hover:bg-hover')}>
-      <td className={clsx(current && 'shadow-[inset_3px_0] shadow-accent')}>
-        <ViewLink to={{ finalizer: name }} aria-current={current} className="after:absolute after:inset-0">
-          <Code text={name} />
-        </ViewLink>
-        <div className="line-clamp-2 text-sm text-muted">
+    <ChoiceRow
+      to={{ finalizer: name }}
+      current={current}
+      name={<Code text={name} />}
+      caption={
+        <>
           {terminating > 0 && (
             <span className="font-medium text-warn @xl:hidden">
               {formatCount(terminating)} terminating of{' '}
             </span>
           )}
           {kinds.map(({ kind, count }) => counted(count, kind)).join(', ')}
-        </div>
-      </td>
+        </>
+      }
+    >
       <td
         className={clsx(
           'text-right tabular-nums @max-xl:hidden',
@@ -53,7 +52,7 @@ function Row({
           ))}
         </div>
       </td>
-    </tr>
+    </ChoiceRow>
   );
 }
 
@@ -70,39 +69,24 @@ export function FinalizersPage(): ReactNode {
   const matches = items.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()));
   return (
     <div className="mx-auto max-w-4xl space-y-4 p-4 xl:p-6">
-      <header className="flex flex-wrap items-end justify-between gap-3">
-        <div>
-          <h2 className="text-xl font-semibold">Finalizers</h2>
-          <p className="text-body">
-            {formatCount(items.length)} in use{ns && ` in namespace ${ns}`}, the worst verdict first
-          </p>
-        </div>
-        <SearchField label="Filter finalizers" parameter="filter" className="w-56" />
-      </header>
-      <div className="overflow-hidden rounded-[10px] border border-edge bg-surface">
-        <table aria-label="Finalizers" className="w-full [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-2">
-          <thead className="text-left text-sm text-muted *:*:font-medium">
-            <tr>
-              <th className="w-full">Finalizer, and who holds it</th>
-              <th className="@max-xl:hidden">Terminating</th>
-              <th>Verdict</th>
-            </tr>
-          </thead>
-          <tbody>
-            {matches.slice(0, MAX_ROWS).map((use) => (
-              <Row key={use.name} use={use} current={use.name === finalizer} />
-            ))}
-          </tbody>
-        </table>
-        {matches.length === 0 && (
-          <p className="border-t p-3 text-muted">
-            {typed ? 'No finalizer has that in its name.' : 'No object in sight has a finalizer.'}
-          </p>
-        )}
-        {matches.length > MAX_ROWS && (
-          <p className="border-t p-3 text-muted">Filter by name to see the others.</p>
-        )}
-      </div>
+      <PageHeader title="Finalizers">
+        {formatCount(items.length)} in use{ns && ` in namespace ${ns}`}, the worst verdict first
+      </PageHeader>
+      <ChoiceTable
+        label="Finalizers"
+        empty={typed ? 'No finalizer has that in its name.' : 'No object in sight has a finalizer.'}
+        headings={
+          <>
+            <th className="w-full">Finalizer, and who holds it</th>
+            <th className="@max-xl:hidden">Terminating</th>
+            <th>Verdict</th>
+          </>
+        }
+      >
+        {matches.map((use) => (
+          <Row key={use.name} use={use} current={use.name === finalizer} />
+        ))}
+      </ChoiceTable>
     </div>
   );
 }

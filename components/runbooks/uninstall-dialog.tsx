@@ -17,7 +17,11 @@ import { useRunbook } from './use-runbook';
 const QUESTION = 'Is it safe to uninstall?';
 const INSTALLED_KINDS = [DEPLOYMENT, STATEFUL_SET, DAEMON_SET, ...GITOPS_KINDS];
 
-export function UninstallButton({ detail: { object, labels } }: { detail: Detail }): ReactNode {
+export function UninstallButton({
+  detail: { object, labels },
+}: {
+  detail: Pick<Detail, 'object' | 'labels'>;
+}): ReactNode {
   if (!INSTALLED_KINDS.includes(groupKindOf(object)) && !releaseRecordedBy({ ...object, labels }))
     return null;
   return (

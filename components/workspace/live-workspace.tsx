@@ -1,6 +1,8 @@
 import { type ComponentProps, type ReactNode, useEffect } from 'react';
 import { ActionHost } from '@/components/actions/action-host';
 import { OverviewPage } from '@/components/browse/overview-page';
+import { ControllerPane } from '@/components/controllers/controller-pane';
+import { ControllersPage } from '@/components/controllers/controllers-page';
 import { useCluster } from '@/components/data/use-cluster';
 import { graphQueryOf, useViewState } from '@/components/data/view-state';
 import { WorkspaceContext } from '@/components/data/workspace-context';
@@ -8,6 +10,8 @@ import { FinalizersPage } from '@/components/finalizers/finalizers-page';
 import { HoldersPane } from '@/components/finalizers/holders-pane';
 import { currentOf } from '@/components/findings/groups';
 import { useFindings } from '@/components/findings/use-findings';
+import { EdgePane } from '@/components/kinds/edge-pane';
+import { KindsPage } from '@/components/kinds/kinds-page';
 import { RunbookHost } from '@/components/runbooks/runbook-host';
 import { Pending } from '@/components/ui/pending';
 import type { ClusterItem } from '@/lib/model/api/clusters';
@@ -82,6 +86,14 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
       const lead = finalizer ? 'details' : 'centre';
       return { centreName: 'Finalizers', lead, centre: <FinalizersPage />, details: <HoldersPane /> };
     }
+    if (page === 'controllers') {
+      const lead = state.controller ? 'details' : 'centre';
+      return { centreName: 'Controllers', lead, centre: <ControllersPage />, details: <ControllerPane /> };
+    }
+    if (page === 'kinds') {
+      const lead = state.edge ? 'details' : 'centre';
+      return { centreName: 'Kinds', lead, centre: <KindsPage />, details: state.edge && <EdgePane /> };
+    }
     const centre = page ? <OverviewPage /> : <Pending query={findings.query} what="the cluster" />;
     return { centreName: 'Overview', lead: kind ? 'list' : 'centre', centre };
   }
@@ -103,7 +115,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         ) : (
           <Panes
             list={<Sidebar status={status} findings={findings} current={current} />}
-            selectionKey={[uid, page, finalizer].join()}
+            selectionKey={[uid, page, finalizer, state.controller, state.edge].join()}
             {...mainPanes()}
           />
         )}

@@ -5,6 +5,7 @@ import { messageOf } from '@/lib/model/errors/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
 import { startLarge } from './kept-clusters';
+import { leftovers } from './leftovers';
 import { manyKinds } from './many-kinds';
 import { replay } from './replay';
 import { runbook } from './runbook';
@@ -46,6 +47,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   wide: () => stopLarge().then(wide),
   crds: () => stopLarge().then(manyKinds),
   verdicts,
+  leftovers,
   runbook,
   replay: () => stopLarge().then(replay),
 };

@@ -119,6 +119,9 @@ function samples(): Samples {
       kind: ['ConfigMap', 'Namespace', `Database.${GROUP}`],
       finalizer: [CLEANUP, `${MARK}.example.com/a`],
       namespace: ['access', `${MARK}-ns`],
+      controller: ['kubernetes'],
+      owner: ['ConfigMap', 'Deployment.apps'],
+      dependent: ['ConfigMap', 'Secret', 'ReplicaSet.apps'],
     },
     bodies: {
       plans: actions.map((action) => ({ action })),

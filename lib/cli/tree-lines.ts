@@ -1,4 +1,5 @@
 import type { ObjectTree, TreeBranch, TreeEdge, TreeNode, TreeObject } from '@/lib/model/diagnosis/tree';
+import { compareText } from '@/lib/model/objects/ref';
 import { formatAge } from '@/lib/model/text/duration';
 import { counted } from '@/lib/model/text/sentence';
 import { aligned, plain, styled, toned } from './terminal';
@@ -46,7 +47,9 @@ function rowsOf(line: Line, clock: Clock, lead = '', indent = ''): string[][] {
     createdAt === undefined ? '' : formatAge(clock.now - Date.parse(createdAt), clock.isUndated),
     finalizers.map(({ name, verdict }) => `${plain(name)} (${toned(verdict)})`).join(', '),
   ];
-  const entries = [...next.nodes, ...next.omitted];
+  const kindOf = (entry: Line | Lines['omitted'][number]): string =>
+    ('object' in entry ? entry.object : entry).kind;
+  const entries = [...next.nodes, ...next.omitted].sort((a, b) => compareText(kindOf(a), kindOf(b)));
   return [
     own,
     ...entries.flatMap((entry, index) => {

@@ -7,10 +7,10 @@ import { subjectKey } from '@/lib/graph/controller-keys';
 import { matchGlob } from '@/lib/model/controllers/names';
 import { Problem } from '@/lib/model/errors/problem';
 import { factsOf } from '@/lib/model/objects/facts';
-import { CLUSTER_ROLE, CRD, POD, ROLE, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
+import { CLUSTER_ROLE, CRD, ROLE, SERVICE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
 import { controllerUidOf, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type Ref } from '@/lib/model/objects/ref';
-import { selects } from '@/lib/model/objects/selector';
+import { fronts } from '@/lib/controllers/fronts';
 import { podsUnder } from '@/lib/controllers/installed';
 import { type HelmRelease, releaseOf, releaseRecordedBy } from '@/lib/model/relations/helm';
 import { GITOPS_KINDS, isKeptByHelm, type Tool, TOOLS } from '@/lib/model/relations/manages';
@@ -133,18 +133,6 @@ function gitOpsManagerOf(context: Context, record: ObjectRecord): ObjectRecord |
       return tool && managedBy(context, manager, tool).some(({ uid }) => uid === record.uid);
     },
   );
-}
-
-/** Whether a Service sends its requests to this workload alone. */
-export function fronts(context: Context, service: ObjectRecord, workloads: readonly ObjectRecord[]): boolean {
-  const selector = factsOf(service, 'service')?.selector;
-  if (!selector) return false;
-  const near = workloads.filter(({ namespace }) => namespace === service.namespace);
-  const own = new Set(near.flatMap((workload) => podsUnder(context, workload)).map(({ uid }) => uid));
-  const pods = context.graph.ofKind(POD, service.namespace).filter(({ labels }) => selects(selector, labels));
-  return pods.length > 0
-    ? pods.every(({ uid }) => own.has(uid))
-    : near.some((workload) => selects(selector, factsOf(workload, 'workload')?.selector?.matchLabels ?? {}));
 }
 
 /** Its ServiceAccount with its bindings and roles, as far as nothing else uses them. */

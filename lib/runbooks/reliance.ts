@@ -1,4 +1,5 @@
 // What in the cluster depends on the controllers of an installation. No I/O.
+import { fronts } from '@/lib/controllers/fronts';
 import { installedAs, podsUnder } from '@/lib/controllers/installed';
 import { judgeGroup } from '@/lib/controllers/judge';
 import { worksOn } from '@/lib/controllers/rights';
@@ -14,7 +15,6 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type GroupKind } from '@/lib/model/objects/ref';
 import { allServed } from '@/lib/rules/requests/served';
 import { servicesOf } from '@/lib/rules/requests/uninstalled';
-import { fronts } from './installation';
 
 /** Without these, neither its own kinds nor what calls it can be found. */
 const ESSENTIAL_KINDS = [CRD, API_SERVICE, ...WEBHOOK_CONFIGURATIONS, SERVICE, ...SEARCHED_KINDS];

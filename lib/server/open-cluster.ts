@@ -17,6 +17,7 @@ import { prefixAdvice } from '@/lib/model/access/issuer-prefix';
 import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
 import { ApiServer } from '@/lib/kube/write/api-server';
 import { Runbooks } from '@/lib/runbooks/runbooks';
+import { Summaries } from '@/lib/views/summaries';
 import { Views } from '@/lib/views/views';
 import { FindingLists } from './finding-lists';
 import type { Logger } from './log';
@@ -61,6 +62,7 @@ export class OpenCluster {
   readonly recorder?: Recorder;
   readonly tokens?: TokenReviews;
   readonly views: Views;
+  readonly summaries: Summaries;
   readonly actions: Actions;
   readonly runbooks: Runbooks;
   private readonly liveManifests?: Manifests;
@@ -85,6 +87,7 @@ export class OpenCluster {
       client &&
       new Recorder(storage, { name, store: this.engine.store, readUid: () => readClusterUid(client) });
     this.views = new Views(this.engine.diagnosis);
+    this.summaries = new Summaries(this.engine.diagnosis);
     const { recorder, engine } = this;
     this.actions = new Actions({
       engine,

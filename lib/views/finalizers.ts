@@ -5,11 +5,10 @@ import { MAX_TARGETS } from '@/lib/model/actions/action';
 import type { FinalizerUse, HolderList } from '@/lib/model/api/views';
 import { isTerminating } from '@/lib/model/objects/record';
 import { compareText } from '@/lib/model/objects/ref';
-import type { Verdict } from '@/lib/model/controllers/verdict';
+import { compareVerdicts, type Verdict } from '@/lib/model/controllers/verdict';
 import type { Viewer } from '@/lib/model/access/viewer';
 import { best, countKinds, objectList, grouped, terminatingFirst } from './lists';
 
-const WORST_FIRST: readonly Verdict[] = ['dead', 'down', 'unknown', 'alive'];
 const LISTED_HOLDERS = 200;
 
 interface Holders {
@@ -31,9 +30,7 @@ export function holderGroups(graph: GraphView, namespace: string | undefined, vi
 }
 
 function worstFirst<Item>(items: Item[], verdictOf: (item: Item) => Verdict): [Verdict, Item[]][] {
-  return [...Map.groupBy(items, verdictOf)].sort(
-    ([a], [b]) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b),
-  );
+  return [...Map.groupBy(items, verdictOf)].sort(([a], [b]) => compareVerdicts(a, b));
 }
 
 /** How many holders have each verdict, by each object's own. */
@@ -64,7 +61,7 @@ export function finalizerUses(
   viewer: Viewer,
 ): FinalizerUse[] {
   const { graph } = diagnosis;
-  const rank = ({ verdicts }: FinalizerUse): number => WORST_FIRST.indexOf(verdicts[0]?.verdict ?? 'alive');
+  const worst = ({ verdicts }: FinalizerUse): Verdict => verdicts[0]?.verdict ?? 'alive';
   return grouped(holderGroups(graph, namespace, viewer), ({ group }) => group.finalizer)
     .map(([name, groups]) => ({
       name,
@@ -79,7 +76,7 @@ export function finalizerUses(
     }))
     .sort(
       (a, b) =>
-        rank(a) - rank(b) ||
+        compareVerdicts(worst(a), worst(b)) ||
         Math.sign(b.terminating) - Math.sign(a.terminating) ||
         compareText(a.name, b.name),
     );

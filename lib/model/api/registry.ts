@@ -11,6 +11,7 @@ import { openApiEndpoint } from './openapi';
 import { runbookEndpoint, runEndpoint } from './runbooks';
 import { sessionEndpoint } from './session';
 import { streamEndpoint } from './stream';
+import { SUMMARY_ENDPOINTS } from './summaries';
 import { VIEW_ENDPOINTS } from './views';
 
 /** Every endpoint, for the OpenAPI document and for tests that must miss none. */
@@ -25,6 +26,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   manifestEndpoint,
   streamEndpoint,
   ...VIEW_ENDPOINTS,
+  ...SUMMARY_ENDPOINTS,
   ...ACTION_ENDPOINTS,
   runbookEndpoint,
   runEndpoint,

@@ -1,0 +1,9 @@
+import { referencesEndpoint } from '@/lib/model/api/summaries';
+import { methods } from '@/lib/server/methods';
+import { clusterRoute } from '@/lib/server/route';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(referencesEndpoint, ({ cluster, query, viewer }) =>
+    cluster.summaries.references(query, viewer),
+  ),
+);
