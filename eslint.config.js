@@ -19,6 +19,7 @@ const MAY_IMPORT = {
   'lib/runbooks': ['model', 'graph', 'rules', 'controllers', 'diagnosis', 'forecast', 'actions'],
   'lib/storage': ['model'],
   'lib/incidents': ['model', 'graph', 'diagnosis', 'views', 'storage'],
+  'lib/team': ['model', 'kube', 'graph', 'diagnosis', 'storage', 'incidents'],
   'lib/access': ['model', 'kube'],
   'lib/cluster': ['model', 'kube', 'dump', 'graph', 'controllers', 'diagnosis', 'forecast', 'actions'],
   components: ['model'],

@@ -12,6 +12,12 @@ import { useUrlFilter } from '@/components/data/use-url-filter';
 /** Set from an entry, since nobody types a UID. */
 const PICKED = { cluster: 'Cluster', namespace: 'Namespace', user: 'User', uid: 'Object', batch: 'Action' };
 
+const TYPES = [
+  ...Object.entries(ACTION_LABELS).map(([type, { verb }]) => [type, verb]),
+  ['accept', 'Accept a finding'],
+  ['withdraw', 'Withdraw an acceptance'],
+];
+
 function Choice({ name, label, options }: { name: string; label: string; options: string[][] }): ReactNode {
   const [filter, change] = useUrlFilter();
   return (
@@ -59,11 +65,7 @@ export function AuditFilters(): ReactNode {
     <search className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
         <SearchField label="Search by object, finalizer or user" />
-        <Choice
-          name="type"
-          label="Action"
-          options={Object.entries(ACTION_LABELS).map(([type, { verb }]) => [type, verb])}
-        />
+        <Choice name="type" label="Action" options={TYPES} />
         <Choice
           name="outcome"
           label="Outcome"

@@ -87,12 +87,16 @@ export function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
             {message ?? `${OUTCOMES[outcome ?? 'pending'].meaning}.`}{' '}
             <span className="text-muted">{CONFIRMATIONS[entry.confirmation]}</span>
           </p>
-          <Section title="Before">
-            <OwnershipList ownership={entry.before} />
-          </Section>
-          <Section title="After">
-            <OwnershipList ownership={entry.after} />
-          </Section>
+          {entry.action.findingId === undefined && (
+            <>
+              <Section title="Before">
+                <OwnershipList ownership={entry.before} />
+              </Section>
+              <Section title="After">
+                <OwnershipList ownership={entry.after} />
+              </Section>
+            </>
+          )}
           {judgement && (
             <div className="sm:col-span-2">
               <Section title="Verdict at the time">

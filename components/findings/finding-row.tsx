@@ -5,8 +5,10 @@ import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
 import { SentenceText } from '@/components/ui/sentence-text';
 import { SkipToDetails } from '@/components/ui/skip-to-details';
+import { formatDay, formatMoment } from '@/components/ui/time';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
+import { isInForce } from '@/lib/model/diagnosis/acceptance';
 import type { Finding, Severity } from '@/lib/model/diagnosis/finding';
 import { counted } from '@/lib/model/text/sentence';
 import { groupOfFinding, uidToOpen } from './groups';
@@ -35,6 +37,13 @@ function CauseBadge({ finding: { type, severity, causes } }: { finding: Finding 
   return <Badge tone={SEVERITY_TONES[severity]}>{words}</Badge>;
 }
 
+function StandingBadge({ finding: { isNew, firstSeen = '', acceptance } }: { finding: Finding }): ReactNode {
+  if (!acceptance) return isNew && <Badge title={`First seen ${formatMoment(firstSeen)}`}>new</Badge>;
+  const { lapsed, until } = acceptance;
+  if (lapsed) return <Badge tone="warn">{lapsed === 'worse' ? 'got worse' : 'acceptance expired'}</Badge>;
+  return <Badge>accepted{until && ` until ${formatDay(until)}`}</Badge>;
+}
+
 /** Stable, so that React calls it only when a row becomes the current one. */
 function bringIntoView(row: HTMLLIElement | null): void {
   row?.scrollIntoView({ block: 'nearest' });
@@ -42,7 +51,8 @@ function bringIntoView(row: HTMLLIElement | null): void {
 
 export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
   const { canOpen, mode } = useWorkspace();
-  const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount } = finding;
+  const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount, acceptance } =
+    finding;
   const uid = uidToOpen(finding);
   const namespace = objects.find((object) => object.namespace)?.namespace;
   const content = (
@@ -57,8 +67,12 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
       <span className="mt-0.5 line-clamp-3 text-body">
         <SentenceText sentence={brief} plain />
       </span>{' '}
+      {isInForce(acceptance) && acceptance.reason && (
+        <span className="mt-0.5 line-clamp-2 wrap-anywhere text-muted">“{acceptance.reason}” </span>
+      )}
       <span className="mt-1.5 flex flex-wrap gap-1">
         <CauseBadge finding={finding} />
+        <StandingBadge finding={finding} />
         {finding.stale && <Badge title="As last seen: a watch that it rests on is down">stale</Badge>}
         {type === 'stuck-deletion' && objectCount > 1 && <Badge>{counted(objectCount, 'object')} wait</Badge>}
         {namespaceCount > 1 && <Badge>{counted(namespaceCount, 'namespace')}</Badge>}

@@ -8,10 +8,11 @@ import { ViewLink } from '@/components/ui/view-link';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import { formatCount } from '@/lib/model/text/sentence';
 import { FindingRow } from './finding-row';
-import { type FindingLists, GROUP_NAMES, groupOfFinding, GROUPS } from './groups';
+import { type FindingList, GROUP_NAMES, type GroupName, groupOfFinding, GROUPS } from './groups';
+import { NOTHING_SHOWN, ShowBar, type ShownCounts, useShown } from './show-bar';
 
 interface FindingsPaneProps {
-  lists: FindingLists | undefined;
+  lists: Record<GroupName, FindingList & ShownCounts> | undefined;
   current: Finding | undefined;
   /** Shown until `lists` can be trusted. */
   placeholder: ReactNode;
@@ -49,6 +50,9 @@ export function FindingsPane({
   const fallback = current ? groupOfFinding(current) : 'stuck';
   const group = tab === 'browse' ? undefined : (GROUP_NAMES.find((name) => name === tab) ?? fallback);
   const list = group && lists?.[group];
+  const shown = useShown();
+  const empty = shown ? NOTHING_SHOWN[shown] : GROUPS[group ?? fallback];
+  const accepted = shown ? 0 : (list?.acceptedCount ?? 0);
   return (
     <>
       <nav
@@ -68,16 +72,19 @@ export function FindingsPane({
           Browse
         </Tab>
       </nav>
+      {group && <ShowBar newCount={list?.newCount} acceptedCount={list?.acceptedCount} />}
       <div key={group} className="relative min-h-0 flex-1 overflow-y-auto">
         {!group && browse}
         {group && !list && placeholder}
         {group && list?.total === 0 && (
           <EmptyState
             icon={caveat ? EyeOff : CircleCheck}
-            title={caveat ? 'Nothing found so far' : GROUPS[group].calm}
+            title={
+              caveat ? 'Nothing found so far' : accepted > 0 ? 'Nothing but what is accepted' : empty.calm
+            }
           >
             {ns && <p>This is namespace {ns} only.</p>}
-            <p>{caveat ?? GROUPS[group].about}</p>
+            <p>{caveat ?? empty.about}</p>
           </EmptyState>
         )}
         {list && list.total > 0 && (

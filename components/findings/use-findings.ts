@@ -3,6 +3,7 @@ import { useEndpoint } from '@/components/data/api';
 import { findingsEndpoint } from '@/lib/model/api/findings';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import { type FindingList, type FindingLists, type GroupName, GROUPS } from './groups';
+import { useShown } from './show-bar';
 
 const PAGE = 100;
 const MAX_LISTED = 1000;
@@ -14,11 +15,12 @@ interface Query {
 }
 
 function useGroup(name: GroupName, cluster: string, namespace: string | undefined, limit: number): Query {
+  const only = useShown();
   return useEndpoint(
     findingsEndpoint,
     {
       params: { name: cluster },
-      query: { type: GROUPS[name].types, namespace: namespace ? [namespace] : undefined, limit },
+      query: { type: GROUPS[name].types, namespace: namespace ? [namespace] : undefined, only, limit },
     },
     { refreshOn: ['findings'], placeholderData: (previous) => (limit > PAGE ? previous : undefined) },
   );

@@ -16,6 +16,7 @@ import { OwnershipSections } from './ownership';
 import { SharedTrouble } from './shared-trouble';
 import { SignalsSection } from './signals-section';
 import { Timeline } from './timeline';
+import { TriageSection } from './triage-section';
 import { DeletionSections, FindingSections } from './trouble';
 
 function Identity({ detail: { object, createdAt, labels } }: { detail: Detail }): ReactNode {
@@ -103,6 +104,7 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
           <SentenceText sentence={note} />
         </Notice>
       ))}
+      <TriageSection detail={detail} />
       {isInFinding && <SharedTrouble finding={finding} detail={detail} />}
       {deletion && <Timeline entries={detail.timeline} />}
       <FinalizersSection detail={detail} />

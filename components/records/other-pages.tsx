@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
 
-const PAGES = { '/incidents': 'Incidents', '/audit': 'Audit log', '/': 'Live view' };
+const PAGES = { '/fleet': 'Fleet', '/incidents': 'Incidents', '/audit': 'Audit log', '/': 'Live view' };
 
 export function OtherPages({ current }: { current: keyof typeof PAGES }): ReactNode {
   return (
-    <nav aria-label="Other pages" className="flex gap-2">
+    <nav aria-label="Other pages" className="flex flex-wrap gap-2">
       {Object.entries(PAGES)
         .filter(([href]) => href !== current)
         .map(([href, name]) => (

@@ -1,6 +1,6 @@
 'use client';
 
-import { FileClock, FileUp, LogOut, Menu, Network, ScrollText, SunMoon } from 'lucide-react';
+import { FileClock, FileUp, LogOut, Menu, Network, ScrollText, Server, SunMoon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
@@ -15,6 +15,7 @@ const ITEM =
 
 const PAGES = [
   { href: '/', label: 'Live view', Icon: Network },
+  { href: '/fleet', label: 'Fleet', Icon: Server },
   { href: '/incidents', label: 'Incidents', Icon: FileClock },
   { href: '/audit', label: 'Audit log', Icon: ScrollText },
 ];

@@ -1,6 +1,7 @@
 import { CircleCheck, EyeOff, Radar, Repeat, SearchX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupOfFinding, uidToOpen, worstOf } from '@/components/findings/groups';
+import { Triage } from '@/components/findings/triage';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SentenceText } from '@/components/ui/sentence-text';
@@ -131,6 +132,7 @@ export function Departed({ object, wasDeleted, status, findings, current }: Depa
         <p className="font-medium text-ink">
           <SentenceText sentence={loop.advice} />
         </p>
+        <Triage finding={current} />
       </EmptyState>
     );
   }

@@ -8,13 +8,10 @@ import { Badge } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { Picker } from '@/components/ui/picker';
 import type { ClusterItem } from '@/lib/model/api/clusters';
+import { livePath } from '@/lib/model/live-path';
 import { counted, formatCount } from '@/lib/model/text/sentence';
 import { CoverageStatus } from './coverage-status';
 import { TopBar } from '@/components/shell/top-bar';
-
-function clusterHref(name: string): string {
-  return `/?${new URLSearchParams({ cluster: name }).toString()}`;
-}
 
 function noteOn({ watched, mode, connection, findingCounts }: ClusterItem): ReactNode {
   if (mode !== 'live') return mode;
@@ -58,7 +55,7 @@ interface LiveHeaderProps {
 export function LiveHeader({ clusters, status, isCutOff, onOpenClusters }: LiveHeaderProps): ReactNode {
   return (
     <TopBar
-      home={clusterHref(status.name)}
+      home={livePath({ cluster: status.name })}
       end={
         <>
           <CoverageStatus status={status} isCutOff={isCutOff} />
@@ -78,7 +75,7 @@ export function LiveHeader({ clusters, status, isCutOff, onOpenClusters }: LiveH
           note: noteOn(item.name === status.name ? status : item),
         }))}
         onOpen={onOpenClusters}
-        onChange={(name) => history.pushState(null, '', clusterHref(name))}
+        onChange={(name) => history.pushState(null, '', livePath({ cluster: name }))}
       />
       <NamespacePicker />
       <SearchBox />

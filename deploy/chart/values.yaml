@@ -12,6 +12,14 @@ replicas: 1
 # Where users reach it: https://ownerscope.example.com. Needed for sign-in and the Ingress.
 publicUrl: ''
 
+# What the page, notices and the fleet table call this cluster. It is also its name in the API's paths.
+# Give each its own where several share a database.
+clusterName: ''
+
+notices:
+  # A Secret whose key `url` is a Slack-compatible webhook, which is told of each new finding and its end.
+  existingSecret: ''
+
 writes:
   # With sign-in this grants the right to impersonate; without it, the right to patch and delete anything.
   enabled: false
@@ -52,7 +60,7 @@ rbac:
   extraApiGroups: []
 
 stuckAfter: 5m
-# The contents of the --config file.
+# The contents of the --config file, such as ignore rules.
 config: {}
 extraArgs: []
 extraEnv: []
@@ -64,6 +72,7 @@ extraVolumeMounts: []
 
 database:
   # A Secret whose key `url` is a PostgreSQL URL. Without it, SQLite is kept on the volume below.
+  # Releases on several clusters that share it show each other on the fleet page.
   existingSecret: ''
 
 persistence:

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '@/lib/model/errors/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
+import { fleet } from './fleet';
 import { startLarge } from './kept-clusters';
 import { leftovers } from './leftovers';
 import { manyKinds } from './many-kinds';
@@ -46,6 +47,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   streams: served(streams),
   wide: () => stopLarge().then(wide),
   crds: () => stopLarge().then(manyKinds),
+  fleet: () => stopLarge().then(fleet),
   verdicts,
   leftovers,
   runbook,

@@ -130,6 +130,7 @@ function samples(): Samples {
       run: goals.map((goal) => ({ goal, digest: 'stale' })),
       incidents: all.map((object) => ({ cluster: 'local', uid: uidOf(object) })),
       dump: [{ whole: true }],
+      acceptances: [{ findingId: 'none', reason: 'Known' }],
       '{id}': [{ notes: 'Edited' }],
     },
   };

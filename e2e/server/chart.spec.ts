@@ -157,6 +157,8 @@ test('the optional parts render, and values that cannot work are refused', async
     auth: { mode: 'oidc', oidc },
     replicas: 3,
     database: { existingSecret: 'scope-db' },
+    clusterName: 'prod-eu',
+    notices: { existingSecret: 'scope-webhook' },
   };
   const text = await render({
     ...team,
@@ -168,6 +170,13 @@ test('the optional parts render, and values that cannot work are refused', async
   const kinds = parseAllDocuments(text).map((document) => document.toJS().kind);
   expect(kinds).toEqual(expect.arrayContaining(['Ingress', 'ServiceMonitor', 'PrometheusRule', 'ConfigMap']));
   expect(kinds).not.toContain('PersistentVolumeClaim');
+  const deployment = parseAllDocuments(text).find((document) => document.get('kind') === 'Deployment');
+  const [{ args, env }] = deployment!.toJS().spec.template.spec.containers;
+  expect(args).toContain('--cluster-name=prod-eu');
+  expect(env).toContainEqual({
+    name: 'OWNERSCOPE_NOTIFY_URL',
+    valueFrom: { secretKeyRef: { name: 'scope-webhook', key: 'url' } },
+  });
   await expect(render({ replicas: 2 })).rejects.toThrow('needs PostgreSQL');
   await expect(render({ ingress: on })).rejects.toThrow('Set auth.mode');
 });

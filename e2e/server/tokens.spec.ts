@@ -151,6 +151,7 @@ test('a token finds nothing of another cluster on any route, whatever its name a
         { cluster: far.dump, uid },
       ],
       dump: [{ whole: true }],
+      acceptances: [{ findingId: 'none', reason: 'Known' }],
       '{id}': [{ notes: 'Edited' }],
     },
   };

@@ -10,7 +10,7 @@ const TIMEOUT = 10_000;
 
 /** The `resourceAttributes` of an access review. */
 export interface ResourceAttributes {
-  verb: 'get' | 'list';
+  verb: 'get' | 'list' | 'update';
   group: string;
   resource: string;
   namespace?: string;

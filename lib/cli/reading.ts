@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
+import { settingsFor } from '@/lib/diagnosis/findings/ignore';
 import type { Dump } from '@/lib/dump/dump';
 import { DumpSource } from '@/lib/dump/dump-source';
 import { declared } from '@/lib/dump/whole';
@@ -71,7 +72,7 @@ async function readDumpAt(paths: string[], options: ReadOptions): Promise<Readin
   const settings = diagnosisSettingsOf(options);
   const { name, dump: saved } = await openDump(paths, options);
   const dump = declared(saved, options.whole);
-  const engine = new Cluster(new DumpSource(dump), settings);
+  const engine = new Cluster(new DumpSource(dump), settingsFor(name, settings));
   return readToEnd({ name, engine, dump, [Symbol.dispose]: () => engine.stop() }, options);
 }
 
@@ -80,7 +81,7 @@ async function readContext(kubeconfig: Kubeconfig, name: string, options: ReadOp
   const client = new KubeClient(kubeconfig, name);
   const { namespace: namespaces, excludeKind: excludeKinds, readOnly } = options;
   const source = new LiveSource(client, { namespaces, excludeKinds, probes: !readOnly });
-  const engine = new Cluster(source, diagnosisSettingsOf(options));
+  const engine = new Cluster(source, settingsFor(name, diagnosisSettingsOf(options)));
   const close = (): void => {
     engine.stop();
     client.close();

@@ -1,7 +1,17 @@
 import { Command, Option } from 'commander';
 import { checkSettings, type Settings } from '@/lib/server/settings';
 import { withSourceOptions, withStorageOptions } from './options';
-import { cidr, duration, hostName, issuerUrl, origin, repeated, several, wholeNumber } from './values';
+import {
+  cidr,
+  clusterName,
+  duration,
+  hostName,
+  issuerUrl,
+  origin,
+  repeated,
+  several,
+  wholeNumber,
+} from './values';
 
 const EXAMPLES = `
 Examples:
@@ -31,6 +41,9 @@ export function serveCommand(): Command {
         .choices(['debug', 'info', 'warn', 'error'])
         .default('info'),
     )
+    .optionsGroup('For a team:')
+    .option('--cluster-name <name>', 'what to call the cluster, in place of its context’s name', clusterName)
+    .option('--notify-url <url>', 'a Slack-compatible webhook, told of each new finding and its end')
     .optionsGroup('Sign-in:')
     .addOption(
       new Option('--auth <mode>', 'how users are known').choices(['none', 'proxy', 'oidc']).default('none'),

@@ -48,6 +48,11 @@ export function namespaceName(text: string): string {
   throw new InvalidArgumentError('A namespace has up to 63 lower-case letters, digits and hyphens.');
 }
 
+export function clusterName(text: string): string {
+  if (/^\w[\w.:@-]{0,99}$/.test(text)) return text;
+  throw new InvalidArgumentError('Give up to 100 letters, digits and the marks . : @ - _, such as prod-eu.');
+}
+
 export function cidr(text: string): string {
   if (isRange(text)) return text;
   throw new InvalidArgumentError('Give an address or a range, such as 127.0.0.1 or 10.0.0.0/8.');

@@ -14,7 +14,7 @@ import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { LastSeenFindings } from './findings/last-seen';
 import { type Loss, lossOf } from './findings/losses';
-import { keepIds } from './findings/stable-ids';
+import { keepIds, withId } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
 import { Memos } from '@/lib/graph/memos';
 import { judgeGroup } from '@/lib/controllers/judge';
@@ -83,6 +83,12 @@ export class Diagnosis {
   /** Makes each finding's id afresh from its causes, and no longer from what it was before. */
   forgetIds(): void {
     this.lastFindings = [];
+    this.memos.invalidate(IDS);
+  }
+
+  /** Gives findings the ids under which they are on record, so that restarts and replicas agree. */
+  adoptIds(recordedById: ReadonlyMap<string, string>): void {
+    this.lastFindings = this.findings().map((found) => withId(found, recordedById.get(found.finding.id)));
     this.memos.invalidate(IDS);
   }
 

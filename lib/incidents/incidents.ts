@@ -15,21 +15,20 @@ import {
   type IncidentFile,
   incidentHeaderSchema,
   type IncidentSummary,
-  MAX_TITLE_LENGTH,
 } from '@/lib/model/history/incident';
 import { Problem } from '@/lib/model/errors/problem';
-import { compareText, refOf } from '@/lib/model/objects/ref';
+import { compareText } from '@/lib/model/objects/ref';
 import { accountOf, type Caller } from '@/lib/model/access/viewer';
-import type { IncidentCard, StoredIncident } from '@/lib/storage/incident-store';
+import type { IncidentCard, NewIncident, StoredIncident } from '@/lib/storage/incident-store';
 import { searchText } from '@/lib/storage/listing';
 import type { Storage } from '@/lib/storage/storage';
 import { compareWithNow } from './aftermath';
+import { freeze } from './freeze';
 import { readIncidentFile } from './incident-file';
 import type { ClusterLookup } from './observed';
 import { postmortemOf } from './postmortem';
 import { StoredAccess } from './stored-access';
-import { captureScene, objectsOf, sceneFor } from './scene';
-import { titleFor } from './title';
+import { objectsOf, sceneFor } from './scene';
 import { type Page, visiblePage } from './visible-page';
 
 const MAX_ACTIONS = 1000;
@@ -78,32 +77,10 @@ export class Incidents {
   }
 
   /** Resolves once the incident is durable. */
-  async share({
-    cluster,
-    title,
-    notes = '',
-    ...query
-  }: BodyOf<typeof shareIncidentEndpoint>): Promise<IncidentLink> {
-    const observed = await this.lookup.named(this.visit.caller, cluster);
-    const capturedAt = new Date().toISOString();
-    const { scene, focus } = await captureScene(observed, query);
-    return this.add({
-      title:
-        title ||
-        `${observed.rehearsed > 0 ? 'Rehearsal: ' : ''}${titleFor(focus)}`.slice(0, MAX_TITLE_LENGTH),
-      notes,
-      header: {
-        cluster: observed.identity,
-        source: observed.source,
-        object: refOf(focus.object),
-        severity: focus.findings[0]?.severity,
-        capturedAt,
-        capturedBy: await this.lookup.nameOf(this.visit.caller, cluster),
-        rehearsed: observed.rehearsed || undefined,
-      },
-      scene,
-      importedActions: [],
-    });
+  async share({ cluster, ...wanted }: BodyOf<typeof shareIncidentEndpoint>): Promise<IncidentLink> {
+    const { lookup, visit } = this;
+    const observed = await lookup.named(visit.caller, cluster);
+    return this.add(await freeze(observed, wanted, () => lookup.nameOf(visit.caller, cluster)));
   }
 
   async import(bytes: Uint8Array): Promise<IncidentLink> {
@@ -179,7 +156,7 @@ export class Incidents {
     return `${this.visit.baseUrl}/incidents/${id}`;
   }
 
-  private async add(incident: Omit<StoredIncident, 'id' | 'revision' | 'owner'>): Promise<IncidentLink> {
+  private async add(incident: Omit<NewIncident, 'owner'>): Promise<IncidentLink> {
     const id = await this.storage.incidents.add({ ...incident, owner: this.owner });
     return { id, url: this.urlOf(id), loopback: this.visit.loopback };
   }

@@ -1,6 +1,6 @@
 import type { GraphStore } from '@/lib/graph/store';
 import { type Acquaintance, acquaintanceKey } from '@/lib/model/controllers/acquaintance';
-import type { AuditLog, ClusterIdentity } from '@/lib/model/actions/audit';
+import { type AuditLog, type ClusterIdentity, clusterKeyOf } from '@/lib/model/actions/audit';
 import type { KeepingOptions, ManifestKeeper } from '@/lib/model/actions/manifest';
 import type { Change, OwnWrite } from '@/lib/model/history/change';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
@@ -36,10 +36,6 @@ interface HistoryCursor {
   isAcquainted?: boolean;
 }
 
-function keyOf({ name, uid }: ClusterIdentity): string {
-  return uid ?? `context:${name}`;
-}
-
 function isSameWrite(a: OwnWrite, b: OwnWrite): boolean {
   return a.at === b.at && a.finalizer === b.finalizer && a.ownerUid === b.ownerUid;
 }
@@ -49,7 +45,7 @@ export class Recorder {
   readonly audit: AuditLog = {
     begin: (intent, ownWrites) =>
       this.record((cluster) =>
-        this.storage.audit.begin({ cluster, clusterKey: keyOf(cluster), intent, ownWrites }),
+        this.storage.audit.begin({ cluster, clusterKey: clusterKeyOf(cluster), intent, ownWrites }),
       ),
     wasDoneByAnother: (id) => this.storage.audit.wasDoneByAnother(id).catch(() => false),
     complete: (id, result) => this.storage.audit.complete(id, result),
@@ -145,7 +141,7 @@ export class Recorder {
   }
 
   private async round(): Promise<void> {
-    const key = keyOf(await this.identify());
+    const key = clusterKeyOf(await this.identify());
     if (this.cursor?.key !== key) {
       this.cursor = {
         key,

@@ -44,7 +44,7 @@ function clusterItem(cluster: OpenCluster, viewer: Viewer): ClusterItem {
     mode,
     watched: isWatched,
     connection: engine.connection,
-    ready: isWatched && engine.isReady(),
+    ready: isWatched && cluster.findings.isReady,
     readOnly,
     now: new Date(engine.diagnosis.now()).toISOString(),
     ...seenBy(viewer, engine.graph),

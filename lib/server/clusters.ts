@@ -71,8 +71,8 @@ export class Clusters {
   whyNotReady(): string | undefined {
     const watched = this.all().filter((cluster) => cluster.isWatched);
     const isRead = watched.every(
-      ({ engine, recorder }) =>
-        (engine.isReady() && recorder?.isReady !== false) ||
+      ({ engine, findings, recorder }) =>
+        (findings.isReady && recorder?.isReady !== false) ||
         !['connecting', 'connected'].includes(engine.connection.state),
     );
     this.wasReady ||= isRead && watched.some(({ engine }) => engine.isReady());

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import {
@@ -6,10 +5,10 @@ import {
   diagnosisConfigSchema,
   type DiagnosisSettings,
 } from '@/lib/model/diagnosis/config';
-import { decodeText } from '@/lib/model/encoding';
 import { describeMistake } from '@/lib/model/errors/mistakes';
-import { messageOf, Problem } from '@/lib/model/errors/problem';
+import { Problem } from '@/lib/model/errors/problem';
 import type { SourceOptions } from './settings';
+import { readUserFile } from './user-file';
 
 /** Where a mistake is: at an unknown key, at a wrong value, or at the nearest thing around a missing one. */
 function offsetOf(document: Document, issue: z.core.$ZodIssue): number {
@@ -50,16 +49,9 @@ export function parseConfig(text: string, file: string): DiagnosisConfig {
   throw refusal(error.issues.map((issue) => [offsetOf(document, issue), describeMistake(issue)]));
 }
 
-function readConfig(file: string): string {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(file);
-  } catch (cause) {
-    throw new Problem(400, `The --config file ${file} cannot be read: ${messageOf(cause)}`, { cause });
-  }
-  return decodeText(bytes, `The --config file ${file}`);
-}
-
 export function diagnosisSettingsOf({ stuckAfter, config: file }: SourceOptions): DiagnosisSettings {
-  return { stuckAfter, config: file === undefined ? undefined : parseConfig(readConfig(file), file) };
+  return {
+    stuckAfter,
+    config: file === undefined ? undefined : parseConfig(readUserFile(file, '--config'), file),
+  };
 }

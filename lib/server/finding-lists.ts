@@ -5,14 +5,17 @@ import { narrow } from '@/lib/diagnosis/findings/narrow';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint } from '@/lib/model/api/findings';
+import { byIdentity } from '@/lib/model/by-identity';
+import { isInForce } from '@/lib/model/diagnosis/acceptance';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import type { Ref } from '@/lib/model/objects/ref';
+import type { Ledger } from '@/lib/team/ledger';
 import { pageOf } from './paging';
 import { checkReached } from './reached';
-import { byIdentity } from './revision';
 
 type Findings = typeof findingsEndpoint;
+type Tally = Pick<ResponseOf<Findings>, 'newCount' | 'acceptedCount'>;
 
 /** A Namespace counts as being in itself. */
 function placeOf({ kind, name, namespace }: Ref): string | undefined {
@@ -35,28 +38,75 @@ const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]
   () => new LRUCache({ max: 100 }),
 );
 
+function narrowed(found: Diagnosed, viewer: Viewer): Diagnosed[] {
+  const seen = narrow(found, viewer.sees);
+  if (!seen || seen === found) return seen ? [seen] : [];
+  const { firstSeen, isNew, acceptance } = found.finding;
+  const withheld = acceptance && { ...acceptance, reason: undefined };
+  return [{ ...seen, finding: { ...seen.finding, firstSeen, isNew, acceptance: withheld } }];
+}
+
+const listsOf = byIdentity((all: readonly Diagnosed[]) => {
+  const { open = [], accepted = [] } = Object.groupBy(all, ({ finding }) =>
+    isInForce(finding.acceptance) ? 'accepted' : 'open',
+  );
+  return { open, accepted, new: open.filter(({ finding }) => finding.isNew) };
+});
+
+function tallyOf(all: readonly Diagnosed[]): Tally {
+  const lists = listsOf(all);
+  return { newCount: lists.new.length, acceptedCount: lists.accepted.length };
+}
+
 /** The findings of one cluster, as far as a viewer may see them. */
 export class FindingLists {
-  constructor(private readonly engine: Cluster) {}
+  constructor(
+    private readonly engine: Cluster,
+    /** A dump has none. */
+    private readonly ledger?: Ledger,
+  ) {}
 
-  /** Worst first. */
-  diagnosed(viewer: Viewer): readonly Diagnosed[] {
-    const all = this.engine.diagnosis.findings();
+  /** The cluster has been read, and it is known what is accepted. */
+  get isReady(): boolean {
+    return this.engine.isReady() && !this.ledger?.isLoading;
+  }
+
+  /** Hears when they change with no change in the cluster. */
+  subscribe(listener: () => void): () => void {
+    return this.ledger?.subscribe(listener) ?? (() => undefined);
+  }
+
+  /** Worst first, accepted or not. */
+  all(viewer: Viewer): readonly Diagnosed[] {
+    const all = this.ledger?.marked() ?? this.engine.diagnosis.findings();
     if (!viewer.restricted) return all;
     const byRights = narrowings(all);
-    const seen = byRights.get(viewer.revision()) ?? all.flatMap((found) => narrow(found, viewer.sees) ?? []);
+    const seen = byRights.get(viewer.revision()) ?? all.flatMap((found) => narrowed(found, viewer));
     byRights.set(viewer.revision(), seen);
     return seen;
   }
 
-  page({ type, severity, namespace, ...paging }: QueryOf<Findings>, viewer: Viewer): ResponseOf<Findings> {
+  /** Worst first, without those that are accepted. */
+  diagnosed(viewer: Viewer): readonly Diagnosed[] {
+    return listsOf(this.all(viewer)).open;
+  }
+
+  tally(viewer: Viewer): Tally {
+    return tallyOf(this.all(viewer));
+  }
+
+  page(query: QueryOf<Findings>, viewer: Viewer): ResponseOf<Findings> {
+    const { type, severity, namespace, uid, accepted, only } = query;
     checkReached(this.engine);
-    const matches = this.diagnosed(viewer)
-      .filter((found) => namespace?.some((name) => namespacesOf(found).has(name)) ?? true)
-      .map((found) => (namespace ? ledBy(namespace, found) : found.finding))
-      .filter(
-        (finding) => (type?.includes(finding.type) ?? true) && (severity?.includes(finding.severity) ?? true),
-      );
-    return { ...pageOf(matches, paging), ready: this.engine.isReady() };
+    const matches = this.all(viewer).filter(
+      (found) =>
+        (type?.includes(found.finding.type) ?? true) &&
+        (severity?.includes(found.finding.severity) ?? true) &&
+        (namespace?.some((name) => namespacesOf(found).has(name)) ?? true) &&
+        (uid === undefined || found.affected.some((object) => object.uid === uid)),
+    );
+    const listed = accepted && !only ? matches : listsOf(matches)[only ?? 'open'];
+    const findings = listed.map((found) => (namespace ? ledBy(namespace, found) : found.finding));
+    return { ...pageOf(findings, query), ...tallyOf(matches), ready: this.isReady };
   }
 }

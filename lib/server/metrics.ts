@@ -1,5 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, type GaugeConfiguration, Registry } from 'prom-client';
 import { summariseCoverage } from '@/lib/graph/coverage';
+import { UNRESTRICTED } from '@/lib/model/access/viewer';
 import { findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import type { OpenCluster } from './open-cluster';
 import type { Storage } from '@/lib/storage/storage';
@@ -9,9 +10,9 @@ import type { Streams } from './stream/streams';
 type Sample = [value: number, labels?: Record<string, string>];
 type Description = Pick<GaugeConfiguration<string>, 'name' | 'help' | 'labelNames' | 'registers'>;
 
-function findingCounts({ engine }: OpenCluster): Sample[] {
+function findingCounts({ findings }: OpenCluster): Sample[] {
   const groups = Map.groupBy(
-    engine.diagnosis.findings(),
+    findings.diagnosed(UNRESTRICTED),
     ({ finding }) => `${finding.type} ${finding.severity}`,
   );
   // The zeroes are there so that an alert sees a series fall, and not vanish.
@@ -23,10 +24,10 @@ function findingCounts({ engine }: OpenCluster): Sample[] {
   );
 }
 
-function oldestStuckDeletion({ engine: { diagnosis } }: OpenCluster): Sample[] {
-  const now = diagnosis.now();
-  const oldest = diagnosis
-    .findings()
+function oldestStuckDeletion({ engine, findings }: OpenCluster): Sample[] {
+  const now = engine.diagnosis.now();
+  const oldest = findings
+    .diagnosed(UNRESTRICTED)
     .filter(({ finding: { type } }) => type === 'stuck-deletion' || type === 'collector-stalled')
     .reduce((earliest, { finding: { since } }) => Math.min(earliest, since ? Date.parse(since) : now), now);
   return [[(now - oldest) / 1000]];
@@ -51,6 +52,9 @@ export class Metrics {
   private readonly actions = new Counter(
     this.described('actions_total', 'Writes to objects, by outcome', ['type', 'outcome']),
   );
+  private readonly messages = new Counter(
+    this.described('notice_posts_total', 'Posts to --notify-url, by outcome', ['outcome']),
+  );
   private hasProcessMetrics = false;
 
   constructor(
@@ -58,7 +62,7 @@ export class Metrics {
     streams: Streams,
     storage: Storage,
   ) {
-    this.gauge('findings', 'Findings now', ['type', 'severity'], findingCounts);
+    this.gauge('findings', 'Findings now, other than accepted ones', ['type', 'severity'], findingCounts);
     this.gauge(
       'oldest_stuck_deletion_seconds',
       'Age of the oldest stuck deletion, or 0',
@@ -83,6 +87,10 @@ export class Metrics {
 
   countAction(cluster: string, type: string, outcome: string): void {
     this.actions.inc({ cluster, type, outcome });
+  }
+
+  countPost(cluster: string, outcome: string): void {
+    this.messages.inc({ cluster, outcome });
   }
 
   text(): Promise<string> {

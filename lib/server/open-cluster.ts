@@ -4,9 +4,11 @@ import { TokenReviews } from '@/lib/access/token-reviews';
 import { Actions } from '@/lib/actions/actions';
 import { Cluster } from '@/lib/cluster/cluster';
 import { unmatchedLimits } from '@/lib/cluster/unmatched-limits';
+import { settingsFor } from '@/lib/diagnosis/findings/ignore';
 import { Recorder } from '@/lib/incidents/recorder';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import { IN_CLUSTER } from '@/lib/kube/connect/kubeconfig';
+import type { ClusterIdentity } from '@/lib/model/actions/audit';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { Problem } from '@/lib/model/errors/problem';
 import { counted } from '@/lib/model/text/sentence';
@@ -18,7 +20,9 @@ import { accountOf, type Caller, type Viewer } from '@/lib/model/access/viewer';
 import { ApiServer } from '@/lib/kube/write/api-server';
 import { Runbooks } from '@/lib/runbooks/runbooks';
 import { Summaries } from '@/lib/views/summaries';
+import { Ledger } from '@/lib/team/ledger';
 import { Views } from '@/lib/views/views';
+import { Acceptances } from './acceptances';
 import { FindingLists } from './finding-lists';
 import type { Logger } from './log';
 import { Manifests } from './manifests';
@@ -35,6 +39,8 @@ export interface ClusterSpec {
   source: Source & { restarts?: number };
   /** A dump has none. */
   client?: KubeClient;
+  /** Its context, if that is not its name. */
+  context?: string;
   /** The account that uploaded it, if it is an upload. */
   owner?: string;
   report?: DumpReport;
@@ -60,12 +66,15 @@ export class OpenCluster {
   readonly reads: Reads;
   /** Its stored history and its audit log. A dump has none. */
   readonly recorder?: Recorder;
+  /** When each finding was first seen, and whether it is accepted. A dump has none. */
+  readonly ledger?: Ledger;
   readonly tokens?: TokenReviews;
   readonly views: Views;
   readonly summaries: Summaries;
   readonly actions: Actions;
   readonly runbooks: Runbooks;
   private readonly liveManifests?: Manifests;
+  private readonly liveAcceptances?: Acceptances;
   /** One selection asks for several answers at once, and around a wide object each takes long. */
   readonly turns = new Turns();
   isWatched = false;
@@ -76,41 +85,55 @@ export class OpenCluster {
     private readonly services: ClusterServices,
   ) {
     const { settings, storage } = services;
-    const { name, client } = spec;
+    const { name, client, context = name } = spec;
     ({ name: this.name, mode: this.mode } = spec);
     this.readOnly = settings.readOnly;
     this.log = services.log.child({ cluster: name });
-    this.engine = new Cluster(spec.source, services.diagnosisSettings);
-    this.findings = new FindingLists(this.engine);
-    this.reads = new Reads(this.engine, this.findings, client);
+    this.engine = new Cluster(spec.source, settingsFor(name, services.diagnosisSettings));
     this.recorder =
       client &&
       new Recorder(storage, { name, store: this.engine.store, readUid: () => readClusterUid(client) });
     this.views = new Views(this.engine.diagnosis);
     this.summaries = new Summaries(this.engine.diagnosis);
     const { recorder, engine } = this;
+    const isCurrent = (): boolean => this.isCurrent;
+    this.ledger =
+      recorder &&
+      new Ledger(storage, { diagnosis: engine.diagnosis, isCurrent, identity: () => recorder.identity });
+    const { ledger } = this;
+    this.findings = new FindingLists(engine, ledger);
+    this.reads = new Reads(engine, this.findings, client);
     this.actions = new Actions({
       engine,
       live: client &&
         recorder && { client, audit: recorder.audit, manifests: recorder.manifestKeeper(settings) },
       readOnly: this.readOnly,
       // A signed-in user's own kubeconfig has other names.
-      context: client && settings.auth === 'none' && name !== IN_CLUSTER ? name : undefined,
+      context: client && settings.auth === 'none' && context !== IN_CLUSTER ? context : undefined,
       onOutcome: (type, outcome) => services.onOutcome(name, type, outcome),
     });
     this.runbooks = new Runbooks(this.actions);
-    if (!client || !recorder) return;
+    if (!client || !recorder || !ledger) return;
     const [{ graph }, review] = [engine, subjectAccessReviews(client)];
     this.tokens = new TokenReviews(client);
     this.gate = new Gate(review, graph);
     const api = new ApiServer(client, graph);
-    this.liveManifests = new Manifests({
-      graph,
-      api,
-      review,
-      store: storage.manifests,
-      identify: () => recorder.identify(),
-    });
+    const identify = (): Promise<ClusterIdentity> => recorder.identify();
+    this.liveManifests = new Manifests({ graph, api, review, store: storage.manifests, identify });
+    this.liveAcceptances = new Acceptances({ graph, ledger, review, identify, isCurrent });
+  }
+
+  /** Connected, read and diagnosed, so that what is not in the graph is not in the cluster. */
+  get isCurrent(): boolean {
+    return this.engine.connection.state === 'connected' && this.engine.isReady();
+  }
+
+  get acceptances(): Acceptances {
+    if (this.liveAcceptances) return this.liveAcceptances;
+    throw new Problem(
+      409,
+      'Nothing is kept of a dump’s findings. To hide one, add an ignore rule to --config.',
+    );
   }
 
   get manifests(): Manifests {
@@ -131,6 +154,7 @@ export class OpenCluster {
     this.isWatched = true;
     this.logProgress();
     this.recorder?.start();
+    this.ledger?.start((error) => this.log.error({ err: error }, 'The findings could not be recorded'));
     this.engine.start();
   }
 

@@ -1,14 +1,17 @@
 import type { Endpoint } from '@/lib/model/api/endpoint';
 import type { Caller } from '@/lib/model/access/viewer';
 import { Storage } from '@/lib/storage/storage';
+import { webhook } from '@/lib/team/webhook';
 import { Clusters } from './clusters';
 import { diagnosisSettingsOf } from './config-file';
 import { Dumps } from './dumps';
+import { Fleet } from './fleet';
 import type { Call } from './http/call';
 import { bodyOf, queryOf } from './http/input';
 import { type Visitor, visitorOf } from './http/visitor';
 import { createLog, type Logger } from './log';
 import { Metrics } from './metrics';
+import { Notices } from './notices';
 import { openApiDocument } from './openapi';
 import { sessionOf } from './session';
 import type { Settings } from './settings';
@@ -24,7 +27,9 @@ export class Runtime {
   readonly records: StoredRecords;
   readonly dumps: Dumps;
   readonly metrics: Metrics;
+  readonly fleet: Fleet;
   readonly openApi = openApiDocument;
+  private notices?: Notices;
 
   constructor(
     readonly settings: Settings,
@@ -50,11 +55,33 @@ export class Runtime {
     this.records = new StoredRecords(storage, this.clusters, settings);
     this.dumps = new Dumps(this.clusters, settings);
     this.metrics = new Metrics(this.clusters, this.streams, storage);
+    this.fleet = new Fleet(this.clusters);
+  }
+
+  /** Begins what speaks of this server to others. Call it once the clusters have been added. */
+  announce(listeningUrl: string): void {
+    const { clusters, storage, metrics, log } = this;
+    const { publicUrl: address = listeningUrl, databaseUrl, notifyUrl } = this.settings;
+    if (databaseUrl)
+      this.fleet.join(storage.fleet, address, (error) =>
+        log.error({ err: error }, 'The fleet could not be told'),
+      );
+    if (!notifyUrl) return;
+    if (clusters.all().every(({ mode }) => mode !== 'live'))
+      log.warn('--notify-url is told nothing, since no live cluster is watched.');
+    const onDelivery = metrics.countPost.bind(metrics);
+    this.notices = new Notices({ clusters, storage, post: webhook(notifyUrl), address, onDelivery });
   }
 
   async stop(): Promise<void> {
+    this.fleet.stop();
+    // A receiver that hangs must not keep the rest from being stored.
+    const posted = this.notices?.stop();
+    const recorded = this.clusters.all().map(async ({ ledger }) => ledger?.stop());
+    await Promise.all(recorded);
     for (const cluster of this.clusters.all()) cluster.stop();
     for (const cluster of this.clusters.all()) await cluster.recorder?.stop();
+    await posted;
     await this.storage.close();
   }
 

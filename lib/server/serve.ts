@@ -54,6 +54,7 @@ export async function serve(settings: Settings): Promise<void> {
   const url = await listen(server, settings.host, settings.port);
   stopOnSignals(server, runtime);
   await addSources(runtime);
+  runtime.announce(url);
   runtime.log.info({ url }, `Ownerscope is listening on ${url}`);
   runtime.log.info(`Incidents, history and the audit log are kept in ${runtime.storage.place}`);
   if (settings.insecureNoAuth && settings.auth === 'none') {

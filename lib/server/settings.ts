@@ -19,6 +19,8 @@ export interface Settings extends SourceOptions, KeepingOptions {
   host: string;
   port: number;
   publicUrl?: string;
+  notifyUrl?: string;
+  clusterName?: string;
   allowedHost?: string[];
   readOnly: boolean;
   dataDir?: string;
@@ -62,10 +64,14 @@ function oidcMistake(settings: Settings): string | undefined {
 }
 
 function mistakeIn(settings: Settings): string | undefined {
-  // The value is not repeated, as Commander would: it may hold a password.
+  // The URLs are not repeated, as Commander would: they hold secrets.
   if (settings.databaseUrl !== undefined && !/^postgres(ql)?:\/\//.test(settings.databaseUrl)) {
     return '--database-url must begin with postgres:// or postgresql://.';
   }
+  if (settings.notifyUrl !== undefined && !/^https?:$/.test(URL.parse(settings.notifyUrl)?.protocol ?? ''))
+    return '--notify-url must be a URL that begins with https:// or http://.';
+  if (settings.clusterName !== undefined && (settings.context?.length ?? 0) > 1)
+    return '--cluster-name names one cluster, so give --context at most once.';
   if (settings.oidcIssuer && settings.auth !== 'oidc')
     return '--oidc-issuer has no effect without --auth oidc.';
   switch (settings.auth) {

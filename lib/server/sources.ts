@@ -14,16 +14,20 @@ function addContexts({ settings, clusters }: Runtime, kubeconfig: Kubeconfig): v
   const offered = new Set(settings.auth === 'none' ? [...named, ...contexts] : named);
   if (offered.size === 0)
     throw new Problem(400, `No context is current. Choose with --context: ${contexts.join(', ')}.`);
-  for (const name of offered) {
-    const client = new KubeClient(kubeconfig, name);
+  const { clusterName } = settings;
+  if (clusterName !== undefined && clusterName !== named[0] && offered.has(clusterName))
+    throw new Problem(400, `--cluster-name ${clusterName} is the name of another context.`);
+  for (const context of offered) {
+    const name = (context === named[0] ? clusterName : undefined) ?? context;
+    const client = new KubeClient(kubeconfig, context);
     const source = new LiveSource(client, {
       namespaces: settings.namespace,
       excludeKinds: settings.excludeKind,
       // A probe is a dry run with the server's own credentials, which nobody asked for.
       probes: !settings.readOnly && settings.auth === 'none',
     });
-    const cluster = clusters.add({ name, mode: 'live', source, client });
-    if (named.includes(name)) cluster.start();
+    const cluster = clusters.add({ name, context, mode: 'live', source, client });
+    if (named.includes(context)) cluster.start();
   }
 }
 

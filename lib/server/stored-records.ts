@@ -2,17 +2,15 @@ import { userInfo } from 'node:os';
 import { Incidents } from '@/lib/incidents/incidents';
 import { manifestFile } from '@/lib/incidents/manifest-file';
 import type { ClusterLookup, Observed } from '@/lib/incidents/observed';
-import type { ClusterIdentity } from '@/lib/model/actions/audit';
 import type { Endpoint, QueryOf } from '@/lib/model/api/endpoint';
 import { importIncidentEndpoint, type IncidentLink } from '@/lib/model/api/incidents';
 import type { savedManifestsEndpoint } from '@/lib/model/api/manifests';
 import { Problem } from '@/lib/model/errors/problem';
 import type { IncidentHeader } from '@/lib/model/history/incident';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
-import { within } from '@/lib/async/waiting';
 import type { Storage } from '@/lib/storage/storage';
-import { statusFor } from './cluster-item';
 import { limitedBody } from './http/input';
+import { inTime, observe } from './observe';
 import type { OpenCluster } from './open-cluster';
 import type { Clusters } from './clusters';
 import type { Call } from './http/call';
@@ -20,14 +18,7 @@ import { sessionOf } from './session';
 import type { Settings } from './settings';
 import { blindViewer } from './viewers';
 
-/** A stored record opens, and a scene is captured, however slow its cluster is. */
-const PATIENCE_MS = 3000;
-
 type Asking = Pick<Call<Endpoint>, 'caller' | 'request'>;
-
-function inTime<Value>(pending: Promise<Value> | undefined): Promise<Value | undefined> {
-  return within(PATIENCE_MS, pending).catch(() => undefined);
-}
 
 /** A container's user often has no name. */
 function localUser(): string {
@@ -36,21 +27,6 @@ function localUser(): string {
   } catch {
     return 'anonymous';
   }
-}
-
-function observe(cluster: OpenCluster, identity: ClusterIdentity, viewer: Viewer): Observed {
-  const { engine, reads, mode } = cluster;
-  return {
-    identity,
-    source: mode,
-    diagnosis: engine.diagnosis,
-    viewer,
-    isCurrent: engine.connection.state === 'connected' && engine.isReady(),
-    rehearsed: cluster.actions.rehearsed().length,
-    detail: (uid) => reads.detail(uid, viewer),
-    coverage: async () => (await statusFor(cluster, viewer, Promise.resolve(viewer))).item.coverage,
-    signals: (uid) => inTime(mode === 'live' ? reads.signals(uid, viewer) : undefined),
-  };
 }
 
 /** Joins storage to the server's clusters and callers. */

@@ -23,6 +23,12 @@ spec:
           labels: { severity: critical }
           annotations:
             summary: The garbage collector has stopped collecting.
+        - alert: OwnerscopeNoticesFailing
+          expr: sum by (cluster) (increase(ownerscope_notice_posts_total{outcome!="posted"}[15m])) > 0
+          for: 20m
+          labels: { severity: warning }
+          annotations:
+            summary: The webhook does not take Ownerscope's notices.
         - alert: OwnerscopeCannotSee
           expr: max by (cluster) (ownerscope_kinds{state="stale"}) > 0 or max by (cluster) (ownerscope_cluster_connected) == 0
           for: 15m

@@ -59,7 +59,7 @@ spec:
             {{- if .Values.config }}
             - --config=/etc/ownerscope/config.yaml
             {{- end }}
-            {{- $single := dict "public-url" .Values.publicUrl "user-prefix" $auth.userPrefix "group-prefix" $auth.groupPrefix }}
+            {{- $single := dict "public-url" .Values.publicUrl "cluster-name" .Values.clusterName "user-prefix" $auth.userPrefix "group-prefix" $auth.groupPrefix }}
             {{- $repeated := dict "exclude-kind" .Values.excludeKinds "admin-group" $auth.adminGroups }}
             {{- if eq $auth.mode "proxy" }}
             {{- $_ := set $repeated "trusted-proxy" $auth.trustedProxies }}
@@ -95,6 +95,11 @@ spec:
             {{- end }}
             {{- with .Values.database.existingSecret }}
             - name: OWNERSCOPE_DATABASE_URL
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: url }
+            {{- end }}
+            {{- with (.Values.notices).existingSecret }}
+            - name: OWNERSCOPE_NOTIFY_URL
               valueFrom:
                 secretKeyRef: { name: {{ quote . }}, key: url }
             {{- end }}

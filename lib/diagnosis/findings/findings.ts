@@ -10,7 +10,7 @@ import { deadDependencies } from './dead-dependencies';
 import { deadFinalizers } from './dead-finalizers';
 import { type Draft, draftsByKey, titleOf } from './draft';
 import { fightOver } from './fights';
-import { withoutIgnored } from './ignore';
+import { withoutIgnored, withoutIgnoredIds } from './ignore';
 import { allReferenceCauses } from './invalid-references';
 import { collectedAgain } from './loops';
 import { lossCause, lossOf } from './losses';
@@ -156,11 +156,11 @@ const DETECTORS = [
   memoized((context) =>
     detect(context)
       .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
-      .flatMap((draft) => withoutIgnored(draft, context.config.ignore ?? []))
+      .flatMap((draft) => withoutIgnored(context, draft))
       .flatMap(finish),
   ),
 );
 
 export function allFindings(context: Context): Diagnosed[] {
-  return DETECTORS.flatMap((detect) => detect(context)).sort(worstFirst);
+  return withoutIgnoredIds(context, DETECTORS.flatMap((detect) => detect(context)).sort(worstFirst));
 }

@@ -1,6 +1,16 @@
-import type { Diagnosed } from './findings';
+import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Ref } from '@/lib/model/objects/ref';
 
-function handlesOf({ finding, affected }: Diagnosed): string[] {
+export interface Identified {
+  finding: Finding;
+  affected: readonly Ref[];
+}
+
+export function withId<Found extends Identified>(found: Found, id = found.finding.id): Found {
+  return id === found.finding.id ? found : { ...found, finding: { ...found.finding, id } };
+}
+
+function handlesOf({ finding, affected }: Identified): string[] {
   const lead = finding.type === 'stuck-deletion' ? affected.slice(0, 1).map(({ uid }) => uid) : [];
   return [...finding.causes.map(({ key }) => key), ...lead].map((handle) => `${finding.type} ${handle}`);
 }
@@ -9,7 +19,10 @@ function handlesOf({ finding, affected }: Diagnosed): string[] {
  * An id is made from a finding's causes, and those change as they are cleared one by one. A finding that still has a
  * cause or its first object from last time is the same trouble, and keeps the id that it had.
  */
-export function keepIds(previous: readonly Diagnosed[], next: readonly Diagnosed[]): Diagnosed[] {
+export function keepIds<Found extends Identified>(
+  previous: readonly Found[],
+  next: readonly Found[],
+): Found[] {
   const idByHandle = new Map(
     previous.flatMap((old) => handlesOf(old).map((handle) => [handle, old.finding.id] as const)),
   );
@@ -25,6 +38,6 @@ export function keepIds(previous: readonly Diagnosed[], next: readonly Diagnosed
     let id = inherited[index] ?? diagnosed.finding.id;
     while (inherited[index] === undefined && taken.has(id)) id += '0';
     taken.add(id);
-    return id === diagnosed.finding.id ? diagnosed : { ...diagnosed, finding: { ...diagnosed.finding, id } };
+    return withId(diagnosed, id);
   });
 }

@@ -14,10 +14,10 @@ export interface WebRequest {
   signal?: AbortSignal;
 }
 
-/** A body is a form. Rejects with `NoAnswer`. */
+/** A body is a form or text. Rejects with `NoAnswer`. */
 export type WebFetch = (url: string, request?: WebRequest) => Promise<Response>;
 
-/** A `fetch` for identity providers. Node's own knows neither the system's authorities nor the proxy variables. */
+/** A `fetch` for identity providers and webhooks. Node's own knows neither the system's authorities nor the proxy variables. */
 export function webFetch(ca?: string): WebFetch {
   const agents = new Map<string, Agent>();
 
@@ -29,7 +29,8 @@ export function webFetch(ca?: string): WebFetch {
       agents.get(url.origin) ??
       Object.assign(createAgent({ server, ca, proxy: proxyFromEnvironment(server) }), { keepAlive: false });
     agents.set(url.origin, agent);
-    const body = request.body instanceof URLSearchParams ? request.body.toString() : undefined;
+    const given = request.body;
+    const body = given instanceof URLSearchParams || typeof given === 'string' ? given.toString() : undefined;
     const response = await send(
       { server, agent },
       { method, path: url.pathname + url.search, headers, body, signal, timeout: TIMEOUT },

@@ -17,6 +17,11 @@ export const clusterIdentitySchema = z.object({
 });
 export type ClusterIdentity = z.infer<typeof clusterIdentitySchema>;
 
+/** What a cluster's stored records are filed under. */
+export function clusterKeyOf({ name, uid }: ClusterIdentity): string {
+  return uid ?? `context:${name}`;
+}
+
 const ownershipSchema = z.object({
   owners: z.array(ownerReferenceSchema),
   finalizers: z.array(z.string()),
@@ -24,15 +29,20 @@ const ownershipSchema = z.object({
 });
 export type Ownership = z.infer<typeof ownershipSchema>;
 
+/** `accept` and `withdraw` are of a finding's acceptance, and send nothing to the cluster. */
+const auditedTypeSchema = z.enum([...actionTypeSchema.options, 'accept', 'withdraw']);
+
 /** An action without its targets, since each has an entry of its own. */
 export const auditedActionSchema = z.object({
-  type: actionTypeSchema,
+  type: auditedTypeSchema,
   finalizer: z.string().optional(),
   ownerUid: z.string().optional(),
   controller: z.boolean().optional(),
   blockOwnerDeletion: z.boolean().optional(),
   replaces: z.string().optional(),
   propagation: z.string().optional(),
+  findingId: z.string().optional(),
+  until: z.iso.datetime().optional(),
 });
 
 /** Where in a runbook a write was made. `step` counts from 1. */
@@ -105,7 +115,7 @@ export const auditFilterSchema = z.object({
   uid: exactly,
   user: exactly,
   batch: exactly,
-  type: actionTypeSchema.optional(),
+  type: auditedTypeSchema.optional(),
   /** `pending`: no outcome was recorded. */
   outcome: z.enum([...outcomeSchema.options, 'pending']).optional(),
   since: z.iso.datetime({ offset: true }).optional(),

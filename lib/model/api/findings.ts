@@ -11,6 +11,9 @@ export const findingsEndpoint = endpoint({
     type: z.array(findingTypeSchema).optional(),
     severity: z.array(severitySchema).optional(),
     namespace: z.array(z.string()).optional().describe('Findings with an affected object in one of these'),
+    uid: z.string().optional().describe('Findings that affect this object'),
+    accepted: z.boolean().default(false).describe('Also those that are accepted'),
+    only: z.enum(['new', 'accepted']).optional(),
     limit: z.number().int().min(1).max(1000).default(200),
     cursor: z.string().optional().describe('The `next` of the page before'),
   }),
@@ -18,6 +21,9 @@ export const findingsEndpoint = endpoint({
     items: z.array(findingSchema),
     /** How many match the filters, on all pages. */
     total: z.number(),
+    /** How many there would be with `only`. */
+    newCount: z.number(),
+    acceptedCount: z.number(),
     next: reveals('uids').optional(),
     /** False while the cluster is still being read, when a short list proves nothing. */
     ready: z.boolean(),

@@ -28,5 +28,9 @@ export const fleetEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/fleet',
   summary: 'List the clusters that this server watches and, for admins, those of others on its database',
-  response: z.object({ items: z.array(fleetItemSchema) }),
+  response: z.object({
+    items: z.array(fleetItemSchema),
+    /** Why rows are missing. */
+    gap: reveals('nothing').optional(),
+  }),
 });

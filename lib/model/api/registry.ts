@@ -1,9 +1,11 @@
+import { acceptEndpoint, withdrawEndpoint } from './acceptances';
 import { ACTION_ENDPOINTS } from './actions';
 import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
 import { declareDumpEndpoint, uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
+import { fleetEndpoint } from './fleet';
 import { INCIDENT_ENDPOINTS } from './incidents';
 import { manifestEndpoint, savedManifestsEndpoint } from './manifests';
 import { objectEndpoint, signalsEndpoint } from './objects';
@@ -20,7 +22,10 @@ export const ENDPOINTS: readonly Endpoint[] = [
   sessionEndpoint,
   clustersEndpoint,
   clusterEndpoint,
+  fleetEndpoint,
   findingsEndpoint,
+  acceptEndpoint,
+  withdrawEndpoint,
   objectEndpoint,
   signalsEndpoint,
   manifestEndpoint,

@@ -28,7 +28,7 @@ export interface Sighting {
 /** One line of a message. */
 export interface Notice extends Pick<Finding, 'severity' | 'title'>, Partial<Pick<Finding, 'brief'>> {
   event: 'new' | 'expired' | 'worse' | 'found' | 'resolved';
-  /** Of its first object. */
+  /** If all its objects are in one. */
   namespace?: string;
   /** Of its incident or, where none was frozen, of the live view. */
   url: string;

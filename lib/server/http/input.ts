@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Endpoint } from '@/lib/model/api/endpoint';
 import { describeMistakes } from '@/lib/model/errors/mistakes';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
-import { byIdentity } from '@/lib/server/revision';
+import { byIdentity } from '@/lib/model/by-identity';
 
 /** Room for an action on 5,000 objects. */
 const MAX_BODY_BYTES = 2 ** 20;

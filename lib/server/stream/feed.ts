@@ -4,9 +4,10 @@ import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
 import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { byIdentity } from '@/lib/model/by-identity';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
-import { byIdentity, revisionOf } from '@/lib/server/revision';
+import { revisionOf } from '@/lib/server/revision';
 import { throttled } from './throttle';
 
 const STATUS_INTERVAL = 250;
@@ -63,6 +64,7 @@ export class Feed {
         status.run();
         objects.run();
       }),
+      cluster.findings.subscribe(status.run),
       status.cancel,
       objects.cancel,
       () => clearInterval(heartbeat),
@@ -100,7 +102,7 @@ export class Feed {
     try {
       this.latest = {
         status: this.status.item,
-        findings: revisionOfFindings(this.cluster.findings.diagnosed(viewer)),
+        findings: revisionOfFindings(this.cluster.findings.all(viewer)),
         focus: revisionOf([this.query, rights, this.focusRevision(viewer)]),
         objects: revisionOf([this.objects, rights]),
       };
