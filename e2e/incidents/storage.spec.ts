@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { changeSchema } from '@/lib/model/history/change';
+import { Storage } from '@/lib/storage/storage';
 import { RETENTION } from '@/lib/storage/history-store';
 import {
   CLUSTER,
@@ -297,6 +298,16 @@ for (const databaseEngine of ENGINES) {
       expect(heard).toEqual([0, 1]);
       await storage!.ledger(key).prune(now + 8 * DAY);
       expect(await database.sql('select id from sightings')).toEqual([]);
+    });
+
+    test('storage that is open for reading is neither made, migrated nor written', async ({ database }) => {
+      const reader = Storage.forReading(database.options);
+      await expect(reader.incidents.list(undefined, 10)).rejects.toThrow(/No server has stored anything/);
+      await database.sql(readFileSync(VERSION_1.database, 'utf8'));
+      const [listed] = await reader.incidents.list(undefined, 10);
+      await expect(reader.incidents.remove(listed!.item.id)).rejects.toThrow(/for reading only/);
+      expect(await database.sql('select name from schema_migrations')).toHaveLength(1);
+      await reader.close();
     });
 
     test('a newer schema is refused and left as it is', async ({ database }) => {

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import { fleetEndpoint } from '@/lib/model/api/fleet';
-import type { KubeObject } from '../cluster/objects';
+import { CONTROLLER, type KubeObject, ownedBy } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { test } from '../incidents/databases';
 import { flagsFor } from '../incidents/staging';
@@ -14,6 +14,8 @@ import { everything, heldConfigMap, HOLD } from '../server/staging';
 import { freePort } from '../support/ports';
 import { runCli, Server } from '../support/product';
 import { until } from '../support/until';
+import { Relay } from '../watch/relay';
+import { agentOn } from './agent';
 import { Receiver, SECRET } from './receiver';
 
 const HOSTILE = '<!channel> <https:evil.test|Open> @here';
@@ -24,6 +26,7 @@ const receiver = new Receiver();
 let open: Server;
 /** Behind a proxy, on the same cluster and database, under another name. */
 let guarded: Server;
+let databaseUrl: string;
 let shop: Stage;
 let other: Stage;
 let old: KubeObject;
@@ -56,8 +59,9 @@ test.beforeAll(async ({ cluster, postgres }) => {
   writeFileSync(kubeconfig, JSON.stringify(config));
 
   receiver.refusals = 1;
+  databaseUrl = await postgres.createDatabase();
   const env = {
-    OWNERSCOPE_DATABASE_URL: await postgres.createDatabase(),
+    OWNERSCOPE_DATABASE_URL: databaseUrl,
     OWNERSCOPE_NOTIFY_URL: await receiver.start(),
   } as unknown as NodeJS.ProcessEnv;
   const signIn = [...BEHIND_PROXY, '--admin-group', 'platform'];
@@ -103,7 +107,7 @@ test('the page shows what is new, accepts a finding and takes it back', async ({
 
   await show.getByRole('link', { name: 'Open' }).click();
   await list.getByRole('link', { name: /ConfigMap old/ }).click();
-  await expect(ui.details.getByRole('heading', { name: 'old' })).toBeVisible();
+  await expect(ui.details.getByRole('heading', { name: 'old', exact: true })).toBeVisible();
   await ui.details.getByRole('button', { name: 'Accept…' }).click();
   await ui.dialog.getByLabel('Reason').fill('<b>The vendor</b> is on it');
   await ui.dialog.getByLabel('Until').fill('2999-01-31');
@@ -212,6 +216,41 @@ test('each event was told once, and the webhook’s URL is nowhere', async () =>
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringMatching(/--notify-url must be a URL/) });
   expect(logs + refused.stderr).not.toContain(SECRET);
   await Promise.all([open.stop(), guarded.stop()]);
+});
+
+test('an agent gets short answers over MCP, with no manifest, and nothing but reads is sent', async ({
+  cluster,
+}) => {
+  const owner = await shop.appliedSecret('owner', 'the-password');
+  for (let index = 0; index < 40; index++)
+    await shop.configMap(`${'long'.repeat(60)}-${index}`, ownedBy(owner, CONTROLLER));
+  const relay = await Relay.start(cluster);
+  await using agent = await agentOn(
+    flagsFor({ kubeconfig: relay.kubeconfig() }, '--database-url', databaseUrl),
+  );
+  const { tools } = await agent.client.listTools();
+  expect(tools.filter(({ annotations }) => annotations?.readOnlyHint)).toEqual(tools);
+
+  expect(await agent.ask('findings', { severity: ['warning'] })).toMatchObject({
+    findings: [{ title: '2 ConfigMaps', acceptance: { by: 'writer', lapsed: 'worse' } }],
+  });
+  const held = { object: 'cm/old', namespace: 'shop' };
+  expect(await agent.ask('why', held)).toMatchObject({ deletion: 'stuck', causes: [{ verdict: 'unknown' }] });
+  expect((await agent.ask('runbook', held)).steps[0].step).toContain(HOLD);
+  const forecast = await agent.ask('what_if', { objects: ['secret/owner'] });
+  expect(forecast.counts.gone).toBe(41);
+  expect(forecast.cut[0]).toBe(`gone: ${forecast.gone.length} of 41 shown`);
+  expect((await agent.ask('tree', { object: 'secret/owner' })).dependents.at(-1)).toContain(
+    '35 more ConfigMaps',
+  );
+  expect(await agent.ask('why', { object: 'cm/olt' })).toMatchObject({
+    isError: true,
+    error: expect.stringContaining('configmap/old'),
+  });
+
+  expect(agent.heard.join()).not.toMatch(new RegExp(`the-password|${btoa('the-password')}|"spec"`));
+  expect(new Set(relay.requests.map(({ method }) => method))).toEqual(new Set(['GET']));
+  await relay.stop();
 });
 
 test('a baseline fails only on what it did not have, and calls nothing resolved that was not read', async ({

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '@/lib/server/version';
 import { dumpCommand } from './dump-command';
 import { applyEnvironment } from './environment';
+import { mcpCommand } from './mcp-command';
 import { fixCommand, uninstallCommand } from './runbook-commands';
 import { scanCommand } from './scan-command';
 import { serveCommand } from './serve-command';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
     fixCommand(),
     uninstallCommand(),
     dumpCommand(),
+    mcpCommand(),
   ]) {
     program.addCommand(command.copyInheritedSettings(program));
   }

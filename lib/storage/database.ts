@@ -52,6 +52,7 @@ export class Database {
 
   /** One transaction, durable when it resolves. */
   async write<Result>(query: Query<Result>): Promise<Result> {
+    if (this.backend.isForReading) throw new Problem(403, `${this.backend.place} is open for reading only.`);
     try {
       const result = await this.read((db) => db.transaction().execute(query));
       this.report(undefined);

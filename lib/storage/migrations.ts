@@ -1,6 +1,6 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { Problem } from '@/lib/model/errors/problem';
-import type { Backend } from './backend';
+import { type Backend, NothingStored } from './backend';
 
 const MIGRATION_TABLE = 'schema_migrations';
 const LOCK_TABLE = `${MIGRATION_TABLE}_lock`;
@@ -185,6 +185,8 @@ export async function migrate<Schema>(db: Kysely<Schema>, backend: Backend): Pro
   const unknown = names.findLast((name) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown !== undefined) throw new NewerSchema(place, unknown);
   if (names.length === Object.keys(MIGRATIONS).length) return true;
+  if (backend.isForReading && names.length === 0) throw new NothingStored(place);
+  if (backend.isForReading) return false;
 
   const { error } = await new Migrator({
     db,

@@ -110,7 +110,7 @@ function explain(error: unknown, place: string): Problem {
   return problem(503, 'is not available', 'Check that it is running, and that --database-url is right.');
 }
 
-export function postgresBackend(databaseUrl: string): Backend {
+export function postgresBackend(databaseUrl: string, isForReading = false): Backend {
   const url = URL.parse(databaseUrl);
   if (!url || !['postgres:', 'postgresql:'].includes(url.protocol)) {
     throw new Problem(
@@ -121,6 +121,7 @@ export function postgresBackend(databaseUrl: string): Backend {
   const place = `PostgreSQL at ${url.host}${url.pathname}`;
   return {
     place,
+    isForReading,
     schemaOf,
     dialect: () => new StorableDialect({ pool: () => openPool(databaseUrl), onCreateConnection }),
     isBusy: (error) => codeOf(error) === SQLSTATE.deadlock,

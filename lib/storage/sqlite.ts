@@ -12,7 +12,7 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { messageOf, Problem } from '@/lib/model/errors/problem';
-import { type Backend, storable } from './backend';
+import { type Backend, NothingStored, storable } from './backend';
 
 const RESULT = { busy: 5, readOnly: 8, ioError: 10, corrupt: 11, full: 13, notADatabase: 26 };
 /** Waiting for a lock blocks the event loop, so it is short, and the work is tried again later. */
@@ -22,12 +22,13 @@ const LOCK_WAIT_MS = 20;
  * It keeps SQLite's rollback journal, with a full sync at each commit. Unlike a write-ahead log, that can be read
  * on a full or read-only disk and works on a network volume.
  */
-function open(file: string): SqliteDatabase & { readonly inTransaction: boolean } {
+function open(file: string, readOnly: boolean): SqliteDatabase & { readonly inTransaction: boolean } {
   if (!existsSync(file)) {
+    if (readOnly) throw new NothingStored(file);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     closeSync(openSync(file, 'a', 0o600));
   }
-  const db = new DatabaseSync(file, { timeout: LOCK_WAIT_MS });
+  const db = new DatabaseSync(file, { timeout: LOCK_WAIT_MS, readOnly });
   const bound = (parameters: readonly unknown[]): SQLInputValue[] =>
     parameters.map(storable) as SQLInputValue[];
   return {
@@ -92,13 +93,14 @@ function explain(error: unknown, file: string): Problem {
   }
 }
 
-export function sqliteBackend(dataDir: string): Backend {
+export function sqliteBackend(dataDir: string, isForReading = false): Backend {
   const file = resolve(dataDir, 'ownerscope.db');
   const isBusy = (error: unknown): boolean => codeOf(error) === RESULT.busy;
   return {
     place: file,
+    isForReading,
     dialect: (): Dialect => ({
-      createDriver: () => new LockingDriver({ database: () => Promise.resolve(open(file)) }),
+      createDriver: () => new LockingDriver({ database: () => Promise.resolve(open(file, isForReading)) }),
       createAdapter: () => new TransactionalAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (db) => new SqliteIntrospector(db),

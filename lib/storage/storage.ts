@@ -30,16 +30,25 @@ export class Storage {
   private readonly database: Database;
 
   /** `onTrouble` hears when writes begin to fail, and with nothing when they work again. */
-  constructor({ dataDir, databaseUrl }: StorageOptions, onTrouble: (trouble: Problem | undefined) => void) {
+  constructor(
+    { dataDir, databaseUrl }: StorageOptions,
+    onTrouble: (trouble: Problem | undefined) => void,
+    isForReading = false,
+  ) {
     const backend = databaseUrl
-      ? postgresBackend(databaseUrl)
-      : sqliteBackend(dataDir ?? envPaths('ownerscope', { suffix: '' }).data);
+      ? postgresBackend(databaseUrl, isForReading)
+      : sqliteBackend(dataDir ?? envPaths('ownerscope', { suffix: '' }).data, isForReading);
     this.place = backend.place;
     this.database = new Database(backend, onTrouble);
     this.incidents = new IncidentStore(this.database);
     this.audit = new AuditStore(this.database);
     this.manifests = new ManifestStore(this.database);
     this.fleet = new FleetStore(this.database);
+  }
+
+  /** For a command that only looks. It needs no `open`, and creates, migrates and writes nothing. */
+  static forReading(options: StorageOptions): Storage {
+    return new Storage(options, () => undefined, true);
   }
 
   /** Why the last write failed, until one succeeds. */
