@@ -6,17 +6,20 @@ import { useEndpoint } from '@/components/data/api';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Button } from '@/components/ui/button';
+import { KindIcon } from '@/components/ui/kind-mark';
 import { Pending } from '@/components/ui/pending';
 import { SearchField } from '@/components/ui/search-field';
 import { ViewLink } from '@/components/ui/view-link';
 import { objectsEndpoint } from '@/lib/model/api/views';
 import { formatCount, plural } from '@/lib/model/text/sentence';
+import { ClusterPages } from './cluster-pages';
+import { NamespaceList } from './namespace-list';
 import { ObjectRow } from './object-row';
+import { LINK_ROW, ListHeading, ROW } from './rows';
 import { useOverview } from './use-overview';
 
 const PAGE = 100;
 const MAX_LISTED = 1000;
-const ROW = 'flex items-center gap-2.5 px-4 py-1.5 -outline-offset-2';
 
 function Filter({ label }: { label: string }): ReactNode {
   return (
@@ -26,22 +29,26 @@ function Filter({ label }: { label: string }): ReactNode {
   );
 }
 
-function Kinds(): ReactNode {
+function Lists(): ReactNode {
   const overview = useOverview();
   const { match: typed = '' } = useViewState().state;
-  if (!overview.data) return <Pending query={overview} what="the kinds" />;
+  if (!overview.data) return <Pending query={overview} what="the namespaces" />;
   const kinds = overview.data.kinds
     .filter(({ groupKind }) => groupKind.toLowerCase().includes(typed.trim().toLowerCase()))
     .sort((a, b) => a.groupKind.localeCompare(b.groupKind));
   return (
     <>
+      <NamespaceList namespaces={overview.data.namespaces} />
+      <ClusterPages />
+      <ListHeading>Objects by kind</ListHeading>
       <Filter label="Filter kinds" />
       <ul aria-label="Kinds">
         {kinds.map(({ groupKind, kind, count }) => (
           <li key={groupKind}>
-            <ViewLink to={{ kind: groupKind }} title={groupKind} className={clsx(ROW, 'hover:bg-hover')}>
+            <ViewLink to={{ kind: groupKind }} title={groupKind} className={LINK_ROW}>
+              <KindIcon kind={kind} />
               <span className="flex-1 truncate text-muted">
-                <span className="font-medium text-ink">{kind}</span>{' '}
+                <span className="text-ink">{kind}</span>{' '}
                 <span className="text-sm">{groupKind.slice(kind.length + 1)}</span>
               </span>{' '}
               <span className="text-muted tabular-nums">{formatCount(count)}</span>
@@ -116,8 +123,8 @@ function Objects({ groupKind }: { groupKind: string }): ReactNode {
   );
 }
 
-/** Kinds, then the objects of one, in the namespace that the header has chosen. */
+/** Namespaces, pages and kinds; then the objects of one kind, in the namespace that is chosen. */
 export function BrowsePane(): ReactNode {
   const { kind } = useViewState().state;
-  return kind ? <Objects key={kind} groupKind={kind} /> : <Kinds />;
+  return kind ? <Objects key={kind} groupKind={kind} /> : <Lists />;
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { useViewState } from '@/components/data/view-state';
+import { toNamespaceMap, useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Badge } from '@/components/ui/badge';
 import { Button, buttonClass } from '@/components/ui/button';
@@ -68,7 +68,7 @@ function Namespaces({ namespaces }: Overview): ReactNode {
           .filter((namespace) => chosen.has(namespace))
           .map(({ name, count, terminating }) => (
             <li key={name}>
-              <ViewLink to={{ ns: name }} className={TILE}>
+              <ViewLink to={toNamespaceMap(name)} className={TILE}>
                 <span className="flex items-center justify-between gap-2">
                   <MiddleCut text={name} className="font-medium" />{' '}
                   {terminating ? (
@@ -124,7 +124,6 @@ export function OverviewPage(): ReactNode {
   const overview = useOverview();
   const { data } = overview;
   if (!data) return <Pending query={overview} what="the overview" />;
-  const namespace = data.namespaces.find(({ name }) => name === ns)?.object;
   return (
     <div className="mx-auto max-w-6xl space-y-6 p-4 md:p-6">
       <header className="flex flex-wrap items-end justify-between gap-3">
@@ -142,9 +141,9 @@ export function OverviewPage(): ReactNode {
               Whole cluster
             </ViewLink>
           )}
-          {namespace && (
-            <ViewLink to={{ uid: namespace.uid }} className={buttonClass()}>
-              Show as a graph
+          {ns && (
+            <ViewLink to={toNamespaceMap(ns)} className={buttonClass({ variant: 'primary' })}>
+              Open its map
             </ViewLink>
           )}
         </div>

@@ -2,6 +2,9 @@
 
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
+import type { Manager } from '@/lib/model/diagnosis/manager';
+import type { MapQuery } from '@/lib/model/diagnosis/owner-map';
+import { parseSelector } from '@/lib/model/objects/selector';
 import { type GraphQuery, graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 
 const KEYS = [
@@ -20,6 +23,14 @@ const KEYS = [
   'uid',
   'view',
   'expand',
+  'manager',
+  'group',
+  'open',
+  'closed',
+  'kinds',
+  'labels',
+  'trouble',
+  'panel',
 ] as const;
 
 /** What is on the screen. It lives in the URL and nowhere else. */
@@ -38,7 +49,20 @@ const OF_SELECTION: ViewPatch = {
   edge: undefined,
   view: undefined,
   expand: undefined,
+  group: undefined,
 };
+
+/** What belongs to the map of one namespace or manager. */
+const OF_MAP: ViewPatch = { manager: undefined, group: undefined, open: undefined, closed: undefined };
+const MAP_FILTER: ViewPatch = { kinds: undefined, labels: undefined, trouble: undefined };
+
+export function toNamespaceMap(ns: string): ViewPatch {
+  return { uid: undefined, page: 'map', ns };
+}
+
+export function toManagerMap({ id }: Manager): ViewPatch {
+  return { uid: undefined, page: 'map', ns: undefined, manager: id };
+}
 
 function read(params: URLSearchParams): ViewState {
   return Object.fromEntries(KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])));
@@ -54,13 +78,34 @@ export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQue
   };
 }
 
+/** Nothing unless a map is on the screen. A selector that is still being typed filters nothing. */
+export function mapQueryOf(state: ViewState): MapQuery | undefined {
+  const { page, ns: namespace, manager, open, closed, kinds, labels, trouble } = state;
+  if (page !== 'map' || !(namespace ?? manager)) return undefined;
+  return {
+    ...(namespace ? { namespace } : { manager }),
+    ...{ open, closed, kinds },
+    labels: labels && parseSelector(labels) && labels,
+    trouble: trouble === undefined ? undefined : true,
+  };
+}
+
 function searchAfter(state: ViewState, change: ViewPatch): string {
+  // On a map, selecting an object leaves the map where it is. A finding opens on its own graph.
+  const staysOnMap = state.page === 'map' && change.uid !== undefined && !('finding' in change);
+  const isOtherMap = 'manager' in change || ('ns' in change && change.ns !== state.ns);
   const next: ViewState = {
     ...state,
     ...('uid' in change && OF_SELECTION),
+    // A finding opens on its cause, whichever panel was open before.
+    ...(change.finding && change.finding !== state.finding && { panel: undefined }),
+    ...(staysOnMap && { page: 'map' }),
+    ...(isOtherMap && OF_MAP),
+    ...(isOtherMap && state.page === 'map' && { uid: undefined }),
     ...('kind' in change && { match: undefined }),
     ...change,
   };
+  if (next.page !== 'map') Object.assign(next, OF_MAP, MAP_FILTER);
   return `?${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : []))).toString()}`;
 }
 
@@ -72,9 +117,14 @@ export function onGo(listener: (change: ViewPatch) => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** Next.js hears the History API, so this changes the screen without asking the server for a page. */
-function go(change: ViewPatch, options?: { replace: boolean }): void {
-  const search = searchAfter(read(new URLSearchParams(location.search)), change);
+/**
+ * Next.js hears the History API, so this changes the screen without asking the server for a page. What is drawn trails
+ * the URL, so a change that builds on the state is given as a function.
+ */
+function go(wanted: ViewPatch | ((state: ViewState) => ViewPatch), options?: { replace: boolean }): void {
+  const state = read(new URLSearchParams(location.search));
+  const change = typeof wanted === 'function' ? wanted(state) : wanted;
+  const search = searchAfter(state, change);
   if (search !== location.search) history[options?.replace ? 'replaceState' : 'pushState'](null, '', search);
   for (const listener of listeners) listener(change);
 }

@@ -1,17 +1,17 @@
 import cytoscape, { type Core, type ElementDefinition } from 'cytoscape';
 import { onThemeChange } from '@/components/ui/theme';
 import type { Route } from './edge-routes';
-import { edgeElement, stylesheet, themeColour } from './edge-styles';
-import { embeddedFonts } from './embedded-fonts';
+import { edgeElement, stylesheet } from './edge-styles';
 import { bottom, boundsOf, centre, overlaps, type Rect, right } from './geometry';
 import { type Layout, zoomToFit } from './layout';
+import { pngOf, rasterise } from './picture';
 
 const ZOOM = { min: 0.1, legible: 0.62, max: 2.5 };
 /** What the toolbar and the legend cover. */
 const MARGIN = { top: 68, bottom: 64, side: 28 };
 /** Our own event, for a layout that has been applied. */
 const SHOWN = 'shown';
-const PNG = { padding: 48, scale: 2, maxSide: 8000 };
+const PNG_PADDING = 48;
 
 /**
  * Cytoscape draws the edges and handles pan, zoom and taps. The cards are HTML in `layer`, which follows
@@ -85,17 +85,23 @@ export class Canvas {
     this.cy.emit(SHOWN);
   }
 
-  /** Shows everything if that leaves it legible, or if no `focus` is given; and otherwise what is around it. */
-  frame(focus?: string): void {
+  /** Shows everything if that leaves it legible, or if no `essentials` are given; and otherwise at least those. */
+  frame(essentials?: readonly string[]): void {
     this.owedFrame = undefined;
     if (this.container.clientWidth === 0) {
-      this.owedFrame = () => this.frame(focus);
+      this.owedFrame = () => this.frame(essentials);
       return;
     }
     if (this.layout.size === 0) return;
     const [room, all] = [this.room(), boundsOf([...this.layout.values()])];
-    const zoom = Math.max(zoomToFit(this.layout, room), focus === undefined ? ZOOM.min : ZOOM.legible);
-    const subject = centre(this.layout.get(focus ?? '') ?? all);
+    const kept = new Map([...this.layout].filter(([id]) => essentials?.includes(id)));
+    const core = kept.size > 0 ? kept : this.layout;
+    const zoom = Math.max(
+      zoomToFit(this.layout, room),
+      Math.min(ZOOM.legible, zoomToFit(core, room)),
+      ZOOM.min,
+    );
+    const subject = centre(boundsOf([...core.values()]));
     const pan = (axis: 'x' | 'y', size: 'width' | 'height', share: number): number => {
       const spare = room[size] - all[size] * zoom;
       const flush = room[axis] - all[axis] * zoom;
@@ -124,37 +130,19 @@ export class Canvas {
   }
 
   async png(): Promise<Blob> {
-    const { toCanvas } = await import('html-to-image');
-    const area = boundsOf([...this.layout.values()], PNG.padding);
-    const scale = Math.min(PNG.scale, PNG.maxSide / Math.max(area.width, area.height));
-    const cards = await toCanvas(this.layer, {
-      width: area.width,
-      height: area.height,
-      pixelRatio: scale,
-      // html-to-image rounds `font-size` down and keeps the widths, which opens gaps in names. CSS ignores the case.
-      includeStyleProperties: Array.from(getComputedStyle(this.layer), (name) =>
-        name === 'font-size' ? 'FONT-SIZE' : name,
-      ),
-      fontEmbedCSS: await embeddedFonts(),
-      style: { transform: `translate(${-area.x}px, ${-area.y}px)` },
-    });
+    const area = boundsOf([...this.layout.values()], PNG_PADDING);
+    const { cards, scale } = await rasterise(this.layer, area);
     const drawn = this.cy.elements().boundingBox();
     const edges = await createImageBitmap(await this.cy.png({ full: true, scale, output: 'blob-promise' }));
-
-    const picture = new OffscreenCanvas(cards.width, cards.height);
-    const context = picture.getContext('2d');
-    if (!context) throw new Error('This browser cannot draw the picture.');
-    context.fillStyle = themeColour(this.container, 'canvas');
-    context.fillRect(0, 0, picture.width, picture.height);
-    context.drawImage(
-      edges,
-      (drawn.x1 - area.x) * scale,
-      (drawn.y1 - area.y) * scale,
-      drawn.w * scale,
-      drawn.h * scale,
+    return pngOf(this.container, cards, (context) =>
+      context.drawImage(
+        edges,
+        (drawn.x1 - area.x) * scale,
+        (drawn.y1 - area.y) * scale,
+        drawn.w * scale,
+        drawn.h * scale,
+      ),
     );
-    context.drawImage(cards, 0, 0);
-    return picture.convertToBlob();
   }
 
   destroy(): void {

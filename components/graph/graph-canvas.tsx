@@ -1,6 +1,5 @@
 'use client';
 
-import { Minus, Plus } from 'lucide-react';
 import {
   type KeyboardEvent,
   type ReactNode,
@@ -16,7 +15,6 @@ import {
 import { createPortal } from 'react-dom';
 import { useViewState } from '@/components/data/view-state';
 import { type Painting, useWorkspace } from '@/components/data/workspace-context';
-import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { routeEdges } from './edge-routes';
@@ -26,9 +24,7 @@ import { NodeLayer } from './node-layer';
 import { OutOfView } from './out-of-view';
 import { Canvas } from './canvas';
 import { useArrangement } from './use-arrangement';
-
-const ZOOM_STEP = 1.25;
-const ZOOM_KEYS: Partial<Record<string, number>> = { '+': ZOOM_STEP, '=': ZOOM_STEP, '-': 1 / ZOOM_STEP };
+import { ZoomControls, zoomFactorOf } from './zoom-controls';
 
 export type Picture = Pick<Canvas, 'png'>;
 
@@ -75,15 +71,15 @@ export function GraphCanvas({
   };
   const onTap = useEffectEvent(activate);
 
-  const zoomByKey = ({ key, ctrlKey, metaKey, target }: KeyboardEvent): void => {
-    const factor = ZOOM_KEYS[key];
-    if (factor && !ctrlKey && !metaKey && canvas?.layer.contains(target as Node)) canvas.zoomBy(factor);
+  const zoomByKey = (event: KeyboardEvent): void => {
+    const factor = zoomFactorOf(event);
+    if (factor && canvas?.layer.contains(event.target as Node)) canvas.zoomBy(factor);
   };
 
   useImperativeHandle(pictureRef, () => canvas, [canvas]);
   useEffect(() => canvas?.onTap((id) => onTap(id)), [canvas]);
   useLayoutEffect(() => canvas?.show(layout, routeEdges(graph, layout)), [canvas, graph, layout]);
-  useLayoutEffect(() => canvas?.frame(framing.focus), [canvas, framing]);
+  useLayoutEffect(() => canvas?.frame(framing.essentials), [canvas, framing]);
   useLayoutEffect(() => canvas?.reveal(graph.focus), [canvas, graph.focus]);
 
   return (
@@ -92,15 +88,11 @@ export function GraphCanvas({
         <div className="flex items-start gap-2 *:pointer-events-auto">
           {tools}
           <div className="ml-auto flex items-end gap-2 @max-xl:flex-col-reverse">
-            <Button size="icon" aria-label="Zoom out" onClick={() => canvas?.zoomBy(1 / ZOOM_STEP)}>
-              <Minus />
-            </Button>
-            <Button size="icon" aria-label="Zoom in" onClick={() => canvas?.zoomBy(ZOOM_STEP)}>
-              <Plus />
-            </Button>
-            <Button title="Tidy the cards and show them all" onClick={tidy}>
-              Fit
-            </Button>
+            <ZoomControls
+              title="Tidy the cards and show them all"
+              onZoom={(factor) => canvas?.zoomBy(factor)}
+              onFit={tidy}
+            />
           </div>
         </div>
         {graph.truncated && (

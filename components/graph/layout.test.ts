@@ -50,7 +50,7 @@ function expectSound(graph: Neighbourhood, layout: Layout) {
   expect(slanted).toEqual([]);
 }
 
-const SHAPES = ['tree', 'outline'] as const;
+const SHAPES = ['tree', 'outline', 2] as const;
 
 test.each(SHAPES)(
   '%s: every node gets a place of its own, and no live change moves a card',

@@ -20,6 +20,7 @@ const PLACES_COMPARED = 4;
 /** A tree is easier to read, so it is kept while it needs no less zoom than this. */
 const COMFORTABLE_ZOOM = 0.7;
 const WORTHWHILE_GAIN = 1.1;
+const NARROWER: Shape[] = ['outline', 4, 3, 2];
 
 function obstacleTo(box: Box, placed: Layout): Box | undefined {
   for (const other of placed.values()) if (overlaps(box, other, CLEARANCE)) return other;
@@ -108,13 +109,23 @@ export function zoomToFit(layout: Layout, room: Rect): number {
   return Math.min(1, room.width / width, room.height / height);
 }
 
-/** A fresh layout, in the shape that suits the room. */
+/** A fresh layout, in the shape that suits the room. Each shape is harder to read than the last, and must gain by it. */
 export function layOutWithin(graph: Neighbourhood, room: Rect): { shape: Shape; layout: Layout } {
-  const tree = layOut(graph, 'tree');
-  if (zoomToFit(tree, room) < COMFORTABLE_ZOOM) {
-    const outline = layOut(graph, 'outline');
-    if (zoomToFit(outline, room) > WORTHWHILE_GAIN * zoomToFit(tree, room))
-      return { shape: 'outline', layout: outline };
+  let best: { shape: Shape; layout: Layout } = { shape: 'tree', layout: layOut(graph, 'tree') };
+  for (const shape of graph.view === 'why' ? NARROWER : NARROWER.slice(0, 1)) {
+    const zoom = zoomToFit(best.layout, room);
+    if (zoom >= COMFORTABLE_ZOOM) break;
+    const layout = layOut(graph, shape);
+    if (zoomToFit(layout, room) > WORTHWHILE_GAIN * zoom) best = { shape, layout };
   }
-  return { shape: 'tree', layout: tree };
+  return best;
+}
+
+/** The nodes that must be in view when a graph opens: the focus, and each way to a cause up to its controller. */
+export function essentialsOf({ focus, nodes, edges }: Neighbourhood): string[] {
+  const onPath = new Set(nodes.flatMap(({ id, onPath: isOnPath }) => (isOnPath ? id : [])));
+  const ends = edges.filter(
+    ({ type, source }) => type === 'waits' || (type === 'handled-by' && onPath.has(source)),
+  );
+  return [focus, ...onPath, ...ends.map(({ target }) => target)];
 }

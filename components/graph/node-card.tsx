@@ -3,27 +3,16 @@ import { EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { REFERENCE_STATES } from '@/components/findings/words';
 import { Age } from '@/components/ui/age';
-import { Badge, type Tone } from '@/components/ui/badge';
+import { toneOf } from '@/components/ui/health';
 import { KindMark } from '@/components/ui/kind-mark';
 import { MiddleCut } from '@/components/ui/middle-cut';
 import type { GraphNode } from '@/lib/model/diagnosis/neighbourhood';
 import { counted, formatCount } from '@/lib/model/text/sentence';
+import { BORDERS, ForecastBadge, forecastBorder, INKS } from './card-look';
 import type { ForecastMark } from './forecast-marks';
 import { type PillNode, titleOf } from './node-words';
 
 type CardNode = Exclude<GraphNode, PillNode>;
-
-const AMBER = 'border border-warn-solid ring-[0.6px] ring-warn-solid';
-const RED = 'border border-bad-solid ring-[0.6px] ring-bad-solid';
-
-const MARKS: Record<ForecastMark['outcome'], { tone: Tone; words: string; border?: string }> = {
-  gone: { tone: 'bad', words: 'would go', border: RED },
-  afterwards: { tone: 'bad', words: 'would go later', border: RED },
-  onceCleared: { tone: 'warn', words: 'would go after the hang', border: AMBER },
-  stuck: { tone: 'warn', words: 'would hang', border: AMBER },
-  uncertain: { tone: 'warn', words: 'may go', border: 'border-2 border-dashed border-warn-solid' },
-  stays: { tone: 'neutral', words: 'would stay' },
-};
 
 const CONTROLLERS = {
   running: <span className="text-good">running</span>,
@@ -50,6 +39,7 @@ function noteOf(node: CardNode): ReactNode {
     );
   }
   if (node.controller) return CONTROLLERS[node.controller];
+  if (node.health) return <span className={INKS[toneOf(node.health)]}>{node.health.label}</span>;
   if (node.ownerCount > 1) return counted(node.ownerCount, 'owner');
   return node.undrawn && `owns ${formatCount(node.undrawn)}`;
 }
@@ -57,7 +47,8 @@ function noteOf(node: CardNode): ReactNode {
 function borderOf(node: CardNode): string {
   if (node.type === 'ghost' || node.type === 'hidden') return 'border border-dashed border-wire';
   const isDeleting = node.type === 'stack' ? node.terminating === node.count : node.deletion;
-  return isDeleting ? AMBER : 'border border-edge';
+  if (isDeleting) return BORDERS.warn;
+  return node.type === 'object' && node.health?.state === 'failing' ? BORDERS.bad : BORDERS.neutral;
 }
 
 interface NodeCardProps {
@@ -71,10 +62,7 @@ export function NodeCard({ node, selected, expandable, mark }: NodeCardProps): R
   const object = node.type === 'object' || node.type === 'ghost' ? node.object : undefined;
   const isHidden = node.type === 'hidden' || object?.hidden;
   const kind = node.type === 'stack' ? node.kind : object?.kind;
-  const sheet = clsx(
-    'absolute inset-0 rounded-[10px] bg-surface',
-    (mark && MARKS[mark.outcome].border) ?? borderOf(node),
-  );
+  const sheet = clsx('absolute inset-0 rounded-[10px] bg-surface', forecastBorder(mark) ?? borderOf(node));
   return (
     <>
       {node.type === 'stack' && (
@@ -91,7 +79,7 @@ export function NodeCard({ node, selected, expandable, mark }: NodeCardProps): R
         )}
       />
       <span className="relative flex h-full items-center gap-2.5 px-2.5">
-        <KindMark kind={kind ?? ''}>{isHidden && <EyeOff className="size-4" />}</KindMark>
+        <KindMark kind={kind ?? ''}>{isHidden ? <EyeOff className="size-4" /> : undefined}</KindMark>
         <span className="min-w-0 flex-1">
           <span className="flex justify-between gap-1.5 text-xs text-muted">
             <span className="truncate">{isHidden ? 'Outside your rights' : kind}</span>{' '}
@@ -103,12 +91,7 @@ export function NodeCard({ node, selected, expandable, mark }: NodeCardProps): R
           />
         </span>
       </span>
-      {mark && (
-        <Badge tone={MARKS[mark.outcome].tone} className="absolute -top-2.5 right-2 ring-2 ring-canvas">
-          {mark.some && 'some '}
-          {MARKS[mark.outcome].words}
-        </Badge>
-      )}
+      {mark && <ForecastBadge mark={mark} />}
     </>
   );
 }

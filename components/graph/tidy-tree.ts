@@ -16,8 +16,11 @@ const MIN_COLUMN_ROWS = 5;
 /** Where a node stands in relation to its parent: in the row below, in a column, at its side, or over it. */
 export type Role = 'below' | 'column' | 'beside' | 'above';
 
-/** In an `outline`, all that is off the way to a cause hangs in one indented column, to suit a narrow pane. */
-export type Shape = 'tree' | 'outline';
+/**
+ * In an `outline`, all that is off the way to a cause hangs in one indented column, to suit a narrow pane. A number is
+ * an outline in which many ways to causes share that many columns.
+ */
+export type Shape = 'tree' | 'outline' | number;
 
 export interface Box extends Rect {
   role: Role;
@@ -75,8 +78,10 @@ function inColumn(blocks: Piece[][]): Piece[] {
 }
 
 /** Many leaves in one row would shrink the picture. */
-function inColumns(leaves: Piece[][]): Piece[][] {
-  const columns = Math.ceil(leaves.length / Math.max(MIN_COLUMN_ROWS, Math.sqrt(leaves.length * 3)));
+function inColumns(
+  leaves: Piece[][],
+  columns = Math.ceil(leaves.length / Math.max(MIN_COLUMN_ROWS, Math.sqrt(leaves.length * 3))),
+): Piece[][] {
   const rows = Math.ceil(leaves.length / columns);
   return Array.from({ length: Math.ceil(leaves.length / rows) }, (_, column) =>
     inColumn(leaves.slice(column * rows, (column + 1) * rows)),
@@ -119,7 +124,9 @@ export function tidyTree(graph: Neighbourhood, shape: Shape): Map<string, Box> {
       .sort((a, b) => Number(isPill(b)) - Number(isPill(a)));
     const rowWithout = (folded: GraphNode[]): Piece[][] =>
       children.filter((child) => !folded.includes(child)).map(blockOf);
-    if (shape === 'outline' && children.length > 1 && offPath.length > 0)
+    if (typeof shape === 'number' && children.length - offPath.length > shape)
+      return inColumns(children.map(withSideOwners), shape);
+    if (shape !== 'tree' && children.length > 1 && offPath.length > 0)
       return [...rowWithout(offPath), inColumn(offPath.map(withSideOwners))];
     const leaves = offPath.filter((child) => !isPill(child) && below(child).length === 0);
     const folds = leaves.length > 1 && children.length > (children[0]?.onPath ? 2 : MAX_IN_ROW);
@@ -147,7 +154,7 @@ export function tidyTree(graph: Neighbourhood, shape: Shape): Map<string, Box> {
 
     const anchors = blocks.flatMap(([piece]) => (piece ? centre(piece).x : []));
     const [from, to] = [Math.min(...anchors), Math.max(...anchors)];
-    const isIndented = shape === 'outline' && children.length > 1;
+    const isIndented = shape !== 'tree' && children.length > 1;
     const axis = first.onPath ? from : isIndented ? -self.x - INDENT : Math.round((from + to) / 2);
     const top = bottom(boundsOf(head)) + ROW_GAP;
     const bus: Piece = { role: 'below', x: from - axis, y: top - ROW_GAP / 2, width: to - from, height: 1 };

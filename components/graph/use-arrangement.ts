@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
-import { type Layout, layOut, layOutWithin } from './layout';
+import { essentialsOf, type Layout, layOut, layOutWithin } from './layout';
 import type { Canvas } from './canvas';
 import type { Shape } from './tidy-tree';
 
@@ -13,7 +13,7 @@ export interface Arrangement {
   /** The one whose room it was made for. */
   canvas: Canvas | undefined;
   /** A new object whenever the cards were placed afresh, which only the operator brings about. */
-  framing: { focus?: string };
+  framing: { essentials?: string[] };
 }
 
 /** Keeps the cards in their places through live changes, and through selections within one tree. */
@@ -22,19 +22,19 @@ export function useArrangement(
   request: string,
   canvas: Canvas | undefined,
 ): [Arrangement, tidy: () => void] {
-  const afresh = (focus?: string): Arrangement => ({
+  const afresh = (essentials?: string[]): Arrangement => ({
     // Nothing is drawn before the canvas is there, and its room decides the shape.
     ...(canvas ? layOutWithin(graph, canvas.room()) : { shape: 'tree', layout: new Map() }),
     graph,
     request,
     canvas,
-    framing: { focus },
+    framing: { essentials },
   });
-  const [current, setCurrent] = useState(() => afresh(graph.focus));
+  const [current, setCurrent] = useState(() => afresh(essentialsOf(graph)));
   const isOtherTree =
     current.graph.focus !== graph.focus && current.graph.nodes[0]?.id !== graph.nodes[0]?.id;
   if (isOtherTree || current.request !== request || current.canvas !== canvas)
-    setCurrent(afresh(graph.focus));
+    setCurrent(afresh(essentialsOf(graph)));
   else if (current.graph !== graph)
     setCurrent({ ...current, graph, layout: layOut(graph, current.shape, current.layout) });
   return [current, () => setCurrent(afresh())];

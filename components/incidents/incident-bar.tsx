@@ -9,6 +9,12 @@ import { formatMoment } from '@/components/ui/time';
 import type { Aftermath, Incident } from '@/lib/model/history/incident';
 import { ExportMenu } from './export-menu';
 
+function liveHref({ cluster, uid }: NonNullable<Aftermath['live']>, { scene: { map } }: Incident): string {
+  const place = map && { page: 'map', ns: map.drawn.namespace, manager: map.drawn.manager?.id };
+  const state = Object.entries({ cluster, uid: map?.isWhole ? undefined : uid, ...place });
+  return `/?${new URLSearchParams(state.flatMap(([key, value]) => (value ? [[key, value]] : []))).toString()}`;
+}
+
 export function IncidentBar({ incident, live }: { incident: Incident; live: Aftermath['live'] }): ReactNode {
   const { capturedAt, capturedBy, cluster, source, url } = incident;
   const origin = {
@@ -32,7 +38,7 @@ export function IncidentBar({ incident, live }: { incident: Incident; live: Afte
       <ExportMenu incident={incident} />
       <CopyButton text={url}>Copy link</CopyButton>
       {live && (
-        <a href={`/?${new URLSearchParams(live).toString()}`} className={buttonClass({ variant: 'primary' })}>
+        <a href={liveHref(live, incident)} className={buttonClass({ variant: 'primary' })}>
           Open live view
         </a>
       )}

@@ -1,70 +1,49 @@
-import { Copy } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { clsx } from 'clsx';
+import type { ComponentType, ReactNode } from 'react';
+import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { UninstallButton } from '@/components/runbooks/uninstall-dialog';
-import { UnstickSection } from '@/components/runbooks/unstick-section';
 import { Age } from '@/components/ui/age';
-import { CopyButton } from '@/components/ui/copy-button';
-import { Notice } from '@/components/ui/notice';
-import { Section } from '@/components/ui/section';
+import { Badge } from '@/components/ui/badge';
+import { toneOf } from '@/components/ui/health';
 import { SentenceText } from '@/components/ui/sentence-text';
-import { formatMoment } from '@/components/ui/time';
+import { ViewLink } from '@/components/ui/view-link';
 import type { Detail } from '@/lib/model/diagnosis/detail';
-import type { Finding } from '@/lib/model/diagnosis/finding';
-import { FinalizersSection } from './finalizers-section';
-import { OwnershipSections } from './ownership';
-import { SharedTrouble } from './shared-trouble';
-import { SignalsSection } from './signals-section';
-import { Timeline } from './timeline';
-import { TriageSection } from './triage-section';
-import { DeletionSections, FindingSections } from './trouble';
+import { type PanelProps, SummaryPanel } from './summary-panel';
+import { YamlPanel } from './yaml-panel';
 
-function Identity({ detail: { object, createdAt, labels } }: { detail: Detail }): ReactNode {
+interface Tab {
+  /** The value of `panel` in the URL. */
+  id?: string;
+  label: string;
+  Panel: ComponentType<PanelProps>;
+}
+
+const TABS: [Tab, ...Tab[]] = [
+  { label: 'Summary', Panel: SummaryPanel },
+  { id: 'yaml', label: 'YAML', Panel: YamlPanel },
+];
+
+function HealthLine({ detail: { health, healthUnknown } }: { detail: Detail }): ReactNode {
+  if (!health)
+    return (
+      healthUnknown && <p className="text-muted">Its health is not known: its status has not been read.</p>
+    );
   return (
-    <Section title="Identity">
-      <dl className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1 [&>dd]:min-w-0 [&>dt]:text-muted">
-        <dt>API</dt>
-        <dd>
-          <code>{object.apiVersion}</code>
-        </dd>
-        <dt>Created</dt>
-        <dd>{formatMoment(createdAt)}</dd>
-        <dt>UID</dt>
-        <dd className="flex items-center justify-between">
-          <code className="truncate">{object.uid}</code>
-          <CopyButton
-            text={object.uid}
-            variant="quiet"
-            size="small"
-            aria-label="Copy the UID"
-            className="-my-1 px-1!"
-          >
-            <Copy />
-          </CopyButton>
-        </dd>
-        {Object.keys(labels).length > 0 && (
-          <>
-            <dt>Labels</dt>
-            <dd>
-              {Object.entries(labels).map(([key, value]) => (
-                <code key={key} className="block">
-                  {key}={value}
-                </code>
-              ))}
-            </dd>
-          </>
-        )}
-      </dl>
-    </Section>
+    <p className="wrap-anywhere">
+      <Badge tone={toneOf(health)}>{/^\d/.test(health.label) ? health.state : health.label}</Badge>{' '}
+      {health.summary}
+      {health.past && ' That is over, and counts for nothing above it.'}
+    </p>
   );
 }
 
-/** The answer in plain words first, then what it rests on. `finding` is the one that is open in the list. */
-export function Inspector({ detail, finding }: { detail: Detail; finding: Finding | undefined }): ReactNode {
-  const { object, deletion, notes } = detail;
+/** The answer in plain words first, then what it rests on. */
+export function Inspector({ detail, finding }: PanelProps): ReactNode {
+  const { object, deletion } = detail;
+  const { state } = useViewState();
   const isActive = useWorkspace().mode !== 'frozen';
-  const causeObject = deletion?.causes[0]?.object;
-  const isInFinding = finding && detail.findings.some(({ id }) => id === finding.id);
+  const current = TABS.find(({ id }) => id === state.panel) ?? TABS[0];
   return (
     <div className="space-y-4 p-4 xl:px-[18px]">
       <header className="space-y-1">
@@ -87,34 +66,33 @@ export function Inspector({ detail, finding }: { detail: Detail; finding: Findin
             <SentenceText sentence={deletion.story} />
           </p>
         )}
+        {!deletion && <HealthLine detail={detail} />}
         {isActive && !deletion && <UninstallButton detail={detail} />}
       </header>
-      {isActive && deletion?.state === 'stuck' && (
-        <UnstickSection key={object.uid} uid={object.uid} deletion={deletion} />
-      )}
-      {deletion && <DeletionSections deletion={deletion} />}
-      {!deletion && finding?.type === 'stuck-deletion' && (
-        <Notice tone="warn">
-          <SentenceText sentence={finding} />
-        </Notice>
-      )}
-      <FindingSections detail={detail} />
-      {notes.map((note, index) => (
-        <Notice key={index}>
-          <SentenceText sentence={note} />
-        </Notice>
-      ))}
-      <TriageSection detail={detail} />
-      {isInFinding && <SharedTrouble finding={finding} detail={detail} />}
-      {deletion && <Timeline entries={detail.timeline} />}
-      <FinalizersSection detail={detail} />
-      <OwnershipSections detail={detail} />
-      {!deletion && <Timeline entries={detail.timeline} />}
-      {causeObject && !causeObject.hidden && causeObject.uid !== object.uid && (
-        <SignalsSection object={causeObject} />
-      )}
-      <SignalsSection object={object} />
-      <Identity detail={detail} />
+      <nav aria-label="Panels" className="-mt-1.5 flex items-center gap-1 border-b pb-2">
+        {TABS.map((tab) => (
+          <ViewLink
+            key={tab.label}
+            to={{ panel: tab.id }}
+            aria-current={tab === current}
+            className={clsx(
+              'rounded-lg px-2.5 py-1 font-medium',
+              tab === current ? 'bg-soft' : 'text-body hover:bg-hover',
+            )}
+          >
+            {tab.label}
+          </ViewLink>
+        ))}
+        {state.page === 'map' && (
+          <ViewLink
+            to={{ uid: object.uid, page: undefined }}
+            className="ml-auto text-sm text-muted hover:text-ink hover:underline"
+          >
+            {deletion ? 'What it waits for' : 'Its own graph'}
+          </ViewLink>
+        )}
+      </nav>
+      <current.Panel detail={detail} finding={finding} />
     </div>
   );
 }

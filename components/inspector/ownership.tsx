@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { AdoptButton, FixButton } from '@/components/actions/buttons';
+import { toManagerMap } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { REFERENCE_STATES } from '@/components/findings/words';
 import { Badge } from '@/components/ui/badge';
@@ -7,6 +8,8 @@ import { ObjectLink } from '@/components/ui/object-link';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { SentenceText } from '@/components/ui/sentence-text';
+import { ViewLink } from '@/components/ui/view-link';
+import { sortOf } from '@/lib/model/diagnosis/manager';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Sentence } from '@/lib/model/text/sentence';
@@ -68,12 +71,45 @@ function Sentences({
   );
 }
 
+/** The way up in one line, where it says more than the owners do. */
+function PartOf({ detail: { lineage = [], manager } }: { detail: Detail }): ReactNode {
+  const { mode } = useWorkspace();
+  if (lineage.length < 2 && !manager) return null;
+  const name = manager && (
+    <>
+      {sortOf(manager)} <b className="font-semibold">{manager.name}</b>
+    </>
+  );
+  return (
+    <Section title="Part of">
+      <p className="wrap-anywhere *:not-last:after:text-muted *:not-last:after:content-['_‹_']">
+        {lineage.map((owner) => (
+          <span key={owner.uid}>
+            <ObjectLink object={owner} />
+          </span>
+        ))}
+        {manager && mode !== 'frozen' ? (
+          <ViewLink
+            to={toManagerMap(manager)}
+            className="underline-offset-3 *:underline *:decoration-edge hover:underline"
+          >
+            {name}
+          </ViewLink>
+        ) : (
+          name && <span>{name}</span>
+        )}
+      </p>
+    </Section>
+  );
+}
+
 export function OwnershipSections({ detail }: { detail: Detail }): ReactNode {
   const { mode } = useWorkspace();
   const { owners, likelyOwners, managedBy, dependents, dependentCount, findings } = detail;
   const causes = findings.flatMap((finding) => finding.causes);
   return (
     <>
+      <PartOf detail={detail} />
       <Section title="Owners" action={mode !== 'frozen' && <AdoptButton detail={detail} />}>
         {owners.length === 0 ? (
           <p className="text-muted">None, so the garbage collector leaves it alone.</p>

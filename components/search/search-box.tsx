@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react
 import { Modal } from '@/components/ui/dialog';
 import { SearchResults } from './search-results';
 
-const LABEL = 'Find any object or finalizer';
+const LABEL = 'Find any object, finalizer or label';
 
 function useShortcutName(): string {
   return useSyncExternalStore(
@@ -32,7 +32,7 @@ export function SearchBox(): ReactNode {
         aria-label={LABEL}
         aria-keyshortcuts="Control+K Meta+K"
         onClick={() => setOpen(true)}
-        className="flex h-8 max-w-[306px] min-w-9 flex-1 items-center gap-2 rounded-lg border border-edge px-2.5 text-left text-muted hover:bg-hover"
+        className="flex h-8 max-w-[400px] min-w-9 flex-1 items-center gap-2 rounded-lg border border-edge px-2.5 text-left text-muted hover:bg-hover"
       >
         <Search className="size-3.5 shrink-0" />
         <span className="flex-1 truncate">{LABEL}</span>

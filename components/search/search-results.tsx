@@ -4,25 +4,38 @@ import { Lock, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ObjectRow } from '@/components/browse/object-row';
 import { call, useEndpoint } from '@/components/data/api';
-import { useViewState, type ViewPatch } from '@/components/data/view-state';
+import { toManagerMap, toNamespaceMap, useViewState, type ViewPatch } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { KindMark } from '@/components/ui/kind-mark';
 import { optionClass } from '@/components/ui/picker';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
-import { searchEndpoint } from '@/lib/model/api/views';
+import { type ListedObject, searchEndpoint } from '@/lib/model/api/views';
+import { sortOf } from '@/lib/model/diagnosis/manager';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { messageOf } from '@/lib/model/errors/problem';
 import { formatCount } from '@/lib/model/text/sentence';
 
 type Matches = ResponseOf<typeof searchEndpoint>;
 
-/** Objects first, unless what was typed looks like a finalizer's name. */
+/** A Namespace opens as its map, and from a map so does what is in one. A deletion opens on what it waits for. */
+function placeOf(
+  { object: { uid, kind, name, namespace }, terminating }: ListedObject,
+  isOnMap: boolean,
+): ViewPatch {
+  if (terminating) return { uid, page: undefined };
+  if (kind === NAMESPACE) return toNamespaceMap(name);
+  return isOnMap && namespace ? { ...toNamespaceMap(namespace), uid } : { uid, page: undefined };
+}
+
+/** Objects first, unless what was typed looks like a finalizer's name, or names a release better than any object. */
 function choicesOf(
-  { items, finalizers }: Matches,
+  { items, finalizers, managers }: Matches,
   typed: string,
+  isOnMap: boolean,
 ): { key: string; to: ViewPatch; row: ReactNode }[] {
   const objects = items.map((item) => ({
     key: item.object.uid,
-    to: { uid: item.object.uid },
+    to: placeOf(item, isOnMap),
     row: <ObjectRow {...item} />,
   }));
   const names = finalizers.map((finalizer) => ({
@@ -39,13 +52,32 @@ function choicesOf(
       </>
     ),
   }));
-  return /\..*\//.test(typed) ? [...names, ...objects] : [...objects, ...names];
+  const groups = managers.map((manager) => ({
+    key: manager.id,
+    to: toManagerMap(manager),
+    row: (
+      <>
+        <KindMark kind={manager.noun} small />
+        <span className="min-w-0 wrap-anywhere">
+          <span className="font-medium">{manager.name}</span>{' '}
+          <span className="block text-sm text-body">
+            {sortOf(manager)}
+            {manager.namespace && ` in ${manager.namespace}`}
+          </span>
+        </span>
+      </>
+    ),
+  }));
+  const isNamed = managers[0]?.name === typed && items[0]?.object.name !== typed;
+  const found = objects.toSpliced(isNamed ? 0 : 1, 0, ...groups);
+  return /\..*\//.test(typed) ? [...names, ...found] : [...found, ...names];
 }
 
 /** It searches the whole cluster, whatever namespace is chosen. */
 export function SearchResults({ label, onDone }: { label: string; onDone: () => void }): ReactNode {
   const { cluster } = useWorkspace();
-  const { go } = useViewState();
+  const { state, go } = useViewState();
+  const isOnMap = state.page === 'map';
   const [typed, setTyped] = useState('');
   const [pointedAt, setPointedAt] = useState('');
   const q = typed.trim();
@@ -56,7 +88,7 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
     refreshOn: ['objects'],
   });
   const matches = q === '' ? undefined : search.data;
-  const choices = matches ? choicesOf(matches, q) : [];
+  const choices = matches ? choicesOf(matches, q, isOnMap) : [];
   const isBehind = q !== '' && (search.isPlaceholderData || search.isPending);
 
   const open = (to: ViewPatch | undefined): void => {
@@ -67,7 +99,7 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
   /** Enter can come before the answer to the last letter, and must not open a match for fewer letters. */
   const openBestMatch = (): void => {
     call(searchEndpoint, input).then(
-      (latest) => open(choicesOf(latest, q)[0]?.to),
+      (latest) => open(choicesOf(latest, q, isOnMap)[0]?.to),
       () => search.refetch(),
     );
   };
@@ -75,7 +107,7 @@ export function SearchResults({ label, onDone }: { label: string; onDone: () => 
   let hint: string | undefined;
   if (q === '')
     hint =
-      'Type part of a name, and add a kind or a namespace to narrow it, as in “deploy/web”. A UID works too.';
+      'Type part of a name, and narrow it by a kind, a namespace or a label, as in “deploy/web” or “pod app=web”. A UID works too.';
   else if (search.error) hint = `The search failed. ${messageOf(search.error)}`;
   else if (!matches) hint = 'Searching…';
   else if (choices.length === 0) hint = 'Nothing in sight matches. Try fewer words.';

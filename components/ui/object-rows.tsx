@@ -8,13 +8,15 @@ export function ObjectRows({
   objects,
   total,
   plain,
+  first,
 }: {
   objects: Ref[];
   total: number;
   plain?: boolean;
+  first?: number;
 }): ReactNode {
   return (
-    <Rows total={total}>
+    <Rows total={total} first={first}>
       {objects.map((object) => (
         <li key={object.uid} className="flex items-baseline justify-between gap-3">
           <SentenceText sentence={say`${object}`} plain={plain} />

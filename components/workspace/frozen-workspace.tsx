@@ -6,8 +6,11 @@ import { WorkspaceContext } from '@/components/data/workspace-context';
 import { FindingRow } from '@/components/findings/finding-row';
 import { currentOf } from '@/components/findings/groups';
 import { GraphCanvas } from '@/components/graph/graph-canvas';
+import { MapCanvas } from '@/components/graph/map/map-canvas';
 import { Inspector } from '@/components/inspector/inspector';
+import { MapSummary } from '@/components/inspector/map-summary';
 import type { Scene } from '@/lib/model/history/incident';
+import { MapTitle } from './map-panes';
 import { Panes } from './panes';
 import { TopBar } from '@/components/shell/top-bar';
 import { useWorkspaceValue } from './use-workspace-value';
@@ -24,10 +27,11 @@ interface FrozenWorkspaceProps {
 /** The same screen from a captured scene: its clock stands still, and it asks the cluster nothing. */
 export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWorkspaceProps): ReactNode {
   const { state } = useViewState();
-  const { capturedAt, findings, neighbourhood, details } = scene;
+  const { capturedAt, findings, neighbourhood, map, details } = scene;
   const canOpen = useCallback((uid: string) => details.some(({ object }) => object.uid === uid), [details]);
   const now = useCallback(() => Date.parse(capturedAt), [capturedAt]);
-  const uid = state.uid !== undefined && canOpen(state.uid) ? state.uid : scene.uid;
+  const uid =
+    state.uid !== undefined && canOpen(state.uid) ? state.uid : map?.isWhole ? undefined : scene.uid;
   const { workspace, pictureRef } = useWorkspaceValue({
     cluster,
     mode: 'frozen',
@@ -57,9 +61,22 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
               )}
             </div>
           }
-          centreName="Graph"
-          centre={<GraphCanvas graph={neighbourhood} pictureRef={pictureRef} />}
-          details={detail && <Inspector detail={detail} finding={current} />}
+          centreName={map ? 'Map' : 'Graph'}
+          centre={
+            map ? (
+              <MapCanvas
+                map={map.drawn}
+                detail={detail}
+                tools={<MapTitle map={map.drawn} />}
+                pictureRef={pictureRef}
+              />
+            ) : (
+              <GraphCanvas graph={neighbourhood} pictureRef={pictureRef} />
+            )
+          }
+          details={
+            detail ? <Inspector detail={detail} finding={current} /> : map && <MapSummary map={map.drawn} />
+          }
         />
       </div>
     </WorkspaceContext>

@@ -1,14 +1,17 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WhatIfDelete } from '@/components/actions/what-if-delete';
-import { useViewState } from '@/components/data/view-state';
+import { toNamespaceMap, useViewState } from '@/components/data/view-state';
 import { Button, buttonClass } from '@/components/ui/button';
+import { ViewLink } from '@/components/ui/view-link';
+import { NAMESPACE } from '@/lib/model/objects/kinds';
 import type { Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import type { Ref } from '@/lib/model/objects/ref';
 
 export function GraphTools({ graph, object }: { graph: Neighbourhood; object: Ref | undefined }): ReactNode {
   const { state, go } = useViewState();
   const isStuck = graph.nodes.some((node) => node.type === 'object' && node.deletion?.state === 'stuck');
+  const ns = object?.kind === NAMESPACE ? object.name : object?.namespace;
   return (
     <>
       {(graph.view === 'why' || state.view !== undefined) && (
@@ -28,6 +31,11 @@ export function GraphTools({ graph, object }: { graph: Neighbourhood; object: Re
         </span>
       )}
       {object && <WhatIfDelete key={object.uid} object={object} />}
+      {object && ns && (
+        <ViewLink to={{ ...toNamespaceMap(ns), uid: object.uid }} className={buttonClass()}>
+          Map
+        </ViewLink>
+      )}
       {state.expand && <Button onClick={() => go({ expand: undefined })}>Fold stacks</Button>}
     </>
   );

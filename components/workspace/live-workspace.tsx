@@ -4,7 +4,7 @@ import { OverviewPage } from '@/components/browse/overview-page';
 import { ControllerPane } from '@/components/controllers/controller-pane';
 import { ControllersPage } from '@/components/controllers/controllers-page';
 import { useCluster } from '@/components/data/use-cluster';
-import { graphQueryOf, useViewState } from '@/components/data/view-state';
+import { graphQueryOf, mapQueryOf, useViewState } from '@/components/data/view-state';
 import { WorkspaceContext } from '@/components/data/workspace-context';
 import { FinalizersPage } from '@/components/finalizers/finalizers-page';
 import { HoldersPane } from '@/components/finalizers/holders-pane';
@@ -19,6 +19,7 @@ import type { Connection } from '@/lib/model/source/connection';
 import { Banner } from './banner';
 import { Departed, NothingInSight, Syncing, Unconnected } from './cluster-states';
 import { LiveHeader } from './live-header';
+import { LiveMap, LiveMapSummary } from './map-panes';
 import { Panes } from './panes';
 import { SelectionDetails, SelectionGraph } from './selection-panes';
 import { Sidebar } from './sidebar';
@@ -44,7 +45,8 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
   const { name, mode, ready, connection, coverage } = status;
   const { workspace, ...canvas } = useWorkspaceValue({ cluster: name, mode, uid, now, canOpen });
   const findings = useFindings(name, state.ns);
-  const selection = useSelection(name, query);
+  const mapQuery = mapQueryOf(state);
+  const selection = useSelection(name, query, { withGraph: !mapQuery });
 
   const current = currentOf(findings.all, state);
   const isUnconnected = coverage.kinds === 0 && !['connected', 'connecting'].includes(connection.state);
@@ -58,18 +60,29 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
   }, [title, state]);
 
   function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'selectionKey'> {
-    if (uid !== undefined && selection.isGone) {
-      const centre = (
-        <Departed
-          object={selection.object}
-          wasDeleted={selection.wasDeleted}
-          status={status}
-          findings={findings.all}
-          current={current}
-        />
-      );
-      return { centreName: 'Graph', lead: 'centre', centre };
+    const departed = uid !== undefined && selection.isGone && (
+      <Departed
+        object={selection.object}
+        wasDeleted={selection.wasDeleted}
+        status={status}
+        findings={findings.all}
+        current={current}
+      />
+    );
+    if (mapQuery && ready) {
+      const place = [mapQuery.namespace, mapQuery.manager].join();
+      const { group } = state;
+      const details =
+        uid === undefined ? (
+          <LiveMapSummary key={group ?? place} query={group ? { manager: group } : mapQuery} />
+        ) : (
+          departed || <SelectionDetails selection={selection} finding={current} />
+        );
+      const detail = departed ? undefined : selection.detail.data;
+      const centre = <LiveMap key={place} query={mapQuery} detail={detail} {...canvas} />;
+      return { centreName: 'Map', lead: (uid ?? group) ? 'details' : 'centre', centre, details };
     }
+    if (departed) return { centreName: 'Graph', lead: 'centre', centre: departed };
     if (uid !== undefined && (ready || selection.graph.data)) {
       const centre = <SelectionGraph selection={selection} {...canvas} />;
       return {
@@ -115,7 +128,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         ) : (
           <Panes
             list={<Sidebar status={status} findings={findings} current={current} />}
-            selectionKey={[uid, page, finalizer, state.controller, state.edge].join()}
+            selectionKey={[uid, page, finalizer, state.group, state.controller, state.edge].join()}
             {...mainPanes()}
           />
         )}

@@ -20,7 +20,7 @@ interface PanesProps {
 
 /** The pane that holds what was asked for, after one that was chosen. Nothing stands for the lead. */
 function paneAfter(chosen: Pane | undefined, change: ViewPatch): Pane | undefined {
-  if (change.uid ?? change.finalizer ?? change.controller ?? change.edge) return undefined;
+  if (change.uid ?? change.finalizer ?? change.group ?? change.controller ?? change.edge) return undefined;
   if (change.page) return 'centre';
   return 'tab' in change || 'kind' in change ? 'list' : chosen;
 }

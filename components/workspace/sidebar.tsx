@@ -1,39 +1,14 @@
-import { LayoutGrid, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BrowsePane } from '@/components/browse/browse-pane';
+import { PinnedPages } from '@/components/browse/cluster-pages';
 import { useOverview } from '@/components/browse/use-overview';
 import { useViewState } from '@/components/data/view-state';
 import { FindingsPane } from '@/components/findings/findings-pane';
 import type { Findings } from '@/components/findings/use-findings';
-import { buttonClass } from '@/components/ui/button';
 import { Pending } from '@/components/ui/pending';
 import { Spinner } from '@/components/ui/spinner';
-import { ViewLink } from '@/components/ui/view-link';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Finding } from '@/lib/model/diagnosis/finding';
-
-const PAGES = [
-  { page: 'overview', label: 'Overview', Icon: LayoutGrid },
-  { page: 'finalizers', label: 'Finalizers', Icon: Lock },
-];
-
-function PageLinks(): ReactNode {
-  const { state } = useViewState();
-  return (
-    <nav aria-label="Views" className="flex shrink-0 gap-1 border-t p-2">
-      {PAGES.map(({ page, label, Icon }) => (
-        <ViewLink
-          key={page}
-          to={{ uid: undefined, page }}
-          aria-current={state.page === page}
-          className={`${buttonClass({ variant: 'quiet' })} flex-1 aria-[current=true]:bg-soft aria-[current=true]:text-ink`}
-        >
-          <Icon /> {label}
-        </ViewLink>
-      ))}
-    </nav>
-  );
-}
 
 /** Why an empty list of findings may not mean that all is well. */
 function caveatOf({ coverage, connection, restricted }: ClusterItem): string | undefined {
@@ -53,7 +28,7 @@ interface SidebarProps {
 }
 
 export function Sidebar({ status, findings, current }: SidebarProps): ReactNode {
-  const { ns } = useViewState().state;
+  const { ns, tab, kind } = useViewState().state;
   const namespaces = useOverview({ live: false }).data?.namespaces;
   const isUnknown = ns !== undefined && namespaces?.every(({ name }) => name !== ns) === true;
   // It may be about to be made.
@@ -79,7 +54,7 @@ export function Sidebar({ status, findings, current }: SidebarProps): ReactNode 
         browse={<BrowsePane />}
         onMore={findings.showMore}
       />
-      <PageLinks />
+      {(tab !== 'browse' || kind) && <PinnedPages />}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useViewState } from '@/components/data/view-state';
 import { groupOfFinding, uidToOpen, worstOf } from '@/components/findings/groups';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 
-/** Opens on the worst finding, or on the overview. It is written to the URL, so later findings move nothing. */
+/** Opens on the worst finding, or else on the namespace's map or the overview. It is written to the URL, so later findings move nothing. */
 export function useOpening(cluster: string, findings: Finding[] | undefined): void {
   const { state, go } = useViewState();
   useEffect(() => {
@@ -16,7 +16,7 @@ export function useOpening(cluster: string, findings: Finding[] | undefined): vo
         finding: worst.id,
         tab: state.tab ?? groupOfFinding(worst),
       };
-      go({ cluster, ...(opening ?? { page: 'overview' }) }, { replace: true });
+      go({ cluster, ...(opening ?? { page: state.ns ? 'map' : 'overview' }) }, { replace: true });
     }
   }, [cluster, findings, state, go]);
 }

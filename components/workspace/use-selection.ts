@@ -25,7 +25,11 @@ function unlessGone<Data>(previous: Data, query?: { state: { error: unknown } })
 }
 
 /** The selected object and its neighbourhood. Those of the last selection stay up until the new ones come. */
-export function useSelection(cluster: string, { uid = '', view, expand }: Partial<GraphQuery>): Selection {
+export function useSelection(
+  cluster: string,
+  { uid = '', view, expand }: Partial<GraphQuery>,
+  { withGraph }: { withGraph: boolean },
+): Selection {
   const options = {
     enabled: uid !== '',
     refreshOn: ['focus' as const],
@@ -36,7 +40,7 @@ export function useSelection(cluster: string, { uid = '', view, expand }: Partia
   const graph = useEndpoint(
     graphEndpoint,
     { params: { name: cluster }, query: { uid, view, expand } },
-    options,
+    { ...options, enabled: options.enabled && withGraph },
   );
 
   const asked = `${view ?? ''} ${expand ?? ''}`;

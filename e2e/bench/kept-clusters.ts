@@ -63,6 +63,17 @@ export function startLarge(objects: number): Promise<ControlPlane> {
   });
 }
 
+/** Healthy owner trees in the namespace `objects-N`, for each of these sizes. */
+export function startMapped(sizes: readonly number[]): Promise<ControlPlane> {
+  return startKept(`bench-map-${sizes.join('-')}`, async (cluster) => {
+    await define(cluster.in('default', GROUP), CUSTOM_KINDS);
+    const stages = await Promise.all(sizes.map((size) => namespaceIn(cluster, `objects-${size}`)));
+    await cluster.stopControllerManager();
+    for (const [at, stage] of stages.entries())
+      await times('trees', sizes[at]! / TREE_SIZE, (index) => plantTree(stage, index));
+  });
+}
+
 /** The namespace `crowded` is stuck on 10,000 objects, and the App `hub` in `fanned` on 10,000 dependents. */
 export function startWide(): Promise<ControlPlane> {
   return startKept('bench-wide', async (cluster) => {

@@ -8,6 +8,7 @@ import { fleet } from './fleet';
 import { startLarge } from './kept-clusters';
 import { leftovers } from './leftovers';
 import { manyKinds } from './many-kinds';
+import { map } from './map';
 import { replay } from './replay';
 import { runbook } from './runbook';
 import { memory, startUp } from './start-up';
@@ -46,6 +47,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   page: served(writeToPage),
   streams: served(streams),
   wide: () => stopLarge().then(wide),
+  map: () => stopLarge().then(map),
   crds: () => stopLarge().then(manyKinds),
   fleet: () => stopLarge().then(fleet),
   verdicts,

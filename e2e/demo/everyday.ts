@@ -1,17 +1,29 @@
 import type { ControlPlane } from '../cluster/control-plane';
+import type { KubeObject, Metadata } from '../cluster/objects';
 import type { Stage } from '../cluster/stage';
 import { until } from '../support/until';
 
-async function runPods(s: Stage, workload: string): Promise<void> {
+export async function runPods(s: Stage, workload: string): Promise<void> {
   await Promise.all((await s.podsOf(workload)).map((pod) => s.reportPod(pod, 'ready')));
+}
+
+export function helmMarks(release: string, namespace: string): Metadata {
+  return {
+    labels: { 'app.kubernetes.io/managed-by': 'Helm' },
+    annotations: { 'meta.helm.sh/release-name': release, 'meta.helm.sh/release-namespace': namespace },
+  };
+}
+
+/** The Secret in which Helm keeps a revision of a release. */
+export function helmRecord(s: Stage, name: string, version = 1): Promise<KubeObject> {
+  const labels = { owner: 'helm', name, status: 'deployed', version: String(version) };
+  return s.secret(`sh.helm.release.v1.${name}.v${version}`, { labels }, 'Helm');
 }
 
 /** A Deployment with its Service and settings, as a Helm release leaves them. */
 async function service(s: Stage, name: string, replicas: number): Promise<void> {
-  const metadata = {
-    labels: { 'app.kubernetes.io/name': name, 'app.kubernetes.io/managed-by': 'Helm' },
-    annotations: { 'meta.helm.sh/release-name': s.namespace, 'meta.helm.sh/release-namespace': s.namespace },
-  };
+  const marks = helmMarks(s.namespace, s.namespace);
+  const metadata = { ...marks, labels: { 'app.kubernetes.io/name': name, ...marks.labels } };
   await s.configMap(`${name}-settings`, metadata, 'helm');
   await s.make(
     'v1',
@@ -26,8 +38,8 @@ async function service(s: Stage, name: string, replicas: number): Promise<void> 
 }
 
 /** Leaves an old ReplicaSet beside the current one. */
-async function rollOut(s: Stage, name: string): Promise<void> {
-  const template = { metadata: { labels: { release: 'next' } } };
+export async function rollOut(s: Stage, name: string, release = 'next'): Promise<void> {
+  const template = { metadata: { labels: { release } } };
   await s.patch(
     `deployment/${name}`,
     { spec: { template, strategy: { type: 'Recreate', rollingUpdate: null } } },
@@ -36,7 +48,7 @@ async function rollOut(s: Stage, name: string): Promise<void> {
   const { spec } = await s.get(`deployment/${name}`);
   await until(
     `${name} to roll out`,
-    async () => (await s.list('pods', `app=${name},release=next`)).length === spec?.replicas,
+    async () => (await s.list('pods', `app=${name},release=${release}`)).length === spec?.replicas,
   );
   await runPods(s, name);
 }
@@ -59,6 +71,7 @@ export async function stageEveryday(cluster: ControlPlane): Promise<void> {
     cluster.namespace('payments'),
     cluster.namespace('monitoring'),
   ]);
+  await Promise.all([shop, payments, monitoring].map((s) => helmRecord(s, s.namespace)));
   await Promise.all([
     service(shop, 'web', 6).then(() => rollOut(shop, 'web')),
     service(shop, 'catalog', 3),

@@ -6,6 +6,7 @@ import { stageEveryday } from './everyday';
 import { stageOrphan, stageStuckNamespace, stageUnknownController } from './leftovers';
 import { stageHypervisors, stageSharedSecret } from './machines';
 import { stagePlatformChain } from './platform-chain';
+import { stageShop } from './shop';
 import { stageSyncTarget } from './sync-target';
 
 /** Asks a running dashboard, which must be watching from before the staging to know what was stripped. */
@@ -32,6 +33,7 @@ export function stageDemo(cluster: ControlPlane, seen: Seen) {
     stuckNamespace: stageStuckNamespace(cluster),
     unknownController: stageUnknownController(cluster),
     orphan: stageOrphan(cluster),
+    shop: stageShop(cluster),
     everyday: stageEveryday(cluster),
   });
 }

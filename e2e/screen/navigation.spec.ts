@@ -72,6 +72,8 @@ test('any object is reached by namespace and kind, and the namespace filters the
   await page.goto(`${ui.url}/?page=overview`);
   await page.getByRole('region', { name: 'Namespaces' }).getByRole('link', { name: 'payments' }).click();
   await expect(page.getByRole('heading', { name: 'Nothing is stuck' })).toBeVisible();
+  await expect(ui.card('StatefulSet', 'ledger-db')).toBeVisible();
+  await page.getByRole('link', { name: 'Overview' }).click();
   await expect(page.getByRole('region', { name: 'Owner trees' })).toContainText('ledger-db');
 
   await ui.tab('Browse').click();

@@ -6,6 +6,7 @@ import type { KubeObject } from '../cluster/objects';
 export class Screen {
   readonly findings: Locator;
   readonly graph: Locator;
+  readonly map: Locator;
   readonly details: Locator;
   readonly dialog: Locator;
 
@@ -15,6 +16,7 @@ export class Screen {
   ) {
     this.findings = page.getByRole('list', { name: 'Findings' });
     this.graph = page.getByRole('group', { name: 'Graph of owners' });
+    this.map = page.getByRole('group', { name: 'Map of owner trees' });
     this.details = page.getByRole('region', { name: 'Details' });
     this.dialog = page.getByRole('dialog');
   }
@@ -28,9 +30,19 @@ export class Screen {
     await expect(this.details.getByRole('heading', { level: 2 })).toHaveText(name);
   }
 
-  /** A card by its kind and name, with any note between them. */
+  async openMap(namespace: string, rest = ''): Promise<void> {
+    await this.page.goto(`${this.url}/?page=map&tab=browse&ns=${namespace}${rest}`);
+    await expect(this.map.getByRole('group').first()).toBeVisible();
+  }
+
+  /** A card of the graph or the map by its kind and name, with any note between them. */
   card(kind: string, name: string): Locator {
-    return this.graph.getByRole('button', { name: new RegExp(`^${kind} (.* )?${name}( |$)`) });
+    return this.graph.or(this.map).getByRole('button', { name: new RegExp(`^${kind} (.* )?${name}( |$)`) });
+  }
+
+  /** The header of one of the map's groups. */
+  group(title: string): Locator {
+    return this.map.getByRole('button', { name: new RegExp(`^${title} \\d+ objects?`) });
   }
 
   finalizer(name: string, verdict = ''): Locator {

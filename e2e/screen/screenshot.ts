@@ -15,7 +15,7 @@ await using cleanup = new AsyncDisposableStack();
 const cluster = cleanup.adopt(await ControlPlane.start({ context: 'demo' }), (started) => started.stop());
 const server = await Server.start(['--kubeconfig', cluster.kubeconfig, '--stuck-after', '5s']);
 cleanup.defer(() => server.dispose());
-const { platformChain } = await stageDemo(cluster, seenBy(server, cluster));
+const { platformChain, shop } = await stageDemo(cluster, seenBy(server, cluster));
 
 const browser = cleanup.use(await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS }));
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
@@ -41,6 +41,12 @@ await page.goto(link);
 await eventually(page.getByRole('region', { name: 'Now' })).toContainText('Resolved');
 await eventually(ui.card('Platform', 'eu-west')).toBeVisible();
 await picture('incident');
+
+await page.setViewportSize({ width: 1600, height: 960 });
+await ui.openMap('shop', `&uid=${shop.crashing.metadata.uid}`);
+await eventually(ui.map.getByText('mounts')).toBeVisible();
+await eventually(page.getByRole('link', { name: 'shop 1 failing' })).toBeVisible();
+await picture('map');
 
 // It harms a whole cluster, so it gets its own.
 const other = cleanup.adopt(await ControlPlane.start({ context: 'prod-eu' }), (started) => started.stop());

@@ -122,6 +122,8 @@ function samples(): Samples {
       controller: ['kubernetes'],
       owner: ['ConfigMap', 'Deployment.apps'],
       dependent: ['ConfigMap', 'Secret', 'ReplicaSet.apps'],
+      manager: ['release/access/shared'],
+      trouble: ['true'],
     },
     bodies: {
       plans: actions.map((action) => ({ action })),
@@ -157,6 +159,7 @@ test('a user bound to one namespace finds no name from another in any route or s
   for (const part of [
     '/findings',
     '/graph',
+    '/map',
     '/search',
     '/objects/',
     '/plans',

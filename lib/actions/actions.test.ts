@@ -123,3 +123,27 @@ test('rehearsals build on each other, leave no history, and are all taken back b
   expect(new Set(graph.everything())).toEqual(before);
   expect(actions.rehearsed()).toEqual([]);
 });
+
+describe('deleting what is in use', () => {
+  const spec = { volumes: [{ secret: { secretName: 'creds' } }] };
+  const ofWidget = { ownerReferences: [referenceTo('Widget', 'a')] };
+  const warningsOn = async (uid: string, ...records: ObjectRecord[]) => {
+    const { plan } = actionsOn(recordOf('Widget', 'a'), recordOf('Secret', 'creds', ofWidget), ...records);
+    return (await plan({ type: 'delete', uids: [uid], propagation: 'Background' })).warnings.join(' ');
+  };
+
+  test('names the users, also where it goes with its owner', async () => {
+    const pods = ['a', 'b', 'c'].map((name) => recordOf('Pod', name, {}, { spec }));
+    for (const uid of ['Secret/creds', 'Widget/a'])
+      expect(await warningsOn(uid, ...pods)).toContain('Secret creds is in use by Pod a, Pod b and Pod c.');
+  });
+
+  test('says nothing of users that go too, or have finished', async () => {
+    const finished = recordOf('Pod', 'b', {}, { spec, status: { phase: 'Succeeded' } });
+    expect(await warningsOn('Widget/a', recordOf('Pod', 'a', ofWidget, { spec }), finished)).toBe('');
+  });
+
+  test('says so where the Pods could not be read', async () => {
+    expect(await warningsOn('Secret/creds', recordOf('Pod', 'a'))).toContain('not known whether one uses');
+  });
+});

@@ -7,6 +7,7 @@ import type { Ref } from '@/lib/model/objects/ref';
 import { code, counted, listed, say, type Sentence } from '@/lib/model/text/sentence';
 import type { Assessment, Notes } from './assessment';
 import { dataWarnings } from './data-loss';
+import { inUseWarnings } from './in-use';
 
 const TOLD = 3;
 
@@ -83,6 +84,7 @@ export function hazardsOf(world: World, prediction: Prediction, sees: (object: R
         [...deleted, ...going.afterwards].flatMap(({ uid }) => world.warnings.get(uid) ?? []),
       ),
       ...dataWarnings(world, prediction, sees),
+      ...few('in use', inUseWarnings(world, prediction, sees)),
       ...controllerWarnings(leftBehind, sees),
     },
   };

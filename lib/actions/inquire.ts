@@ -14,6 +14,7 @@ import type { ApiServer } from '@/lib/kube/write/api-server';
 import { assess, type Assessed } from './assess';
 import type { CheckContext } from './assessment';
 import type { Inquiry } from './compose-plan';
+import { lossesOf } from './in-use';
 import { planSaving } from './saving';
 import { findOutdated } from './freshness';
 import { dryRunSample, sampleOf, type DryRunResult } from './dry-run';
@@ -105,14 +106,18 @@ export async function playInformed<Outcome>(
   }
 }
 
-export function forecast(
+export async function forecast(
   means: Means,
   course: Course,
   viewer: Viewer,
 ): Promise<Pick<Inquiry, 'world' | 'prediction'>> {
-  return playInformed(means, course, function* (world) {
+  const outcome = await playInformed(means, course, function* (world) {
     return { world, prediction: yield* predict(world, (object) => viewer.sees(object)) };
   });
+  // Who uses what goes changes no forecast, so it is waited for without playing again.
+  if (lossesOf(outcome.world, outcome.prediction).some(({ isComplete }) => !isComplete))
+    await means.settled();
+  return outcome;
 }
 
 /** Checks an action against the graph and the API server, and forecasts it. Nothing is written. */

@@ -7,6 +7,7 @@ import { projectFacts } from '@/lib/kube/project/facts';
 import { type Facts, isOnDemand } from '@/lib/model/objects/facts';
 import type { KindInfo } from '@/lib/model/objects/kinds';
 import { messageOf } from '@/lib/model/errors/problem';
+import { mayReportConditions } from '@/lib/model/objects/record';
 import { compareRefs, refOf } from '@/lib/model/objects/ref';
 import type { Cluster } from './cluster';
 
@@ -53,8 +54,12 @@ function snapshotOf({ graph, diagnosis }: Cluster): Dump {
 /** All that a ready cluster knows, with the facts that it fetches only on demand: a dump cannot ask later. */
 export async function capture(cluster: Cluster, client: KubeClient): Promise<Dump> {
   const dump = snapshotOf(cluster);
+  const reporting = new Set(
+    dump.records.flatMap((record) => (!record.facts && mayReportConditions(record) ? record.groupKind : [])),
+  );
   for (const [index, scope] of dump.coverage.entries()) {
-    const kind = isOnDemand(scope.groupKind) && cluster.graph.kind(scope.groupKind);
+    const isNeeded = isOnDemand(scope.groupKind);
+    const kind = (isNeeded || reporting.has(scope.groupKind)) && cluster.graph.kind(scope.groupKind);
     if (!kind || scope.state !== 'live') continue;
     try {
       const facts = await listFacts(client, kind, scope.namespace);
@@ -65,7 +70,8 @@ export async function capture(cluster: Cluster, client: KubeClient): Promise<Dum
         return facts.has(record.uid) ? { ...record, facts: facts.get(record.uid) } : [];
       });
     } catch (error) {
-      dump.coverage[index] = { ...scope, state: 'failed', message: messageOf(error) };
+      // Without its conditions a custom resource is still whole to diagnosis, and only its health is not known.
+      if (isNeeded) dump.coverage[index] = { ...scope, state: 'failed', message: messageOf(error) };
     }
   }
   return dump;

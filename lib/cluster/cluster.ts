@@ -6,7 +6,7 @@ import { Overlay } from '@/lib/graph/overlay';
 import { GraphStore } from '@/lib/graph/store';
 import { GraphView } from '@/lib/graph/view';
 import { pageTurns } from '@/lib/kube/connect/page-turns';
-import type { Source, Want } from '@/lib/model/source/source';
+import { type Source, type Want, wantKey } from '@/lib/model/source/source';
 import type { Connection } from '@/lib/model/source/connection';
 import { inSlices } from '@/lib/async/steps';
 import { withFewQuestions } from './few-wants';
@@ -18,6 +18,8 @@ const REST_FACTOR = 2;
 /** While kinds are still being listed, most of what diagnosis would work out is about to change. */
 const SYNCING_BATCH_MS = 500;
 const POLL_MS = 20;
+/** Enough for a small namespace, whose cards then do not shift. What comes later, the stream tells of. */
+const FETCH_PATIENCE_MS = 300;
 /** Lets results that nobody asks for any more expire, with the watches that they wanted. */
 const LONGEST_SLEEP_MS = 30_000;
 
@@ -91,6 +93,23 @@ export class Cluster {
   /** Resolves when every detail that has been asked for so far has come, or has failed to. */
   settled(): Promise<void> {
     return this.until(() => this.isSettled());
+  }
+
+  /** Answers again if facts that were lacking come soon. */
+  async informed<Answer>(answer: () => Answer): Promise<Answer> {
+    const first = answer();
+    const hasCome = (key: string): boolean => this.store.facts.has(key);
+    const lacking = this.diagnosis
+      .wants()
+      .flatMap((want) => (want.type === 'facts' ? wantKey(want) : []))
+      .filter((key) => !hasCome(key));
+    if (lacking.length === 0) return first;
+    this.passOnWants();
+    const deadline = performance.now() + FETCH_PATIENCE_MS;
+    await this.until(
+      () => lacking.every(hasCome) || this.source.wantsAnswered() || performance.now() > deadline,
+    );
+    return lacking.some(hasCome) ? answer() : first;
   }
 
   /** Hears after each batch of changes has been diagnosed. */

@@ -8,6 +8,8 @@ import { eventsBeside, type Signals } from '@/lib/model/diagnosis/signals';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { KubeClient } from '@/lib/kube/connect/client';
+import { surveyOf } from '@/lib/views/map/forest';
+import { standingOf } from '@/lib/views/standing';
 import type { FindingLists } from './finding-lists';
 import { checkReached } from './reached';
 
@@ -36,8 +38,10 @@ export class Reads {
 
   detail(uid: string, viewer: Viewer): Detail {
     const { diagnosis, graph } = this.engine;
-    const detail = diagnosis.detail(this.object(uid, viewer).uid);
-    if (!detail) throw new Problem(404, 'The object has just been deleted.', { deleted: true });
+    const record = this.object(uid, viewer);
+    const diagnosed = diagnosis.detail(uid);
+    if (!diagnosed) throw new Problem(404, 'The object has just been deleted.', { deleted: true });
+    const detail = { ...diagnosed, ...standingOf(surveyOf(diagnosis, viewer), record) };
     if (!viewer.restricted) return detail;
     const dependents = graph.dependents(uid).filter(viewer.sees).sort(compareRefs);
     const seenCauses = (id: string): readonly Cause[] =>

@@ -51,9 +51,11 @@ function drawGroups(sketch: Sketch, parent: ObjectRecord, records: ObjectRecord[
   const { graph, viewer } = sketch;
   const undrawn = records.filter((record) => !sketch.shows(record.uid) && viewer.sees(record));
   const drawnKinds = new Set(records.flatMap(({ uid, kind }) => (sketch.cards.has(uid) ? kind : [])));
-  // So the ReplicaSet that has Pods stays out of the stack of those that had.
+  // So the ReplicaSet that has Pods stays out of the stack of those that had, and a failing Pod out of its siblings'.
   const likeness = (record: ObjectRecord): string =>
-    graph.indexedCount('dependents', record.uid) === 0 ? record.groupKind : `${record.groupKind} that owns`;
+    record.groupKind +
+    (graph.indexedCount('dependents', record.uid) === 0 ? '' : ' that owns') +
+    (sketch.ailmentOf(record)?.state === 'failing' ? ' that fails' : '');
   return grouped(undrawn, likeness).flatMap(([key, members]) => {
     const partial = drawnKinds.has(members[0]?.kind ?? '');
     return sketch.fold(parent.uid, {

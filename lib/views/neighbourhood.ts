@@ -1,4 +1,5 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { Fetch } from '@/lib/graph/fetched';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import type { Viewer } from '@/lib/model/access/viewer';
@@ -27,10 +28,11 @@ export function neighbourhood(
   diagnosis: Diagnosis,
   query: GraphQuery,
   viewer: Viewer,
+  fetch?: Fetch,
 ): Neighbourhood | undefined {
   const focus = diagnosis.graph.object(query.uid);
   if (!focus || !viewer.sees(focus)) return undefined;
-  const sketch = new Sketch(diagnosis, viewer, query.expand?.split(',') ?? []);
+  const sketch = new Sketch(diagnosis, viewer, query.expand?.split(',') ?? [], fetch);
   const lineage = lineageOf(diagnosis.graph, focus);
   const waiting = lineage.filter(isTerminating);
   const view = waiting.length > 0 ? (query.view ?? 'why') : 'owners';

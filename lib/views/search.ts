@@ -4,12 +4,17 @@ import type { searchEndpoint } from '@/lib/model/api/views';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type GroupKind } from '@/lib/model/objects/ref';
+import { parseSelector, selects } from '@/lib/model/objects/selector';
 import type { Viewer } from '@/lib/model/access/viewer';
 import { holderGroups } from './finalizers';
 import { listedObject, Shortlist } from './lists';
+import { Managers } from './managers';
 
 const MAX_TERMS = 8;
 const MAX_FINALIZERS = 5;
+const MAX_MANAGERS = 5;
+/** A bare key is left to be a word of a name. */
+const LABEL_REQUIREMENT = /[\w./-]+\s*(?:!=|==?)[\w.-]*|[\w./-]+\s+(?:not)?in\s*\([^)]*\)/g;
 
 /** How well one word fits. */
 const SCORE = { name: 8, kind: 6, namePrefix: 5, namespace: 4, inName: 3, inKindOrNamespace: 1 };
@@ -37,9 +42,9 @@ function placeScore({ text, kinds }: Term, groupKind: GroupKind, namespace: stri
   return Math.max(kinds.get(groupKind) ?? 0, namespace === text ? SCORE.namespace : inNamespace);
 }
 
-/** Zero unless every word fits. */
+/** Zero unless every word fits. With labels alone there are none. */
 function scoreOf(name: string, words: readonly { text: string; byPlace: number }[]): number {
-  let total = 0;
+  let total = 1;
   for (const { text, byPlace } of words) {
     const at = name.indexOf(text);
     const byName =
@@ -112,12 +117,14 @@ export function search(
   { q, namespace, limit }: QueryOf<typeof searchEndpoint>,
   viewer: Viewer,
 ): ResponseOf<typeof searchEndpoint> {
-  const words = q
+  const labels = q.match(LABEL_REQUIREMENT)?.join();
+  const selector = labels === undefined ? undefined : parseSelector(labels);
+  const words = (selector ? q.replace(LABEL_REQUIREMENT, ' ') : q)
     .toLowerCase()
-    .split(/[\s/]+/)
+    .split(/[\s/,]+/)
     .filter(Boolean)
     .slice(0, MAX_TERMS);
-  if (words.length === 0) return { items: [], total: 0, finalizers: [] };
+  if (words.length === 0 && !selector) return { items: [], total: 0, finalizers: [], managers: [] };
   const terms = words.map((word) => termOf(graph, word));
   const byUid = graph.object(q.trim());
 
@@ -125,6 +132,7 @@ export function search(
   let total = 0;
   const consider = (record: ObjectRecord, glimpse: Hit): void => {
     if (!isAtHome(record, namespace) || !viewer.sees(record)) return;
+    if (selector && !selects(selector, record.labels)) return;
     total += 1;
     const { worst } = shortlist;
     if (!worst || mayOutrank(worst, glimpse)) shortlist.offer({ record, score: glimpse.score });
@@ -132,10 +140,13 @@ export function search(
   if (byUid) consider(byUid, { score: 1, nameLength: byUid.name.length, mayBeTerminating: true });
   else forEachMatch(graph, terms, namespace, consider);
 
+  const items = shortlist.items().map(({ record }) => listedObject(record));
+  if (selector) return { items, total, finalizers: [], managers: [] };
   const finalizers = new Set(holderGroups(graph, namespace, viewer).map(({ group }) => group.finalizer));
   return {
-    items: shortlist.items().map(({ record }) => listedObject(record)),
+    items,
     total,
+    managers: new Managers(graph, viewer).matching(words, MAX_MANAGERS),
     finalizers: [...finalizers]
       .filter((name) => words.every((word) => name.toLowerCase().includes(word)))
       .sort()

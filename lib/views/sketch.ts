@@ -1,10 +1,13 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import type { Fetch } from '@/lib/graph/fetched';
 import type { GraphView } from '@/lib/graph/view';
 import type { ReferenceState } from '@/lib/model/diagnosis/detail';
+import type { Health } from '@/lib/model/diagnosis/health';
 import type { GraphEdge, GraphNode } from '@/lib/model/diagnosis/neighbourhood';
 import { deletionBegan, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
 import type { Viewer } from '@/lib/model/access/viewer';
+import { healthOf } from './health';
 import { best } from './lists';
 import { nodeId } from './node-id';
 
@@ -43,6 +46,7 @@ export class Sketch {
     readonly diagnosis: Diagnosis,
     readonly viewer: Viewer,
     private readonly expanded: readonly string[],
+    private readonly fetch?: Fetch,
   ) {
     this.graph = diagnosis.graph;
   }
@@ -58,6 +62,12 @@ export class Sketch {
   /** As a card or in a stack. */
   shows(uid: string): boolean {
     return this.cards.has(uid) || this.stacked.has(uid);
+  }
+
+  /** Its health, if that is worth a word. Of one that is being deleted, the deletion is. */
+  ailmentOf(record: ObjectRecord): Health | undefined {
+    const reading = isTerminating(record) ? undefined : healthOf(this.graph, record, this.fetch);
+    return typeof reading === 'object' && reading.state !== 'healthy' && !reading.past ? reading : undefined;
   }
 
   /** False if there is no room for it. */
@@ -82,6 +92,7 @@ export class Sketch {
       id: record.uid,
       parent,
       object: refOf(record),
+      health: this.ailmentOf(record),
       ownerCount: record.owners.length,
       deletion: isTerminating(record)
         ? {

@@ -1,18 +1,24 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
+import { fetcher } from '@/lib/graph/fetched';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type {
   finalizersEndpoint,
   holdersEndpoint,
+  NamespaceHealth,
   ObjectList,
   objectsEndpoint,
   Overview,
   searchEndpoint,
 } from '@/lib/model/api/views';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
+import type { MapQuery, OwnerMap } from '@/lib/model/diagnosis/owner-map';
 import { Problem } from '@/lib/model/errors/problem';
 import { UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { objectsOfKind, overview } from './browse';
 import { finalizerUses, holdersOf } from './finalizers';
+import { surveyOf } from './map/forest';
+import { namespaceHealth } from './map/namespace-health';
+import { ownerMap } from './map/owner-map';
 import { neighbourhood } from './neighbourhood';
 import { search } from './search';
 
@@ -21,7 +27,9 @@ export class Views {
   constructor(private readonly diagnosis: Diagnosis) {}
 
   graph(query: GraphQuery, viewer: Viewer): Neighbourhood {
-    const drawn = viewer.restricted ? neighbourhood(this.diagnosis, query, viewer) : this.wholeGraph(query);
+    const drawn = viewer.restricted
+      ? neighbourhood(this.diagnosis, query, viewer, fetcher(this.diagnosis.context))
+      : this.wholeGraph(query);
     if (!drawn) throw new Problem(404, 'No object has this UID.');
     return drawn;
   }
@@ -29,8 +37,16 @@ export class Views {
   /** For whoever sees everything. It is remembered, so that a page's stream and its fetch share the work. */
   wholeGraph({ uid, view, expand }: GraphQuery): Neighbourhood | undefined {
     return this.diagnosis.context.memos.get(neighbourhood, JSON.stringify([uid, view, expand]), () =>
-      neighbourhood(this.diagnosis, { uid, view, expand }, UNRESTRICTED),
+      neighbourhood(this.diagnosis, { uid, view, expand }, UNRESTRICTED, fetcher(this.diagnosis.context)),
     );
+  }
+
+  map(query: MapQuery, viewer: Viewer): OwnerMap {
+    return ownerMap(surveyOf(this.diagnosis, viewer), query).map;
+  }
+
+  health(namespaces: readonly string[], viewer: Viewer): NamespaceHealth[] {
+    return namespaceHealth(surveyOf(this.diagnosis, viewer), namespaces);
   }
 
   search(query: QueryOf<typeof searchEndpoint>, viewer: Viewer): ResponseOf<typeof searchEndpoint> {

@@ -5,7 +5,7 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, refOf } from '@/lib/model/objects/ref';
 import { code, say } from '@/lib/model/text/sentence';
 
-function managerAt(
+export function managerAt(
   graph: GraphView,
   { id, groupKind, namespace, name = '' }: Pointer,
 ): ObjectRecord | undefined {

@@ -82,7 +82,8 @@ export class Wants {
         this.inTurn,
       );
     }
-    const isWatched = want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true);
+    const isWatched =
+      !kind.namespaced || (want.namespace !== '' && (namespaces?.includes(want.namespace) ?? true));
     return isWatched ? new FactsInformer(group, sink, kind, want) : undefined;
   }
 

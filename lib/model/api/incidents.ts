@@ -11,6 +11,7 @@ import {
   titleSchema,
 } from '@/lib/model/history/incident';
 import { graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
+import { mapQuerySchema } from '@/lib/model/diagnosis/owner-map';
 import { endpoint } from './endpoint';
 
 const linkSchema = z.object({
@@ -27,6 +28,12 @@ export const shareIncidentEndpoint = endpoint({
   summary: 'Freeze the neighbourhood, findings, evidence and timeline of an object under a link',
   body: graphQuerySchema.extend({
     cluster: z.string().min(1),
+    map: mapQuerySchema
+      .extend({
+        isWhole: z.boolean().optional().describe('It is about the map, and `uid` only stands for that'),
+      })
+      .optional()
+      .describe('A map to freeze as well'),
     title: z.string().trim().max(MAX_TITLE_LENGTH).optional(),
     notes: notesSchema.optional(),
   }),

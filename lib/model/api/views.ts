@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
+import { tallySchema } from '@/lib/model/diagnosis/health';
+import { managerSchema } from '@/lib/model/diagnosis/manager';
+import { mapQuerySchema, ownerMapSchema } from '@/lib/model/diagnosis/owner-map';
 import { graphQuerySchema, neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
 import { refSchema } from '@/lib/model/objects/ref';
 import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
@@ -28,16 +31,41 @@ export const graphEndpoint = endpoint({
   response: neighbourhoodSchema,
 });
 
+export const mapEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/map',
+  summary: 'Get the owner trees of a namespace or a release, in groups and with their health',
+  query: mapQuerySchema,
+  response: ownerMapSchema,
+});
+
+export const healthEndpoint = endpoint({
+  method: 'GET',
+  path: '/api/v1/clusters/{name}/health',
+  summary: 'Count what is failing in these namespaces, and in some others that show signs of trouble',
+  query: z.object({ namespace: z.array(z.string().max(253)).max(16).optional() }),
+  response: z.object({ items: z.array(z.object({ name: reveals('filtered'), tally: tallySchema })) }),
+});
+export type NamespaceHealth = z.infer<typeof healthEndpoint.response>['items'][number];
+
 export const searchEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/clusters/{name}/search',
-  summary: 'Find objects and finalizers, best match first',
+  summary: 'Find objects, releases and finalizers, best match first',
   query: z.object({
-    q: z.string().max(600).describe('Words of a name, kind or namespace, as in `deploy/web`; or a UID'),
+    q: z
+      .string()
+      .max(600)
+      .describe(
+        'Words of a name, kind or namespace, as in `deploy/web`, and labels, as in `app=web`; or a UID',
+      ),
     namespace,
     limit: z.number().int().min(1).max(200).default(30),
   }),
-  response: objectListSchema.extend({ finalizers: z.array(reveals('filtered')) }),
+  response: objectListSchema.extend({
+    finalizers: z.array(reveals('filtered')),
+    managers: z.array(managerSchema),
+  }),
 });
 
 export const overviewEndpoint = endpoint({
@@ -115,6 +143,8 @@ export type HolderList = z.infer<typeof holdersEndpoint.response>['groups'][numb
 
 export const VIEW_ENDPOINTS = [
   graphEndpoint,
+  mapEndpoint,
+  healthEndpoint,
   searchEndpoint,
   overviewEndpoint,
   objectsEndpoint,

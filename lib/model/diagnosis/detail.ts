@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import { fixSchema } from '@/lib/model/actions/action';
 import { causeSchema, findingSchema } from './finding';
+import { healthSchema } from './health';
+import { managerSchema } from './manager';
 import { refSchema } from '@/lib/model/objects/ref';
 import { sentenceSchema } from '@/lib/model/text/sentence';
 import { judgementSchema } from '@/lib/model/controllers/verdict';
@@ -35,6 +37,32 @@ const deletionSchema = z.object({
 });
 export type Deletion = z.infer<typeof deletionSchema>;
 
+const usageSchema = refSchema.extend({
+  /** Completes "<user> … <used>": `mounts`, `runs as`. */
+  relation: reveals('nothing'),
+});
+export type UsageRef = z.infer<typeof usageSchema>;
+
+/** What depends on who is asking, or is fetched for the asking. An older incident has none of it. */
+const standingSchema = z.object({
+  /** With that of all under it. Absent for a kind that reports none, and while `healthUnknown`. */
+  health: reveals('object', healthSchema).optional(),
+  healthUnknown: z.boolean().optional(),
+  /** These two are cut, and have their full counts beside them. */
+  uses: z.array(usageSchema).optional(),
+  usesCount: z.number().optional(),
+  usedBy: z.array(usageSchema).optional(),
+  usedByCount: z.number().optional(),
+  /** Something was not read, so that either list may be short. */
+  usesUnknown: z.boolean().optional(),
+  /** What is above it, the nearest first, by controllers where there is a choice. */
+  lineage: z.array(refSchema).optional(),
+  /** The release or the like that its tree belongs to, and the one that it stands for itself. */
+  manager: reveals('object', managerSchema).optional(),
+  manages: reveals('object', managerSchema).optional(),
+});
+export type Standing = z.infer<typeof standingSchema>;
+
 export const detailSchema = z.object({
   object: refSchema,
   createdAt: z.iso.datetime(),
@@ -65,5 +93,6 @@ export const detailSchema = z.object({
   notes: z.array(sentenceSchema),
   /** Oldest first, for this object and those on its path. */
   timeline: z.array(sentenceSchema.extend({ at: z.iso.datetime() })),
+  ...standingSchema.shape,
 });
 export type Detail = z.infer<typeof detailSchema>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import { referenceStateSchema } from './detail';
 import { causeSchema } from './finding';
+import { healthSchema } from './health';
 import { type Ref, refSchema } from '@/lib/model/objects/ref';
 import { verdictSchema } from '@/lib/model/controllers/verdict';
 
@@ -39,6 +40,8 @@ const nodeSchema = z.discriminatedUnion('type', [
         ageUnknown: z.boolean().optional(),
       })
       .optional(),
+    /** Its own, and only if it is not healthy. */
+    health: healthSchema.optional(),
     ownerCount: z.number(),
     /** Dependents that are not drawn. */
     undrawn: z.number().optional(),

@@ -5,6 +5,7 @@ import { coverageSchema } from '@/lib/model/source/coverage';
 import { detailSchema } from '@/lib/model/diagnosis/detail';
 import { findingSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { neighbourhoodSchema } from '@/lib/model/diagnosis/neighbourhood';
+import { ownerMapSchema } from '@/lib/model/diagnosis/owner-map';
 import { refSchema } from '@/lib/model/objects/ref';
 import { counted } from '@/lib/model/text/sentence';
 import { signalsSchema } from '@/lib/model/diagnosis/signals';
@@ -23,6 +24,16 @@ export const sceneSchema = z.object({
   capturedAt: z.iso.datetime(),
   findings: z.array(findingSchema),
   neighbourhood: neighbourhoodSchema,
+  /** If a map was on the screen. */
+  map: z
+    .object({
+      drawn: ownerMapSchema,
+      /** No card was selected, so the scene's object only stands for the map. */
+      isWhole: z.boolean(),
+      /** One object of each kind and namespace that it tells of. Only who may see them all gets the map. */
+      witnesses: z.array(refSchema),
+    })
+    .optional(),
   details: z.array(detailSchema),
   coverage: coverageSchema,
   /** Of the shared object and of its first cause's, as far as the cluster gave them in time. */

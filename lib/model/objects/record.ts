@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import type { Facts } from './facts';
 import type { Links } from '@/lib/model/relations/links';
+import { isCustomKind } from './kinds';
 import type { GroupKind, Ref } from './ref';
 
 export const ownerReferenceSchema = z.object({
@@ -68,6 +69,14 @@ export function deletionBegan(record: Terminating): number {
 
 export function isHeldBy(record: ObjectRecord | undefined, finalizer: string): record is Terminating {
   return record !== undefined && isTerminating(record) && finalizersOf(record).includes(finalizer);
+}
+
+/** A custom resource whose metadata shows that conditions were written to it, so that it is worth fetching whole. */
+export function mayReportConditions({ groupKind, managers }: ObjectRecord): boolean {
+  return (
+    isCustomKind(groupKind) &&
+    managers.some(({ statusFields }) => statusFields?.some((field) => field.startsWith('conditions')))
+  );
 }
 
 export function controllerUidOf({ owners }: ObjectRecord): string | undefined {

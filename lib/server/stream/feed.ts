@@ -3,11 +3,13 @@ import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { HEARTBEAT_MS } from '@/lib/model/api/stream';
 import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
-import type { Caller, Viewer } from '@/lib/model/access/viewer';
+import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewer';
 import { byIdentity } from '@/lib/model/by-identity';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
 import { revisionOf } from '@/lib/server/revision';
+import { surveyOf } from '@/lib/views/map/forest';
+import { standingOf } from '@/lib/views/standing';
 import { throttled } from './throttle';
 
 const STATUS_INTERVAL = 250;
@@ -46,10 +48,14 @@ export class Feed {
     const { uid } = query;
     const { diagnosis } = engine;
     if (uid !== undefined) {
-      this.focus = diagnosis.observe(() => [
-        diagnosis.detail(uid),
-        cluster.views.wholeGraph({ ...query, uid }),
-      ]);
+      this.focus = diagnosis.observe(() => {
+        const record = diagnosis.graph.object(uid);
+        return [
+          diagnosis.detail(uid),
+          record && standingOf(surveyOf(diagnosis, UNRESTRICTED), record),
+          cluster.views.wholeGraph({ ...query, uid }),
+        ];
+      });
     }
     const status = throttled(STATUS_INTERVAL, () => this.refreshStatus().catch(this.report));
     const objects = throttled(OBJECTS_INTERVAL, () => {

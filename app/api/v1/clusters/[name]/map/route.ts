@@ -1,0 +1,9 @@
+import { mapEndpoint } from '@/lib/model/api/views';
+import { methods } from '@/lib/server/methods';
+import { clusterRoute } from '@/lib/server/route';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(mapEndpoint, ({ cluster, query, viewer }) =>
+    cluster.engine.informed(() => cluster.views.map(query, viewer)),
+  ),
+);
