@@ -109,6 +109,25 @@ const CASES: Record<string, Case> = {
     await expect.poll(async () => (await s.get(second!)).metadata.deletionTimestamp).toBeDefined();
   },
 
+  'an overdue Pod goes with the webhook that refuses its kubelet': async (operator, s) => {
+    const node = await s.node(`${s.namespace}-node`, 'Unknown');
+    const pod = await s.pod(
+      'stopped',
+      {},
+      { nodeName: node.metadata.name, terminationGracePeriodSeconds: 1 },
+    );
+    await s.delete(pod);
+    const webhook = await s.deadWebhook('', 'pods', 'UPDATE', 'DELETE');
+    await until('the webhook to refuse', () => s.webhookRefuses(pod));
+    await s.setStatus(node, { conditions: [{ type: 'Ready', status: 'True' }] });
+    await expect
+      .poll(() =>
+        operator.engine.diagnosis.detail(pod.metadata.uid)?.deletion?.causes.map(({ reason }) => reason),
+      )
+      .toEqual(['admission-webhook']);
+    await foretells(operator, s, deletion(webhook), { gone: [pod, webhook].map(nameOf) });
+  },
+
   "a Service's Endpoints, slices and address go with it": async (operator, s) => {
     const service = await s.make(
       'v1',

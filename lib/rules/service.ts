@@ -1,12 +1,10 @@
 import { factsOf } from '@/lib/model/objects/facts';
-import { ENDPOINT_SLICE, ENDPOINTS, SERVICE } from '@/lib/model/objects/kinds';
+import { ENDPOINT_SLICE, ENDPOINTS, IP_ADDRESS, SERVICE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { isGone } from './events';
 import { slicesOf } from './requests/backends';
 import type { Reconciler } from './rule';
-
-const IP_ADDRESS = 'IPAddress.networking.k8s.io';
 
 function isManagedBy({ labels }: ObjectRecord, controller: string): boolean {
   return labels['endpointslice.kubernetes.io/managed-by'] === `${controller}.k8s.io`;

@@ -10,7 +10,7 @@ import type { Judgement } from '@/lib/model/controllers/verdict';
 import { decisionOn } from '@/lib/rules/collector/collector';
 import { uncollectedWaits } from '@/lib/rules/collector/foreground';
 import { emptyingSince } from '@/lib/rules/containers/namespace';
-import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from '@/lib/rules/nodes/kubelet';
+import { awaitsKubelet, graceWait, isInGrace, kubeletWaits } from '@/lib/rules/nodes/kubelet';
 import { admissionOf } from '@/lib/rules/requests/admission';
 import { removalRefusals } from '@/lib/rules/requests/refusals';
 import { cascadeWaits } from '@/lib/rules/relations/cascade';
@@ -87,11 +87,7 @@ function terminatingWaits(context: Context, record: Terminating): Wait[] {
   const waits = [...new Set(finalizersOf(record))].flatMap((finalizer) =>
     finalizerWaits(context, record, finalizer),
   );
-  if (awaitsKubelet(record)) {
-    // The kubelet's confirmation is a DELETE, which admission can refuse like any other.
-    const { refusals } = admissionOf(context, record, 'DELETE', record.deletedAt);
-    waits.push(kubeletWait(context, record), ...refusals.map(onCause));
-  }
+  if (awaitsKubelet(record)) waits.push(...kubeletWaits(context, record));
   const needsUpdate = record.finalizers.some(
     (finalizer) => guardOf(record, finalizer)?.subresource === undefined,
   );

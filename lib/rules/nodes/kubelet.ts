@@ -8,6 +8,8 @@ import { NODE, POD } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { code, say } from '@/lib/model/text/sentence';
 import { onCause, unseen, type Wait } from '@/lib/rules/wait';
+import type { Cause } from '@/lib/model/diagnosis/finding';
+import { admissionOf } from '@/lib/rules/requests/admission';
 
 const DEFAULT_GRACE_SECONDS = 30;
 /** Where the time is not known, only a grace period with more than this left is taken to be running still. */
@@ -47,7 +49,19 @@ export function graceWait(pod: ObjectRecord): Wait {
   );
 }
 
-export function kubeletWait(context: Context, pod: ObjectRecord): Wait {
+/** The kubelet's confirmation is a DELETE, which admission can refuse like any other. */
+function refusalsOf(context: Context, pod: ObjectRecord): Cause[] {
+  return admissionOf(context, pod, 'DELETE', pod.deletedAt ?? 0).refusals;
+}
+
+/** A kubelet that is being refused is not to blame. */
+export function kubeletWaits(context: Context, pod: ObjectRecord): Wait[] {
+  const refusals = refusalsOf(context, pod).map(onCause);
+  const node = context.graph.named(NODE, undefined, podFactsOf(context, pod.uid)?.nodeName ?? '');
+  return refusals.length > 0 && node && isReady(node) ? refusals : [kubeletWait(context, pod), ...refusals];
+}
+
+function kubeletWait(context: Context, pod: ObjectRecord): Wait {
   const nodeName = podFactsOf(context, pod.uid)?.nodeName;
   if (nodeName === undefined) return unseen(context, pod, [NODE]);
   const node = context.graph.named(NODE, undefined, nodeName);
@@ -100,7 +114,11 @@ export const kubelet: Reconciler = {
     const { context, before } = client;
     if (!awaitsKubelet(pod)) return;
     const earlier = before.graph.object(pod.uid);
-    const isOverdue = earlier !== undefined && awaitsKubelet(earlier) && !isInGrace(before, earlier);
+    const isOverdue =
+      earlier !== undefined &&
+      awaitsKubelet(earlier) &&
+      !isInGrace(before, earlier) &&
+      refusalsOf(before, earlier).length === 0;
     const nodeName =
       isOverdue || !isEveryNodeReady(context) ? podFactsOf(context, pod.uid)?.nodeName : undefined;
     const node = nodeName === undefined ? undefined : context.graph.named(NODE, undefined, nodeName);

@@ -16,5 +16,9 @@ export const podCollector: Reconciler = {
     return [...client.podsOn(event.before), ...pinned];
   },
 
-  reconcile: (client, pod) => client.delete(pod, { force: true }),
+  // A Node's going does not wake a DaemonSet, so a Pod that was never bound goes only at its next sync.
+  reconcile(client, pod) {
+    const facts = podFactsOf(client.context, pod.uid);
+    if (!facts || facts.nodeName !== undefined || client.maybe()) client.delete(pod, { force: true });
+  },
 };

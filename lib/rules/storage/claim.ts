@@ -7,7 +7,7 @@ import { CLAIM, POD } from '@/lib/model/objects/kinds';
 import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
-import { awaitsKubelet, graceWait, isInGrace, kubeletWait } from '@/lib/rules/nodes/kubelet';
+import { awaitsKubelet, graceWait, isInGrace, kubeletWaits } from '@/lib/rules/nodes/kubelet';
 import type { Guard } from '@/lib/rules/rule';
 import { unseen } from '@/lib/rules/wait';
 import { onUser } from './users';
@@ -52,11 +52,11 @@ export const claimProtection: Guard = {
   explain(context, claim, pods) {
     if (pods.length === 0 && !areAllPodsSeen(context, claim.namespace))
       return [unseen(context, claim, [POD])];
-    return pods.map((pod) => {
+    return pods.flatMap((pod) => {
       const facts = podFactsOf(context, pod.uid);
       // This claim waits only for the Pod to shut down, so a Pod that also waits for the claim is in no deadlock.
       if (facts?.ephemeralClaims.includes(claim.name) && awaitsKubelet(pod) && pod.finalizers.length > 0)
-        return isInGrace(context, pod) ? graceWait(pod) : kubeletWait(context, pod);
+        return isInGrace(context, pod) ? graceWait(pod) : kubeletWaits(context, pod);
       const finished = facts && hasEnded(facts) ? ' (finished, but that counts)' : '';
       const summary = say`${claim} is in use by ${pod}${finished}, and is protected for as long as that Pod exists.`;
       const advice = say`Delete the Pod, if the data really is to go.`;
