@@ -18,6 +18,7 @@ const MAY_IMPORT = {
   'lib/actions': ['model', 'kube', 'graph', 'rules', 'diagnosis', 'forecast'],
   'lib/runbooks': ['model', 'graph', 'rules', 'controllers', 'diagnosis', 'forecast', 'actions'],
   'lib/storage': ['model'],
+  'lib/history': ['model', 'kube', 'graph', 'diagnosis', 'storage'],
   'lib/incidents': ['model', 'graph', 'diagnosis', 'views', 'storage'],
   'lib/team': ['model', 'kube', 'graph', 'diagnosis', 'storage', 'incidents'],
   'lib/access': ['model', 'kube'],

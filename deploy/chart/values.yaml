@@ -59,6 +59,19 @@ rbac:
   # With excludeKinds: further API groups to read, for `helm template`, which cannot ask the cluster.
   extraApiGroups: []
 
+history:
+  # How long deletions and saved manifests are kept. '0' keeps none.
+  keep: 30d
+  # A million records take about 400 MB.
+  limit: 1000000
+
+# Where to learn who deleted what. docs/history.md has the API server's side.
+audit:
+  # A Secret whose key `token` is what the API server's audit webhook sends. It needs a mode of sign-in.
+  existingSecret: ''
+  # Or the path of the audit log on the Node. The Pod must run on that Node, as a user who may read it.
+  logFile: ''
+
 stuckAfter: 5m
 # The contents of the --config file, such as ignore rules.
 config: {}

@@ -51,3 +51,13 @@ export function tableOf(figures: readonly Figure[]): string {
   );
   return ['| What | Measured | Target |', '| --- | --- | --- |', ...rows].join('\n');
 }
+
+export function p95(what: string, samples: number[], limit: number): Figure {
+  return atMost(
+    `${what}, p95`,
+    percentile(samples, 0.95),
+    limit,
+    milliseconds,
+    `median ${milliseconds(median(samples))}`,
+  );
+}

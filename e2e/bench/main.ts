@@ -5,6 +5,7 @@ import { messageOf } from '@/lib/model/errors/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
 import { fleet } from './fleet';
+import { history } from './history';
 import { startLarge } from './kept-clusters';
 import { leftovers } from './leftovers';
 import { manyKinds } from './many-kinds';
@@ -53,6 +54,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   verdicts,
   leftovers,
   runbook,
+  history: () => stopLarge().then(history),
   replay: () => stopLarge().then(replay),
 };
 

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { churn } from '../watch/churn';
-import { atMost, type Figure, median, megabytes, milliseconds, percentile, timed, whole } from './figures';
+import { atMost, type Figure, megabytes, milliseconds, p95, percentile, timed, whole } from './figures';
 import { drawnAt, type MeasuredServer, withPage } from './measured-server';
 import { GROUP } from './trees';
 
@@ -54,16 +54,6 @@ async function underChurn(
     ...figure,
     measured: `${figure.measured}, at only ${whole(perSecond)} changes a second`,
   }));
-}
-
-function p95(what: string, samples: number[], limit: number): Figure {
-  return atMost(
-    `${what}, p95`,
-    percentile(samples, 0.95),
-    limit,
-    milliseconds,
-    `median ${milliseconds(median(samples))}`,
-  );
 }
 
 export function writeToPage(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {

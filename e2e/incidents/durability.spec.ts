@@ -104,6 +104,6 @@ test('a server refuses to start on a newer schema, and leaves every byte of it',
 
   const { code, stderr } = await runCli(['serve', '--port', '0', '--data-dir', folder]);
   expect(code).not.toBe(0);
-  expect(stderr).toMatch(/has schema version 7, and this Ownerscope knows only up to version 4/);
+  expect(stderr).toMatch(/has schema version 7, and this Ownerscope knows only up to version 5/);
   expect(readFileSync(sqliteFile(folder)).equals(before)).toBe(true);
 });

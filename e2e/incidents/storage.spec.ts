@@ -13,8 +13,11 @@ import {
   VERSION_2,
   VERSION_3,
   VERSION_4,
+  VERSION_5,
 } from '@/lib/storage/testing/samples';
 import { ENGINES, test } from './databases';
+import { Cascades } from '@/lib/history/cascades';
+import { UNRESTRICTED } from '@/lib/model/access/viewer';
 
 const DAY = 86_400_000;
 const DONE = { outcome: 'done', message: 'Removed.', after: null } as const;
@@ -36,6 +39,7 @@ for (const databaseEngine of ENGINES) {
         { name: '0002-acquaintances' },
         { name: '0003-manifests' },
         { name: '0004-sightings' },
+        { name: '0005-journals' },
       ]);
       for (const id of ids) {
         expect(id).toMatch(/^[0-9a-f]{32}$/);
@@ -300,6 +304,37 @@ for (const databaseEngine of ENGINES) {
       expect(await database.sql('select id from sightings')).toEqual([]);
     });
 
+    test('a database of schema version 5 opens whole, and its history gives way by size and by age', async ({
+      database,
+    }) => {
+      for (const version of [VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5])
+        await database.sql(readFileSync(version.database, 'utf8'));
+      const { reader, requests, retention, spans } = await database
+        .connect()
+        .journals.open('context:prod', 'prod', DAY);
+      const cascades = new Cascades(reader, UNRESTRICTED);
+      const [cascade] = (await cascades.list({ q: 'secret creds', limit: 9 })).items;
+      expect(cascade).toMatchObject({ root: { name: 'db' }, objectCount: 2, by: { user: 'alice' } });
+      const moment = Date.parse(cascade!.beganAt) - 1;
+      expect((await cascades.historyOf(cascade!.objects[0]!.uid))?.deletion?.why.summary).toBe(
+        'Its owner, Widget db, was deleted.',
+      );
+      expect(await reader.outlived(moment)).toHaveLength(2);
+      expect(await reader.statesAfter(moment)).toMatchObject([{ finalizers: ['example.com/cleanup'] }]);
+      expect(await requests.named(['held'])).toMatchObject([{ by: { user: 'alice' } }]);
+
+      expect(await retention.holdTo(3)).toBe(3);
+      await retention.expire(moment + DAY);
+      expect((await cascades.list({ limit: 9 })).items).toHaveLength(1);
+      await retention.expire(moment + 2 * DAY);
+      expect((await cascades.list({ limit: 9 })).items).toEqual([]);
+      expect(await spans.read()).toEqual({
+        spans: [],
+        prunedTo: moment + DAY,
+        routinePrunedTo: moment + DAY,
+      });
+    });
+
     test('storage that is open for reading is neither made, migrated nor written', async ({ database }) => {
       const reader = Storage.forReading(database.options);
       await expect(reader.incidents.list(undefined, 10)).rejects.toThrow(/No server has stored anything/);
@@ -312,11 +347,11 @@ for (const databaseEngine of ENGINES) {
 
     test('a newer schema is refused and left as it is', async ({ database }) => {
       const id = await database.connect().incidents.add(incident('From the future'));
-      await database.sql("insert into schema_migrations values ('0005-later', '2999-01-01T00:00:00.000Z')");
+      await database.sql("insert into schema_migrations values ('0006-later', '2999-01-01T00:00:00.000Z')");
 
       const older = database.connect();
-      await expect(older.open()).rejects.toThrow(/schema version 5.*only up to version 4.*left untouched/);
-      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 5/);
+      await expect(older.open()).rejects.toThrow(/schema version 6.*only up to version 5.*left untouched/);
+      await expect(older.incidents.remove(id)).rejects.toThrow(/schema version 6/);
       expect(await database.sql('select id from incidents')).toEqual([{ id }]);
     });
   });

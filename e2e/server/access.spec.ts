@@ -21,6 +21,8 @@ let objects: Record<
   'parent' | 'ownChild' | 'ownDatabase' | 'otherChild' | 'otherDatabase' | 'operator',
   KubeObject
 >;
+/** A Fleet that went with a dependent in each namespace, and a moment before that. */
+let past: { at: string; fleet: KubeObject; own: KubeObject; other: KubeObject };
 let incidents: Record<'parent' | 'other', string>;
 
 // The tenant's objects touch the other namespace in each way that they can: by a shared owner that waits for a
@@ -83,6 +85,17 @@ test.beforeAll(async ({ cluster }) => {
     (await admin.send('POST', '/api/v1/incidents', { cluster: 'local', uid: uidOf(object) })).json.id;
   incidents = { parent: await share(parent), other: await share(fixed) };
   expect((await admin.perform(release(fixed))).json.results).toMatchObject([{ outcome: 'done' }]);
+
+  const fleet = await own.cr('Fleet', 'retired');
+  const members = [
+    await own.secret('went', ownedBy(fleet)),
+    await other.secret(`${MARK}-went`, ownedBy(fleet)),
+  ] as const;
+  const about = async (path = '') => (await admin.get(inCluster(`/objects/${uidOf(fleet)}${path}`))).json;
+  await until('the Fleet’s dependents', async () => (await about()).dependentCount === 2);
+  past = { at: new Date().toISOString(), fleet, own: members[0], other: members[1] };
+  await own.delete(fleet);
+  await until('the Fleet’s cascade', async () => (await about('/history')).cascade?.objectCount === 3);
 });
 
 test.afterAll(async ({ cluster }) => {
@@ -112,10 +125,11 @@ function samples(): Samples {
     values: {
       name: ['local'],
       batch: ['none'],
-      uid: all.map(uidOf),
+      uid: [...all, past.fleet, past.own, past.other].map(uidOf),
       id: Object.values(incidents),
       q: ['class', 'child', 'db', ...all.map(uidOf)],
       view: ['why', 'owners'],
+      at: [past.at],
       kind: ['ConfigMap', 'Namespace', `Database.${GROUP}`],
       finalizer: [CLEANUP, `${MARK}.example.com/a`],
       namespace: ['access', `${MARK}-ns`],
@@ -146,7 +160,7 @@ test('a user bound to one namespace finds no name from another in any route or s
   ).toEqual([]);
   expect(answers.filter(({ status }) => status! >= 500)).toEqual([]);
 
-  const hidden = [objects.otherChild, objects.otherDatabase, objects.operator].map(uidOf);
+  const hidden = [objects.otherChild, objects.otherDatabase, objects.operator, past.other].map(uidOf);
   const unasked = answers.filter(({ request }) => !hidden.some((uid) => request.includes(uid)));
   expect(
     unasked.filter(({ text }) => hidden.some((uid) => text.includes(uid))).map(({ request }) => request),
@@ -167,6 +181,9 @@ test('a user bound to one namespace finds no name from another in any route or s
     '/manifest',
     '/markdown',
     '/audit',
+    '/deletions',
+    '/history',
+    'at=',
   ]) {
     expect(found.map(({ request }) => request)).toContainEqual(expect.stringContaining(part));
   }

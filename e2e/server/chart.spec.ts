@@ -156,6 +156,7 @@ test('the optional parts render, and values that cannot work are refused', async
     ...PROXY,
     auth: { mode: 'oidc', oidc },
     replicas: 3,
+    audit: { existingSecret: 'scope-audit', logFile: '/var/log/kubernetes/audit.log' },
     database: { existingSecret: 'scope-db' },
     clusterName: 'prod-eu',
     notices: { existingSecret: 'scope-webhook' },
@@ -177,6 +178,9 @@ test('the optional parts render, and values that cannot work are refused', async
     name: 'OWNERSCOPE_NOTIFY_URL',
     valueFrom: { secretKeyRef: { name: 'scope-webhook', key: 'url' } },
   });
+  for (const line of ['--history-limit=1000000', '--audit-log=/audit/audit.log', 'OWNERSCOPE_AUDIT_TOKEN'])
+    expect(text).toContain(line);
+  await expect(render({ audit: { existingSecret: 'scope-audit' } })).rejects.toThrow('auth.mode');
   await expect(render({ replicas: 2 })).rejects.toThrow('needs PostgreSQL');
   await expect(render({ ingress: on })).rejects.toThrow('Set auth.mode');
 });

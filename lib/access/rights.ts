@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
-import { type KindInfo, NAMESPACE } from '@/lib/model/objects/kinds';
-import { apiGroupOf, type GroupKind, groupKindOf, kindNameOf, type Ref } from '@/lib/model/objects/ref';
-import { plural } from '@/lib/model/text/sentence';
+import { type KindInfo, NAMESPACE, pluralOf } from '@/lib/model/objects/kinds';
+import { apiGroupOf, type GroupKind, groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { ResourceAttributes } from './reviews';
 
@@ -88,8 +87,8 @@ export class Rights implements Pick<Viewer, 'sees' | 'seesKind'> {
   }
 
   private async decide({ groupKind, namespace }: Scope): Promise<boolean> {
-    // A kind that is no longer served still has its rules, under the name that it most likely had.
-    const resource = this.authorizer.kind(groupKind)?.plural ?? plural(kindNameOf(groupKind).toLowerCase());
+    // A kind that is no longer served still has its rules.
+    const resource = pluralOf(groupKind, this.authorizer.kind(groupKind));
     const question: ResourceAttributes = { verb: 'list', group: apiGroupOf(groupKind), resource, namespace };
     if (namespace === undefined) return this.authorizer.ask(question);
     if (await this.allows({ groupKind })) return true;

@@ -6,6 +6,8 @@ import { readClusterUid } from '@/lib/kube/watch/cluster-uid';
 import type { KeepingOptions } from '@/lib/model/actions/manifest';
 import { Storage, type StorageOptions } from '@/lib/storage/storage';
 import type { Reading, ReadOptions } from './reading';
+import { namingUsers } from '@/lib/history/own-requests';
+import { journalOf } from '@/lib/server/cluster-history';
 
 const POLL_MS = 20;
 
@@ -29,10 +31,17 @@ export async function actingOn(
   });
   recorder.start();
   while (!recorder.isReady) await sleep(POLL_MS);
-  const live = { client, audit: recorder.audit, manifests: recorder.manifestKeeper(options) };
+  const journal = journalOf(storage, engine, recorder, options);
+  journal?.start();
+  const live = {
+    client,
+    audit: namingUsers(recorder.audit, journal),
+    manifests: recorder.manifestKeeper(options),
+  };
   return {
     actions: new Actions({ engine, live, readOnly, context: name === IN_CLUSTER ? undefined : name }),
     async [Symbol.asyncDispose]() {
+      await journal?.stop();
       await recorder.stop();
       await storage.close();
     },

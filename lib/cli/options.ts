@@ -20,13 +20,21 @@ export function withSourceOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
+/** The flags of `StorageOptions`. */
+export function withDatabaseOptions(command: Command): Command {
+  return command
+    .option(
+      '--data-dir <folder>',
+      'where history, incidents and the audit log are kept (default: your data folder)',
+    )
+    .option('--database-url <url>', 'they are kept in PostgreSQL instead');
+}
+
 /** The flags of a command that writes to the audit log. */
 export function withStorageOptions(command: Command): Command {
-  return command
-    .option('--data-dir <folder>', 'where incidents and the audit log are kept (default: your data folder)')
-    .option('--database-url <url>', 'keep them in PostgreSQL instead')
+  return withDatabaseOptions(command)
     .addOption(
-      new Option('--history <duration>', 'how long a saved manifest is kept')
+      new Option('--history <duration>', 'how long deletions and saved manifests are kept; 0 keeps none')
         .argParser(duration)
         .default(duration('30d'), '30d'),
     )

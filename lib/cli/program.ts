@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '@/lib/server/version';
+import { deletedCommand } from './deleted-command';
 import { dumpCommand } from './dump-command';
 import { applyEnvironment } from './environment';
 import { mcpCommand } from './mcp-command';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
     whatIfCommand(),
     fixCommand(),
     uninstallCommand(),
+    deletedCommand(),
     dumpCommand(),
     mcpCommand(),
   ]) {

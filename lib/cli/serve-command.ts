@@ -23,6 +23,14 @@ Examples:
 export function serveCommand(): Command {
   return withStorageOptions(withSourceOptions(new Command('serve')).optionsGroup('Storage:'))
     .description('serve the dashboard (the default)')
+    .option(
+      '--history-limit <number>',
+      'records that the history of a cluster may hold',
+      wholeNumber(10, 1e9),
+      1_000_000,
+    )
+    .option('--audit-log <file>', 'the API server’s audit log, followed to learn who deleted what')
+    .option('--audit-token <text>', 'or take its audit webhook, with this bearer token')
     .optionsGroup('Serving:')
     .option('--host <address>', 'address to listen on', hostName, '127.0.0.1')
     .option('--port <number>', 'port to listen on; 0 takes a free one', wholeNumber(0, 65535), 3000)

@@ -3,13 +3,17 @@ import { Command, Option } from 'commander';
 import { quoted } from '@/lib/actions/kubectl';
 import type { GraphView } from '@/lib/graph/view';
 import type { ObjectRecord } from '@/lib/model/objects/record';
-import { Problem } from '@/lib/model/errors/problem';
+import { messageOf, Problem } from '@/lib/model/errors/problem';
 import { within } from '@/lib/async/waiting';
 import { explain } from './explanation';
 import { argumentsFor, findObject, kindsNamed, parseWanted, type Wanted } from './find-object';
 import { namespaceOf, readAround, tellCaveats } from './read-around';
 import { type Reading, type ReadOptions, withReadOptions } from './reading';
-import { printLines, styled } from './terminal';
+import { printJson, printLines, styled, tell } from './terminal';
+import type { StorageOptions } from '@/lib/storage/storage';
+import { cascadeLines } from './cascade-lines';
+import { withDatabaseOptions } from './options';
+import { lastLifeOf } from './stored-history';
 
 const EXAMPLES = `
 -n says where the object is. The whole cluster is still read, since its controller may be anywhere.
@@ -20,7 +24,7 @@ Examples:
   ownerscope why widgets.example.com/x --from dump.json
   kubectl ownerscope why pvc data -n shop`;
 
-interface WhyOptions extends ReadOptions {
+interface WhyOptions extends ReadOptions, StorageOptions {
   output: 'tree' | 'json';
 }
 
@@ -41,10 +45,23 @@ function fixLines(
   ];
 }
 
+/** An object that has gone is still an error, after its cascade has been printed. */
+async function findOrTell(reading: Reading, wanted: Wanted, options: WhyOptions): Promise<ObjectRecord> {
+  try {
+    return findObject(reading.engine.graph, wanted, reading.defaultNamespace);
+  } catch (error) {
+    const history = await lastLifeOf(reading, wanted, options).catch((trouble: unknown) =>
+      tell(`warning: The history cannot be read. ${messageOf(trouble)}`),
+    );
+    if (history) await (options.output === 'json' ? printJson(history) : printLines(cascadeLines(history)));
+    throw error;
+  }
+}
+
 async function answer(reading: Reading, wanted: Wanted, options: WhyOptions): Promise<string[]> {
   const { output, timeout } = options;
   const { engine } = reading;
-  const { uid } = findObject(engine.graph, wanted, reading.defaultNamespace);
+  const { uid } = await findOrTell(reading, wanted, options);
   engine.preferredUid = uid;
   // Asking makes the details that it rests on wanted.
   const observer = engine.diagnosis.observe(() => engine.diagnosis.detail(uid));
@@ -68,8 +85,8 @@ async function why(first: string, second: string | undefined, options: WhyOption
 }
 
 export function whyCommand(): Command {
-  return withReadOptions(new Command('why'))
-    .description('show what an object’s deletion waits for, as a tree')
+  return withDatabaseOptions(withReadOptions(new Command('why')))
+    .description('show what an object’s deletion waits for, or why it went')
     .usage('KIND/NAME [options]')
     .argument('<KIND/NAME>', 'the object, as kubectl takes it')
     .argument('[NAME]', 'its name, after KIND alone')

@@ -118,6 +118,11 @@ export class Cluster {
     return () => this.listeners.delete(listener);
   }
 
+  /** The cluster's time, also while nothing is heard. */
+  sourceNow(): number {
+    return this.source.now();
+  }
+
   /** It stands still while nothing is heard, or Leases would seem to lapse and Kubernetes to stall. */
   private now(): number {
     const isCutOff =

@@ -24,6 +24,7 @@ import { judgeUnlessStalled } from './waits/stalled';
 import { allSteps } from './waits/trace';
 import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits/waits';
+import type { Past, Since } from '@/lib/model/history/past';
 
 export type { Diagnosed, Wait };
 
@@ -39,6 +40,10 @@ export class Diagnosis {
   readonly graph: GraphView;
   private readonly memos: Memos;
   readonly context: Context;
+  /** Present if this is the graph as it was. */
+  readonly past?: Past;
+  /** In the past, by UID: what has become of the objects that are not as they were. */
+  readonly since?: ReadonlyMap<string, Since>;
   private readonly lastSeen = new LastSeenFindings();
   private lastFindings: Diagnosed[] = [];
 

@@ -11,12 +11,14 @@ import {
 } from './records';
 import { type Announce, topic } from './topics';
 
-/** Other records, with some of them changed or dropped. It costs what it changes, and leaves its base alone. */
+/** Other records, with some of them changed, dropped or brought back. It costs what it changes, and leaves its base alone. */
 export class Overlay implements RecordSet {
   /** By UID. Nothing for a record that is dropped. */
   private readonly changed = new Map<string, ObjectRecord | undefined>();
   /** As each was last seen. */
   private readonly dropped = new Map<string, ObjectRecord>();
+  /** The UIDs of records that the base lacks, by kind and then by `namespace/name`. */
+  private readonly restored = new Map<GroupKind, Map<string, string>>();
   /** The changed records' UIDs by key. An index is kept only once it has been read. */
   private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
   private readonly listeners = new Set<Announce>();
@@ -33,6 +35,14 @@ export class Overlay implements RecordSet {
 
   put(record: ObjectRecord): void {
     this.write(record.uid, record);
+  }
+
+  /** Brings back a record that the base has lost. It is not dropped again. */
+  restore(record: ObjectRecord): void {
+    const { groupKind, namespace = '', name, uid } = record;
+    const byName = this.restored.get(groupKind) ?? new Map<string, string>();
+    this.restored.set(groupKind, byName.set(`${namespace}/${name}`, uid));
+    this.write(uid, record);
   }
 
   drop(record: ObjectRecord): void {
@@ -63,11 +73,11 @@ export class Overlay implements RecordSet {
   }
 
   get size(): number {
-    return this.base.size - this.dropped.size;
+    return this.base.size - this.dropped.size + this.restoredOf().length;
   }
 
   all(): Iterable<ObjectRecord> {
-    return this.changed.size === 0 ? this.base.all() : this.current([...this.base.all()]);
+    return this.changed.size === 0 ? this.base.all() : this.current([...this.base.all()], this.restoredOf());
   }
 
   get(uid: string): ObjectRecord | undefined {
@@ -76,36 +86,40 @@ export class Overlay implements RecordSet {
 
   named(groupKind: GroupKind, namespace: string | undefined, name: string): ObjectRecord | undefined {
     const record = this.base.named(groupKind, namespace, name);
-    return record && this.get(record.uid);
+    const uid = this.restored.get(groupKind)?.get(`${namespace ?? ''}/${name}`) ?? record?.uid;
+    return uid === undefined ? undefined : this.get(uid);
   }
 
   ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[] {
-    return this.current(this.base.ofKind(groupKind, namespace));
+    return this.current(this.base.ofKind(groupKind, namespace), this.restoredOf(groupKind, namespace));
   }
 
   inNamespace(namespace: string): ObjectRecord[] {
-    return this.current(this.base.inNamespace(namespace));
+    return this.current(this.base.inNamespace(namespace), this.restoredOf(undefined, namespace));
   }
 
   census(): Iterable<CensusEntry> {
-    if (this.dropped.size === 0) return this.base.census();
-    const keyOf = ({ groupKind, namespace = '' }: Omit<CensusEntry, 'count'>): string =>
-      `${groupKind} ${namespace}`;
-    const lost = Map.groupBy(this.dropped.values(), keyOf);
-    return [...this.base.census()]
-      .map((entry) => ({ ...entry, count: entry.count - (lost.get(keyOf(entry))?.length ?? 0) }))
-      .filter(({ count }) => count > 0);
+    if (this.dropped.size + this.restored.size === 0) return this.base.census();
+    const entries = new Map<string, CensusEntry>();
+    const add = ({ groupKind, namespace }: Omit<CensusEntry, 'count'>, count: number): void => {
+      const key = `${groupKind} ${namespace ?? ''}`;
+      entries.set(key, { groupKind, namespace, count: (entries.get(key)?.count ?? 0) + count });
+    };
+    for (const entry of this.base.census()) add(entry, entry.count);
+    for (const record of this.dropped.values()) add(record, -1);
+    for (const record of this.restoredOf()) add(record, 1);
+    return [...entries.values()].filter(({ count }) => count > 0);
   }
 
   directory(groupKind: GroupKind, namespace?: string): Directory {
     const directory = this.base.directory(groupKind, namespace);
     if (this.changed.size === 0) return directory;
-    const records = this.current([...directory.records]);
+    const records = this.current([...directory.records], this.restoredOf(groupKind, namespace ?? ''));
     return { ...directoryOf(records), records };
   }
 
   occupiedNamespaces(): string[] {
-    if (this.dropped.size === 0) return this.base.occupiedNamespaces();
+    if (this.dropped.size + this.restored.size === 0) return this.base.occupiedNamespaces();
     return [...new Set([...this.census()].flatMap(({ namespace }) => namespace ?? []))];
   }
 
@@ -134,9 +148,20 @@ export class Overlay implements RecordSet {
     return [...this.base.droppedWorkloads(), ...own];
   }
 
-  private current(records: ObjectRecord[]): ObjectRecord[] {
+  private restoredOf(groupKind?: GroupKind, namespace?: string): ObjectRecord[] {
+    if (this.restored.size === 0) return [];
+    const kinds = groupKind === undefined ? [...this.restored.values()] : [this.restored.get(groupKind)];
+    return kinds
+      .flatMap((uids) => [...(uids?.values() ?? [])].flatMap((uid) => this.changed.get(uid) ?? []))
+      .filter((record) => namespace === undefined || (record.namespace ?? '') === namespace);
+  }
+
+  private current(records: ObjectRecord[], restored: ObjectRecord[]): ObjectRecord[] {
     if (this.changed.size === 0) return records;
-    return records.map(({ uid }) => this.get(uid)).filter((record) => record !== undefined);
+    return records
+      .map(({ uid }) => this.get(uid))
+      .filter((record) => record !== undefined)
+      .concat(restored);
   }
 
   private write(uid: string, record: ObjectRecord | undefined): void {

@@ -24,6 +24,7 @@ import { History } from './history';
 import { matchesExactly, Records } from './records';
 import { ProgressTracker } from './progress-tracker';
 import { type Announce, topic } from './topics';
+import type { Witness } from './witness';
 
 /** All that is known of one cluster. Sources write to it; everything else reads it through a `GraphView`. */
 export class GraphStore implements RecordSink {
@@ -48,6 +49,7 @@ export class GraphStore implements RecordSink {
   readonly probes = new Map<string, ProbeResult>();
   readonly holds = new Map<string, Hold>();
   discovery: Discovery = { kinds: [], broken: [], complete: false };
+  witness?: Witness;
 
   /** `now` is the cluster's clock, in milliseconds. */
   constructor(readonly now: () => number) {}
@@ -64,6 +66,7 @@ export class GraphStore implements RecordSink {
     for (const [groupKind, info] of this.kinds) {
       if (served.has(groupKind) || brokenGroups.has(groupOf(info.apiVersion))) continue;
       // A kind that is no longer served may still be stored, so this is no deletion.
+      for (const record of this.records.ofKind(groupKind)) this.witness?.forgot(record);
       this.forget(groupKind, undefined);
       this.kinds.delete(groupKind);
       this.coverage.delete(groupKind);
@@ -80,6 +83,7 @@ export class GraphStore implements RecordSink {
     if (before?.state === coverage.state && before.message === coverage.message) return;
     this.coverage.set(coverage.groupKind, scopes.set(coverage.namespace ?? '', coverage));
     if (coverage.state === 'live') this.progress.noteLive(coverage.groupKind, this.now());
+    else if (before?.state === 'live') this.witness?.lostWatch(coverage.groupKind);
     this.announce(topic.coverage(coverage.groupKind));
   }
 
@@ -97,7 +101,9 @@ export class GraphStore implements RecordSink {
       if (predecessor) this.depart(predecessor, { inferred: true });
     }
     this.records.put(record);
-    if (this.isWatching(record)) this.progress.note(before, record, this.now());
+    const isTimely = this.isWatching(record);
+    this.witness?.put(before, record, isTimely);
+    if (isTimely) this.progress.note(before, record, this.now());
     else if (!before && this.stateOf(record) !== 'syncing') this.progress.noteLatecomer(record);
   }
 
@@ -172,6 +178,8 @@ export class GraphStore implements RecordSink {
     );
     const ownerless = (record.owners.length > 0 && !hasOwner) || undefined;
     this.history.observe({ ...departureOf(record, at), ownerless, ...how });
+    const isTimely = !how.inferred && this.isWatching(record);
+    this.witness?.left(record, { isTimely, version: how.resourceVersion });
     this.records.drop(record);
     this.progress.note(record, undefined, at);
     this.progress.release(record);

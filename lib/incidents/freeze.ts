@@ -26,6 +26,7 @@ export async function freeze(
       capturedAt,
       capturedBy: await author(),
       rehearsed: observed.rehearsed || undefined,
+      past: observed.diagnosis.past,
     },
     scene,
     importedActions: [],

@@ -79,7 +79,7 @@ export class Incidents {
   /** Resolves once the incident is durable. */
   async share({ cluster, ...wanted }: BodyOf<typeof shareIncidentEndpoint>): Promise<IncidentLink> {
     const { lookup, visit } = this;
-    const observed = await lookup.named(visit.caller, cluster);
+    const observed = await lookup.named(visit.caller, cluster, wanted);
     return this.add(await freeze(observed, wanted, () => lookup.nameOf(visit.caller, cluster)));
   }
 

@@ -102,7 +102,7 @@ export async function captureScene(
 }
 
 /** The list of dependents is cut, so its full count stands only if the reader sees all that are listed. */
-function detailFor({ sees }: Viewer, detail: Detail): Detail {
+export function detailFor({ sees }: Viewer, detail: Detail): Detail {
   const dependents = detail.dependents.filter(sees);
   const [uses, usedBy] = [detail.uses?.filter(sees), detail.usedBy?.filter(sees)];
   return {

@@ -6,7 +6,7 @@ import { isProblem, Problem } from '@/lib/model/errors/problem';
 import { clusterUidIn } from '@/lib/graph/cluster-uid';
 import { FindingLists } from '@/lib/server/finding-lists';
 import { Ledger } from '@/lib/team/ledger';
-import { type Data, List } from './answer';
+import { List, type Value } from './answer';
 import { nameOf, namespaceInput, objectInput, objectNamed, type Sources, tool } from './tool';
 
 const NAMED_OBJECTS = 3;
@@ -42,7 +42,7 @@ function briefly({
   objectCount,
   causes,
   ...rest
-}: Finding): Data {
+}: Finding): Value {
   const { since, firstSeen, isNew, stale, acceptance } = rest;
   return {
     id,

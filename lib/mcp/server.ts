@@ -6,12 +6,13 @@ import { messageOf } from '@/lib/model/errors/problem';
 import { VERSION } from '@/lib/server/version';
 import type { Storage } from '@/lib/storage/storage';
 import { answerOf, List, NOTE } from './answer';
+import { deletionsTool } from './deletions-tool';
 import { findingsTool, whyTool } from './diagnosis-tools';
 import { runbookTool, whatIfTool } from './plan-tools';
 import type { Sources, Tool } from './tool';
 import { treeTool } from './tree-tool';
 
-const TOOLS = [findingsTool, whyTool, whatIfTool, runbookTool, treeTool];
+const TOOLS = [findingsTool, whyTool, whatIfTool, runbookTool, treeTool, deletionsTool];
 const SETTLING_MS = 10_000;
 const INSTRUCTIONS = `Ownerscope explains Kubernetes owners, finalizers and deletions. These tools only read. Never remove a finalizer on the strength of an \`unknown\` verdict, and heed \`caveats\`: what was not read is not absent. ${NOTE}`;
 

@@ -32,6 +32,9 @@ import { fullViewer, restrictedViewer } from './viewers';
 import type { DiagnosisSettings } from '@/lib/model/diagnosis/config';
 import type { Storage } from '@/lib/storage/storage';
 import { readClusterUid } from '@/lib/kube/watch/cluster-uid';
+import { namingUsers } from '@/lib/history/own-requests';
+import { ClusterHistory, journalOf } from './cluster-history';
+import { Moments } from './moments';
 
 export interface ClusterSpec {
   name: string;
@@ -44,11 +47,23 @@ export interface ClusterSpec {
   /** The account that uploaded it, if it is an upload. */
   owner?: string;
   report?: DumpReport;
+  /** The path of its API server's audit log. */
+  auditLog?: string;
 }
 
 /** What a server gives each of its clusters. */
 export interface ClusterServices {
-  settings: Pick<Settings, 'readOnly' | 'auth' | 'namespace' | 'excludeKind' | 'keepManifests' | 'history'>;
+  settings: Pick<
+    Settings,
+    | 'readOnly'
+    | 'auth'
+    | 'namespace'
+    | 'excludeKind'
+    | 'keepManifests'
+    | 'history'
+    | 'historyLimit'
+    | 'auditToken'
+  >;
   diagnosisSettings: DiagnosisSettings;
   log: Logger;
   storage: Storage;
@@ -73,6 +88,8 @@ export class OpenCluster {
   readonly summaries: Summaries;
   readonly actions: Actions;
   readonly runbooks: Runbooks;
+  readonly moments: Moments;
+  private readonly liveHistory?: ClusterHistory;
   private readonly liveManifests?: Manifests;
   private readonly liveAcceptances?: Acceptances;
   /** One selection asks for several answers at once, and around a wide object each takes long. */
@@ -103,10 +120,18 @@ export class OpenCluster {
     const { ledger } = this;
     this.findings = new FindingLists(engine, ledger);
     this.reads = new Reads(engine, this.findings, client);
+    this.moments = new Moments(this);
+    const journal = recorder && journalOf(storage, engine, recorder, settings);
+    const auditSources = { file: spec.auditLog, hasWebhook: settings.auditToken !== undefined };
+    this.liveHistory = journal && new ClusterHistory(engine, journal, auditSources, this.log);
     this.actions = new Actions({
       engine,
       live: client &&
-        recorder && { client, audit: recorder.audit, manifests: recorder.manifestKeeper(settings) },
+        recorder && {
+          client,
+          audit: namingUsers(recorder.audit, journal),
+          manifests: recorder.manifestKeeper(settings),
+        },
       readOnly: this.readOnly,
       // A signed-in user's own kubeconfig has other names.
       context: client && settings.auth === 'none' && context !== IN_CLUSTER ? context : undefined,
@@ -141,6 +166,18 @@ export class OpenCluster {
     return this.liveManifests;
   }
 
+  get hasHistory(): boolean {
+    return this.liveHistory !== undefined;
+  }
+
+  get history(): ClusterHistory {
+    if (this.liveHistory) return this.liveHistory;
+    throw new Problem(
+      404,
+      this.mode === 'live' ? 'With --history 0, no history is kept.' : 'A dump has no history.',
+    );
+  }
+
   get report(): DumpReport | undefined {
     return this.spec.report;
   }
@@ -155,12 +192,19 @@ export class OpenCluster {
     this.logProgress();
     this.recorder?.start();
     this.ledger?.start((error) => this.log.error({ err: error }, 'The findings could not be recorded'));
+    this.liveHistory?.start();
     this.engine.start();
   }
 
   stop(): void {
     this.engine.stop();
     this.spec.client?.close();
+  }
+
+  /** After `stop`: stores what is still waiting, if it can. */
+  async flush(): Promise<void> {
+    await this.liveHistory?.stop();
+    await this.recorder?.stop();
   }
 
   /** A token counts on its own cluster. A dump has no API server to ask, so it is for admins and its uploader. */

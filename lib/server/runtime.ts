@@ -6,6 +6,7 @@ import { Clusters } from './clusters';
 import { diagnosisSettingsOf } from './config-file';
 import { Dumps } from './dumps';
 import { Fleet } from './fleet';
+import { auditEventsIn } from './http/audit-webhook';
 import type { Call } from './http/call';
 import { bodyOf, queryOf } from './http/input';
 import { type Visitor, visitorOf } from './http/visitor';
@@ -80,7 +81,7 @@ export class Runtime {
     const recorded = this.clusters.all().map(async ({ ledger }) => ledger?.stop());
     await Promise.all(recorded);
     for (const cluster of this.clusters.all()) cluster.stop();
-    for (const cluster of this.clusters.all()) await cluster.recorder?.stop();
+    for (const cluster of this.clusters.all()) await cluster.flush();
     await posted;
     await this.storage.close();
   }
@@ -94,6 +95,15 @@ export class Runtime {
       query: queryOf(endpoint, new URL(request.url).searchParams),
       body: await bodyOf(endpoint, request),
     } as Call<E>;
+  }
+
+  /** Resolves to the number of events that were kept. */
+  async takeAuditEvents(
+    name: string,
+    { request, caller }: Pick<Call<Endpoint>, 'request' | 'caller'>,
+  ): Promise<number> {
+    const events = await auditEventsIn(request, this.settings);
+    return this.clusters.open(name, caller).history.takeAuditEvents(events);
   }
 
   session(caller: Caller, request: Request): ReturnType<typeof sessionOf> {

@@ -1,6 +1,7 @@
 import { isLoopback } from '@/lib/kube/connect/addresses';
 import type { KeepingOptions } from '@/lib/model/actions/manifest';
 import { Problem } from '@/lib/model/errors/problem';
+import type { HistoryOptions } from '@/lib/model/history/deletion';
 
 // Each field is the flag of the same name; lib/cli describes them. Durations are in milliseconds.
 
@@ -15,7 +16,7 @@ export interface SourceOptions {
   config?: string;
 }
 
-export interface Settings extends SourceOptions, KeepingOptions {
+export interface Settings extends SourceOptions, KeepingOptions, HistoryOptions {
   host: string;
   port: number;
   publicUrl?: string;
@@ -25,6 +26,8 @@ export interface Settings extends SourceOptions, KeepingOptions {
   readOnly: boolean;
   dataDir?: string;
   databaseUrl?: string;
+  auditLog?: string;
+  auditToken?: string;
   rateLimit?: number;
   maxStreams: number;
   logFormat?: 'json' | 'text';
@@ -63,6 +66,17 @@ function oidcMistake(settings: Settings): string | undefined {
   return settings.sessionTtl < 1000 ? '--session-ttl must be at least 1s.' : undefined;
 }
 
+function auditMistake({ auditLog, auditToken, from, history, context = [] }: Settings): string | undefined {
+  const flag = auditLog === undefined ? auditToken !== undefined && '--audit-token' : '--audit-log';
+  if (flag && from) return `${flag} has no effect with --from: a dump has no history.`;
+  if (flag && history === 0) return `${flag} has no effect with --history 0.`;
+  if (auditToken !== undefined && !/^[!-~]+$/.test(auditToken))
+    return '--audit-token takes letters, digits and punctuation, without spaces. Make one with `openssl rand -hex 32`.';
+  return auditLog !== undefined && context.length > 1
+    ? '--audit-log is of one cluster. Give --context once, or use --audit-token.'
+    : undefined;
+}
+
 function mistakeIn(settings: Settings): string | undefined {
   // The URLs are not repeated, as Commander would: they hold secrets.
   if (settings.databaseUrl !== undefined && !/^postgres(ql)?:\/\//.test(settings.databaseUrl)) {
@@ -94,6 +108,6 @@ function mistakeIn(settings: Settings): string | undefined {
 /** Refuses flags that are each valid but do not work together. */
 export function checkSettings(settings: Settings): void {
   checkSource(settings);
-  const mistake = mistakeIn(settings);
+  const mistake = mistakeIn(settings) ?? auditMistake(settings);
   if (mistake) throw new Problem(400, mistake);
 }

@@ -26,7 +26,8 @@ function addContexts({ settings, clusters }: Runtime, kubeconfig: Kubeconfig): v
       // A probe is a dry run with the server's own credentials, which nobody asked for.
       probes: !settings.readOnly && settings.auth === 'none',
     });
-    const cluster = clusters.add({ name, context, mode: 'live', source, client });
+    const auditLog = named.includes(context) ? settings.auditLog : undefined;
+    const cluster = clusters.add({ name, context, mode: 'live', source, client, auditLog });
     if (named.includes(context)) cluster.start();
   }
 }

@@ -17,6 +17,8 @@ import type { Call } from './http/call';
 import { sessionOf } from './session';
 import type { Settings } from './settings';
 import { blindViewer } from './viewers';
+import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
+import { pastDetail } from './moments';
 
 type Asking = Pick<Call<Endpoint>, 'caller' | 'request'>;
 
@@ -62,10 +64,19 @@ export class StoredRecords implements ClusterLookup {
     return manifestFile(readable, form, stored.length - readable.length);
   }
 
-  async named(caller: Caller, name: string): Promise<Observed> {
+  async named(caller: Caller, name: string, focus?: Pick<GraphQuery, 'uid' | 'at'>): Promise<Observed> {
     const cluster = this.clusters.open(name, caller);
     const identity = await inTime(cluster.recorder?.identify());
-    return observe(cluster, identity ?? { name }, await cluster.viewerFor(caller));
+    const viewer = await cluster.viewerFor(caller);
+    const present = observe(cluster, identity ?? { name }, viewer);
+    if (focus?.at === undefined) return present;
+    const diagnosis = await cluster.history.at(focus.at, { uid: focus.uid }, viewer);
+    return {
+      ...present,
+      diagnosis,
+      detail: (uid) => pastDetail(diagnosis, uid, viewer),
+      signals: () => Promise.resolve(undefined),
+    };
   }
 
   blindViewer(caller: Caller): Viewer {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely } from 'kysely';
 import { isProblem, Problem } from '@/lib/model/errors/problem';
-import type { Backend } from './backend';
+import { type Backend, NothingStored } from './backend';
 import { migrate } from './migrations';
 import type { Tables } from './tables';
 
@@ -39,8 +39,10 @@ export class Database {
         return await running;
       } catch (error) {
         if (isProblem(error)) throw error;
-        if (this.backend.needsReopening(error) || !(await session.migrated.catch(() => false)))
-          void this.retire(session);
+        const isMigrated = await session.migrated.catch(() => undefined);
+        if (this.backend.needsReopening(error) || !isMigrated) void this.retire(session);
+        // The table is one that its server, an older one, does not have.
+        if (this.backend.isForReading && isMigrated === false) throw new NothingStored(this.backend.place);
         if (attempt === 0 && this.backend.isReadOnly(error)) continue;
         if (!this.backend.isBusy(error) || attempt === BUSY_RETRIES) throw this.backend.explain(error);
       } finally {

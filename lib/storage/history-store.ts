@@ -1,13 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Expression, type ExpressionBuilder, type Kysely, sql, type SqlBool } from 'kysely';
 import type { Change, OwnWrite } from '@/lib/model/history/change';
+import { CHUNK } from './chunks';
 import type { Database } from './database';
 import type { Tables } from './tables';
 
 const DAY_MS = 86_400_000;
 export const RETENTION = { days: 30, perObject: 40, perTier: 20_000 };
-/** Rows a statement handles. SQLite runs on the event loop, so long work is cut up. */
-const CHUNK = 500;
 
 /** Each has its own limit, so that a busy cluster's ordinary deletions never push out what findings rest on. */
 const TIERS = ['timeline', 'evidence'] as const;

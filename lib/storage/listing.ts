@@ -11,10 +11,15 @@ export function cursorOf(time: number, id: string): string {
   return `${time}.${id}`;
 }
 
-export function isAfterCursor(timeColumn: string, cursor: string): Expression<SqlBool> {
+export function parseCursor(cursor: string): [time: number, id: string] {
   const [, time, id] = /^(-?\d{1,15})\.([\w-]+)$/.exec(cursor) ?? [];
   if (id === undefined) throw new Problem(400, 'The cursor is not the `next` of an earlier page.');
-  return sql`(${sql.ref(timeColumn)}, id) < (${Number(time)}, ${id})`;
+  return [Number(time), id];
+}
+
+export function isAfterCursor(timeColumn: string, cursor: string): Expression<SqlBool> {
+  const [time, id] = parseCursor(cursor);
+  return sql`(${sql.ref(timeColumn)}, id) < (${time}, ${id})`;
 }
 
 /** What goes in a `search` column. */
@@ -22,10 +27,15 @@ export function searchText(...texts: (string | undefined)[]): string {
   return texts.join('\n').normalize().toLowerCase();
 }
 
+/** Matches the text itself under `escape '!'`. */
+export function likePattern(text: string): string {
+  return text.replace(/[!%_]/g, '!$&');
+}
+
 /** Every word occurs in a text that is in lower case, in any order and any case. */
 export function matchesWords(words: string, text: Expression<unknown> = sql`search`): Expression<SqlBool> {
   const tests = searchText(words)
     .split(/\s+/)
-    .map((word) => sql`(${text}) like ${`%${word.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+    .map((word) => sql`(${text}) like ${`%${likePattern(word)}%`} escape '!'`);
   return sql`(${sql.join(tests, sql` and `)})`;
 }

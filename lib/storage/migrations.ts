@@ -1,6 +1,7 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { Problem } from '@/lib/model/errors/problem';
 import { type Backend, NothingStored } from './backend';
+import { addJournals } from './journal/schema';
 
 const MIGRATION_TABLE = 'schema_migrations';
 const LOCK_TABLE = `${MIGRATION_TABLE}_lock`;
@@ -147,6 +148,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '0002-acquaintances': { up: addAcquaintances },
   '0003-manifests': { up: addManifests },
   '0004-sightings': { up: addSightings },
+  '0005-journals': { up: addJournals },
 };
 
 export class NewerSchema extends Problem {

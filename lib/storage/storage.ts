@@ -7,6 +7,7 @@ import { FleetStore } from './fleet-store';
 import { HistoryStore } from './history-store';
 import { IncidentStore } from './incident-store';
 import { LedgerStore } from './ledger-store';
+import { Journals } from './journal/journals';
 import { ManifestStore } from './manifest-store';
 import { NewerSchema } from './migrations';
 import { Outbox } from './outbox';
@@ -27,6 +28,7 @@ export class Storage {
   readonly audit: AuditStore;
   readonly manifests: ManifestStore;
   readonly fleet: FleetStore;
+  readonly journals: Journals;
   private readonly database: Database;
 
   /** `onTrouble` hears when writes begin to fail, and with nothing when they work again. */
@@ -42,6 +44,7 @@ export class Storage {
     this.database = new Database(backend, onTrouble);
     this.incidents = new IncidentStore(this.database);
     this.audit = new AuditStore(this.database);
+    this.journals = new Journals(this.database);
     this.manifests = new ManifestStore(this.database);
     this.fleet = new FleetStore(this.database);
   }
@@ -84,5 +87,9 @@ export class Storage {
   async close(): Promise<void> {
     await this.audit.flush();
     await this.database.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 }

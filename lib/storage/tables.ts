@@ -1,5 +1,7 @@
+import type { JournalTables } from './journal/schema';
+
 /** Times are milliseconds since the epoch. JSON is kept as text, which both databases return unchanged. */
-export interface Tables {
+export interface Tables extends JournalTables {
   incidents: {
     id: string;
     /** Who may always read it, and edit or delete it. */

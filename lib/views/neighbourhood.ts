@@ -35,7 +35,7 @@ export function neighbourhood(
   const sketch = new Sketch(diagnosis, viewer, query.expand?.split(',') ?? [], fetch);
   const lineage = lineageOf(diagnosis.graph, focus);
   const waiting = lineage.filter(isTerminating);
-  const view = waiting.length > 0 ? (query.view ?? 'why') : 'owners';
+  const view = waiting.length > 0 && !diagnosis.past ? (query.view ?? 'why') : 'owners';
   const cards = (wanted: (node: Card) => boolean): ObjectRecord[] =>
     [...sketch.cards.values()].filter(({ node }) => wanted(node)).map(({ record }) => record);
 
@@ -55,5 +55,8 @@ export function neighbourhood(
   drawReferences(sketch);
 
   const { nodes, edges, truncated } = sketch;
-  return hideNodes({ focus: focus.uid, view, nodes: [...nodes.values()], edges, truncated }, viewer);
+  return hideNodes(
+    { focus: focus.uid, view, nodes: [...nodes.values()], edges, truncated, past: diagnosis.past },
+    viewer,
+  );
 }

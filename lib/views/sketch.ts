@@ -30,6 +30,11 @@ interface Fold {
   partial?: boolean;
 }
 
+/** In the past: how many of them have gone since. */
+export function countGone({ since }: Diagnosis, records: readonly ObjectRecord[]): number | undefined {
+  return since && records.filter(({ uid }) => since.get(uid) === 'gone').length;
+}
+
 /** A neighbourhood while it is being drawn. Adding what is already there changes nothing. */
 export class Sketch {
   readonly graph: GraphView;
@@ -93,6 +98,7 @@ export class Sketch {
       parent,
       object: refOf(record),
       health: this.ailmentOf(record),
+      since: this.diagnosis.since?.get(record.uid),
       ownerCount: record.owners.length,
       deletion: isTerminating(record)
         ? {
@@ -134,6 +140,7 @@ export class Sketch {
       kind: first.kind,
       count: rest.length,
       terminating: rest.filter(isTerminating).length,
+      goneSince: countGone(this.diagnosis, rest),
       members: sorted.slice(revealed).map(refOf),
       partial: partial || revealed > 0,
     });

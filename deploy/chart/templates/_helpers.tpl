@@ -46,8 +46,8 @@ timeoutSeconds: 5
 {{- if not (has $mode (list "none" "oidc" "proxy")) }}
 {{- fail "auth.mode must be none, oidc or proxy." }}
 {{- end }}
-{{- if and (eq $mode "none") (or .Values.ingress.enabled .Values.serviceMonitor.enabled) }}
-{{- fail "With auth.mode none the server is on loopback. Set auth.mode to use an Ingress or a ServiceMonitor." }}
+{{- if and (eq $mode "none") (or .Values.ingress.enabled .Values.serviceMonitor.enabled (.Values.audit).existingSecret) }}
+{{- fail "With auth.mode none the server is on loopback. Set auth.mode to use an Ingress, a ServiceMonitor or the audit webhook." }}
 {{- end }}
 {{- if and (ne $mode "none") (not .Values.publicUrl) }}
 {{- fail "Sign-in needs publicUrl." }}

@@ -53,6 +53,15 @@ spec:
             - --data-dir=/data
             - --auth={{ $auth.mode }}
             - {{ printf "--stuck-after=%v" .Values.stuckAfter | quote }}
+            {{- with (.Values.history).keep }}
+            - {{ printf "--history=%v" . | quote }}
+            {{- end }}
+            {{- with (.Values.history).limit }}
+            - --history-limit={{ int64 . }}
+            {{- end }}
+            {{- with (.Values.audit).logFile }}
+            - {{ printf "--audit-log=/audit/%s" (base .) | quote }}
+            {{- end }}
             {{- if not .Values.writes.enabled }}
             - --read-only
             {{- end }}
@@ -93,6 +102,11 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ $secret }}, key: client-secret, optional: true }
             {{- end }}
+            {{- with (.Values.audit).existingSecret }}
+            - name: OWNERSCOPE_AUDIT_TOKEN
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: token }
+            {{- end }}
             {{- with .Values.database.existingSecret }}
             - name: OWNERSCOPE_DATABASE_URL
               valueFrom:
@@ -126,6 +140,9 @@ spec:
             {{- if .Values.config }}
             - { name: config, mountPath: /etc/ownerscope, readOnly: true }
             {{- end }}
+            {{- if (.Values.audit).logFile }}
+            - { name: audit, mountPath: /audit, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -144,6 +161,11 @@ spec:
         - name: config
           configMap:
             name: {{ include "ownerscope.name" . }}
+        {{- end }}
+        {{- with (.Values.audit).logFile }}
+        # Its folder, since a mount of the file would stay with the old one after rotation.
+        - name: audit
+          hostPath: { path: {{ dir . | quote }}, type: Directory }
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

@@ -3,16 +3,21 @@ import { Problem } from '@/lib/model/errors/problem';
 import type { ControlPlane, ControlPlaneOptions } from '../../cluster/control-plane';
 import { startKubelets } from '../../cluster/kubelets';
 import type { KubeObject } from '../../cluster/objects';
+import { AUDIT_FLAGS } from '../../history/audit';
 import { Engine } from '../../support/engine';
 import { until } from '../../support/until';
 import { Operator } from '../operator';
 import { describe, fateErrors, fateOf, hangErrors, isCertain, isRefused, type WorldRun } from './errors';
+import { HistoryCheck, type HistoryTotals } from './history';
 import { atRest, type Snapshot, snapshot } from './observe';
 import { throwAction } from './random-action';
 import { causesBackOff, NAMESPACES, RandomWorld, worldOf } from './random-world';
 
 export const MOST_UNCERTAIN = 0.02;
-export const CLUSTER_OPTIONS: ControlPlaneOptions = { controllerFlags: ['--pvclaimbinder-sync-period=2s'] };
+export const CLUSTER_OPTIONS: ControlPlaneOptions = {
+  apiServerFlags: AUDIT_FLAGS,
+  controllerFlags: ['--pvclaimbinder-sync-period=2s'],
+};
 
 const THROWS = 40;
 /** The Pod collector alone takes up to 80 s to believe that a Node has gone. */
@@ -91,8 +96,10 @@ export function isRecreated(
 }
 
 async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorld[]) {
+  await using history = new HistoryCheck(cluster, engine);
   const before = await stageWorlds(cluster, worlds, (world) => world.beginDeletion());
   await caughtUp(engine, before);
+  await history.mark(before);
   const byName = (object: KubeObject) => `${object.kind} ${object.metadata.name}`;
   const objects = Map.groupBy(
     [...before.values()]
@@ -114,15 +121,17 @@ async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorl
     (object) => fateOf(after.get(object.metadata.uid)) !== 'stays',
   );
   wrong.push(...harmed.map((object) => `${byName(object)} is in no world, and was deleted`));
-  return { runs, wrong: [...new Map(wrong.map((text) => [text.split(':')[0], text])).values()] };
+  const recorded = await history.compare(runs, after);
+  const distinct = new Map(wrong.map((text) => [text.split(':')[0], text])).values();
+  return { runs, wrong: [...distinct, ...recorded.wrong], history: recorded.totals };
 }
 
-/** Builds the worlds side by side on a fresh control plane, acts on each, and holds each forecast to what happens. */
+/** Builds the worlds side by side on a fresh control plane, acts on each, and holds each forecast and the history to what happens. */
 export async function compareWithKubernetes(
   cluster: ControlPlane,
   seed: string,
   indexes: number[],
-): Promise<{ runs: WorldRun[]; wrong: string[] }> {
+): Promise<{ runs: WorldRun[]; wrong: string[]; history: HistoryTotals }> {
   const engine = await Engine.start({ kubeconfig: cluster.kubeconfig, stuckAfter: 300_000 });
   const stopKubelets = startKubelets(cluster);
   try {

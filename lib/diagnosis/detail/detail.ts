@@ -76,18 +76,30 @@ function notesOn(record: ObjectRecord, owners: Detail['owners'], dependents: Obj
   ].filter((note) => typeof note === 'object');
 }
 
-export function detailOf(context: Context, record: ObjectRecord, findings: readonly Diagnosed[]): Detail {
+type Ownership = Pick<
+  Detail,
+  'object' | 'createdAt' | 'owners' | 'dependents' | 'dependentCount' | 'managedBy'
+>;
+
+export function ownershipOf(context: Context, record: ObjectRecord): Ownership {
   const dependents = context.graph.dependents(record.uid).sort(compareRefs);
-  const owners = ownersOf(context, record);
-  const deletion = deletionOf(context, record);
-  const related = (deletion?.path.slice(1) ?? []).flatMap(({ uid }) => context.graph.object(uid) ?? []);
   return {
     object: refOf(record),
     createdAt: isoTime(record.createdAt),
-    labels: record.labels,
-    owners,
+    owners: ownersOf(context, record),
     dependents: dependents.slice(0, SHOWN_DEPENDENTS).map(refOf),
     dependentCount: dependents.length,
+    managedBy: managersOf(context.graph, record),
+  };
+}
+
+export function detailOf(context: Context, record: ObjectRecord, findings: readonly Diagnosed[]): Detail {
+  const ownership = ownershipOf(context, record);
+  const deletion = deletionOf(context, record);
+  const related = (deletion?.path.slice(1) ?? []).flatMap(({ uid }) => context.graph.object(uid) ?? []);
+  return {
+    ...ownership,
+    labels: record.labels,
     finalizers: [...new Set(finalizersOf(record))].map((finalizer) =>
       judgeUnlessStalled(context, record, finalizer),
     ),
@@ -97,9 +109,8 @@ export function detailOf(context: Context, record: ObjectRecord, findings: reado
       const alike = (key: string): number => causes.filter((cause) => cause.key === key).length;
       return { id, type, severity, causes: cut(own).map((cause) => ({ ...cause, alike: alike(cause.key) })) };
     }),
-    managedBy: managersOf(context.graph, record),
     likelyOwners: likelyOwnersOf(context, record),
-    notes: notesOn(record, owners, dependents),
+    notes: notesOn(record, ownership.owners, context.graph.dependents(record.uid)),
     timeline: timelineOf(context, record, related),
   };
 }

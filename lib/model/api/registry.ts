@@ -6,6 +6,7 @@ import { declareDumpEndpoint, uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
 import { findingsEndpoint } from './findings';
 import { fleetEndpoint } from './fleet';
+import { HISTORY_ENDPOINTS } from './history';
 import { INCIDENT_ENDPOINTS } from './incidents';
 import { manifestEndpoint, savedManifestsEndpoint } from './manifests';
 import { objectEndpoint, signalsEndpoint } from './objects';
@@ -32,6 +33,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   streamEndpoint,
   ...VIEW_ENDPOINTS,
   ...SUMMARY_ENDPOINTS,
+  ...HISTORY_ENDPOINTS,
   ...ACTION_ENDPOINTS,
   runbookEndpoint,
   runEndpoint,

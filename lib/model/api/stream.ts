@@ -26,9 +26,12 @@ export const streamEndpoint = endpoint({
   method: 'GET',
   path: '/api/v1/clusters/{name}/events',
   summary: 'Follow changes as Server-Sent Events',
-  query: graphQuerySchema.partial().extend({
-    lastEventId: z.string().optional().describe('For a client that cannot set the Last-Event-ID header'),
-  }),
+  query: graphQuerySchema
+    .omit({ at: true })
+    .partial()
+    .extend({
+      lastEventId: z.string().optional().describe('For a client that cannot set the Last-Event-ID header'),
+    }),
   response: streamEventsSchema,
   produces: 'text/event-stream',
 });

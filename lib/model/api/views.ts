@@ -7,6 +7,8 @@ import { graphQuerySchema, neighbourhoodSchema } from '@/lib/model/diagnosis/nei
 import { refSchema } from '@/lib/model/objects/ref';
 import { judgementSchema, verdictSchema } from '@/lib/model/controllers/verdict';
 import { endpoint } from './endpoint';
+import { deletedObjectSchema } from '@/lib/model/history/cascade';
+import { atSchema, pastSchema } from '@/lib/model/history/past';
 
 const namespace = z.string().max(253).optional().describe('Only what is in this namespace');
 
@@ -61,10 +63,14 @@ export const searchEndpoint = endpoint({
       ),
     namespace,
     limit: z.number().int().min(1).max(200).default(30),
+    at: atSchema,
   }),
   response: objectListSchema.extend({
     finalizers: z.array(reveals('filtered')),
     managers: z.array(managerSchema),
+    /** The latest that match and have gone. Absent without a history, and with `at`. */
+    deleted: z.array(deletedObjectSchema).optional(),
+    past: pastSchema.optional(),
   }),
 });
 

@@ -7,6 +7,7 @@ import { managerSchema } from './manager';
 import { refSchema } from '@/lib/model/objects/ref';
 import { sentenceSchema } from '@/lib/model/text/sentence';
 import { judgementSchema } from '@/lib/model/controllers/verdict';
+import { pastSchema, sinceSchema } from '@/lib/model/history/past';
 
 export const referenceStateSchema = z.enum([
   'valid',
@@ -94,5 +95,7 @@ export const detailSchema = z.object({
   /** Oldest first, for this object and those on its path. */
   timeline: z.array(sentenceSchema.extend({ at: z.iso.datetime() })),
   ...standingSchema.shape,
+  past: pastSchema.optional(),
+  since: sinceSchema.optional(),
 });
 export type Detail = z.infer<typeof detailSchema>;

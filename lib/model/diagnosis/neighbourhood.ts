@@ -5,6 +5,7 @@ import { causeSchema } from './finding';
 import { healthSchema } from './health';
 import { type Ref, refSchema } from '@/lib/model/objects/ref';
 import { verdictSchema } from '@/lib/model/controllers/verdict';
+import { atSchema, pastSchema, sinceSchema } from '@/lib/model/history/past';
 
 /** `why` follows the waits and shows only what touches them; `owners` shows the whole owner tree. */
 const graphViewSchema = z.enum(['why', 'owners']);
@@ -17,6 +18,7 @@ export const graphQuerySchema = z.object({
     .max(4000)
     .optional()
     .describe('Ids of stacks to open, separated by commas. Each repeat of an id shows more of its members.'),
+  at: atSchema,
 });
 export type GraphQuery = z.infer<typeof graphQuerySchema>;
 
@@ -42,6 +44,7 @@ const nodeSchema = z.discriminatedUnion('type', [
       .optional(),
     /** Its own, and only if it is not healthy. */
     health: healthSchema.optional(),
+    since: sinceSchema.optional(),
     ownerCount: z.number(),
     /** Dependents that are not drawn. */
     undrawn: z.number().optional(),
@@ -54,6 +57,8 @@ const nodeSchema = z.discriminatedUnion('type', [
     kind: reveals('nothing'),
     count: z.number(),
     terminating: z.number(),
+    /** In the past: how many have gone since. */
+    goneSince: z.number().optional(),
     members: z.array(refSchema),
     /** Some of its siblings are drawn by themselves. */
     partial: z.boolean(),
@@ -94,6 +99,7 @@ export const neighbourhoodSchema = z.object({
   edges: z.array(edgeSchema),
   /** The limit on nodes was reached, so that something near the focus is left out. */
   truncated: z.boolean(),
+  past: pastSchema.optional(),
 });
 export type Neighbourhood = z.infer<typeof neighbourhoodSchema>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import { verdictSchema } from '@/lib/model/controllers/verdict';
+import { atSchema, pastSchema, sinceSchema } from '@/lib/model/history/past';
 import { refSchema } from '@/lib/model/objects/ref';
 import { findingTypeSchema } from './finding';
 import { healthSchema, tallySchema } from './health';
@@ -16,6 +17,7 @@ export const mapQuerySchema = z.object({
   kinds: list.describe('Only these kinds, separated by commas: `Pod,Deployment.apps`'),
   labels: list.describe('A label selector, as kubectl takes it'),
   trouble: z.boolean().optional().describe('Only what is failing or in a finding'),
+  at: atSchema,
 });
 export type MapQuery = z.infer<typeof mapQuerySchema>;
 
@@ -47,6 +49,7 @@ const nodeSchema = z.discriminatedUnion('type', [
     context: z.boolean().optional(),
     /** How many Pods and workloads name it. */
     users: z.number().optional(),
+    since: sinceSchema.optional(),
     otherOwners: z.array(z.object({ id: reveals('uids'), controller: z.boolean() })),
     /** Without Kubernetes' own. */
     finalizers: z.array(z.object({ name: reveals('object'), verdict: verdictSchema })),
@@ -60,6 +63,8 @@ const nodeSchema = z.discriminatedUnion('type', [
     role: z.enum(['alike', 'older', 'more']),
     /** Cut. */
     uids: z.array(reveals('uids')),
+    /** On a map of the past: how many of them have gone since. */
+    goneSince: z.number().optional(),
   }),
 ]);
 export type MapNode = z.infer<typeof nodeSchema>;
@@ -97,5 +102,6 @@ export const ownerMapSchema = z.object({
   unseenKinds: z.array(reveals('nothing')),
   /** More was opened than is drawn. */
   truncated: z.boolean(),
+  past: pastSchema.optional(),
 });
 export type OwnerMap = z.infer<typeof ownerMapSchema>;

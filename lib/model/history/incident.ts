@@ -9,6 +9,7 @@ import { ownerMapSchema } from '@/lib/model/diagnosis/owner-map';
 import { refSchema } from '@/lib/model/objects/ref';
 import { counted } from '@/lib/model/text/sentence';
 import { signalsSchema } from '@/lib/model/diagnosis/signals';
+import { pastSchema } from './past';
 
 export const MAX_TITLE_LENGTH = 400;
 export const MAX_NOTES_LENGTH = 20_000;
@@ -53,6 +54,8 @@ const captureSchema = z.object({
   capturedBy: reveals('nothing'),
   /** How many actions had been rehearsed on the dump. With any, the scene is a forecast and never was so. */
   rehearsed: z.number().optional(),
+  /** Present if the scene was rebuilt from the history, as at a moment before it was captured. */
+  past: pastSchema.optional(),
 });
 
 /** What never changes of an incident, apart from its scene. */

@@ -1,4 +1,11 @@
-import { apiGroupOf, type GroupKind, groupOf } from './ref';
+import { plural } from '@/lib/model/text/sentence';
+import { apiGroupOf, type GroupKind, groupOf, kindNameOf } from './ref';
+
+interface Placed {
+  groupKind: GroupKind;
+  namespace?: string;
+  name: string;
+}
 
 export const NAMESPACE = 'Namespace';
 export const NODE = 'Node';
@@ -36,12 +43,18 @@ export const CLUSTER_ROLE = 'ClusterRole.rbac.authorization.k8s.io';
 export const ROLE_BINDING = 'RoleBinding.rbac.authorization.k8s.io';
 export const CLUSTER_ROLE_BINDING = 'ClusterRoleBinding.rbac.authorization.k8s.io';
 export const ENDPOINT_SLICE = 'EndpointSlice.discovery.k8s.io';
+export const IP_ADDRESS = 'IPAddress.networking.k8s.io';
 export const API_SERVICE = 'APIService.apiregistration.k8s.io';
 export const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
 export const WEBHOOK_CONFIGURATIONS = [
   'MutatingWebhookConfiguration.admissionregistration.k8s.io',
   'ValidatingWebhookConfiguration.admissionregistration.k8s.io',
 ] as const;
+
+/** The namespace that an object counts as being in: a Namespace is in itself. */
+export function placeOf({ groupKind, namespace, name }: Placed): string {
+  return groupKind === NAMESPACE ? name : (namespace ?? '');
+}
 
 /** The core group, `apps` and the like, and those under `k8s.io`; not `x-k8s.io`, where add-ons live. */
 export function isKubernetesGroup(apiGroup: string): boolean {
@@ -74,8 +87,21 @@ export function definitionNameOf({ plural, apiVersion }: KindInfo): string {
   return `${plural}.${groupOf(apiVersion)}`;
 }
 
+/** A kind that is no longer served is given the plural that it most likely had. */
+export function pluralOf(groupKind: GroupKind, info: KindInfo | undefined): string {
+  return info?.plural ?? plural(kindNameOf(groupKind).toLowerCase());
+}
+
+/** The plural with its group: `pods`, `deployments.apps`. */
+export function resourceOf(groupKind: GroupKind, info: KindInfo | undefined): string {
+  return pluralOf(groupKind, info) + groupKind.slice(kindNameOf(groupKind).length);
+}
+
 /** As kubectl takes a name: `secrets`, `cm`, `Deployment.apps`, `widgets.example.com`. */
-export function isKindNamed(info: KindInfo, name: string): boolean {
+export function isKindNamed(
+  info: Pick<KindInfo, 'kind' | 'apiVersion' | 'plural' | 'shortNames'>,
+  name: string,
+): boolean {
   const [resource = '', ...group] = name.toLowerCase().split('.');
   const isOfGroup = group.length === 0 || group.join('.') === groupOf(info.apiVersion);
   return isOfGroup && [info.kind.toLowerCase(), info.plural, ...info.shortNames].includes(resource);

@@ -4,6 +4,7 @@ import { checkHost, checkOrigin } from '@/lib/access/same-origin';
 import { isLoopback } from '@/lib/kube/connect/addresses';
 import { Problem } from '@/lib/model/errors/problem';
 import type { Runtime } from '@/lib/server/runtime';
+import { checkAuditToken, isAuditWebhook } from './audit-webhook';
 import { Bearers, bearerTokenOf } from './bearer';
 import { sendNotice } from './notice';
 import { OPERATIONS } from './operations';
@@ -68,6 +69,13 @@ export class HandlerChain {
     const url = request.url?.startsWith('/') ? URL.parse(`http://localhost${request.url}`) : null;
     if (!url) throw new Problem(400, 'The request’s path must begin with a slash.');
 
+    if (request.method === 'POST' && isAuditWebhook(url)) {
+      // It calls under a name that this server cannot know, and in bursts.
+      checkAuditToken(request.headers.authorization, settings);
+      checkEncoding(url.pathname);
+      stampVisitor(request, { caller: { admin: false }, client: 'audit webhook' });
+      return (await this.next)(request, response);
+    }
     const operation = OPERATIONS.get(url.pathname);
     // A server with sign-in is probed and scraped under names that it cannot know.
     if (!operation || settings.auth === 'none') checkHost(request, settings);

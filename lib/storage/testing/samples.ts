@@ -15,6 +15,7 @@ export const VERSION_1 = {
 export const VERSION_2 = { database: join(import.meta.dirname, 'database-v2.sql') };
 export const VERSION_3 = { database: join(import.meta.dirname, 'database-v3.sql') };
 export const VERSION_4 = { database: join(import.meta.dirname, 'database-v4.sql') };
+export const VERSION_5 = { database: join(import.meta.dirname, 'database-v5.sql') };
 
 export const CLUSTER = { name: 'prod-eu', uid: 'uid-of-kube-system' };
 const FINALIZER = 'db.example.com/cleanup';

@@ -5,6 +5,7 @@ import { CRON_JOB, SERVICE } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { refOf } from '@/lib/model/objects/ref';
 import { nodeId } from '../node-id';
+import { countGone } from '../sketch';
 import type { Branch, Survey } from './forest';
 import type { Group } from './groups';
 import { firstOf, type Stack, stacked } from './stacks';
@@ -149,6 +150,10 @@ export class Drawing {
         count: members.length,
         role,
         uids: shown.map(({ record }) => record.uid),
+        goneSince: countGone(
+          this.survey.diagnosis,
+          members.map(({ record }) => record),
+        ),
       },
       ...(open ? [...cards(shown), ...this.stack({ key, role: 'more', members: rest }, id, isTile)] : []),
     ];
@@ -169,6 +174,7 @@ export class Drawing {
         under: tally.objects - 1,
         context: this.matches && !this.matches.has(branch),
         users: this.usersOf(record) || undefined,
+        since: this.survey.diagnosis.since?.get(record.uid),
         otherOwners: references.slice(parent ? 1 : 0).map(({ uid, controller }) => ({ id: uid, controller })),
         finalizers: record.finalizers
           .map((name) => this.survey.diagnosis.judge(record, name))
@@ -181,7 +187,7 @@ export class Drawing {
   private usersOf(record: ObjectRecord): number {
     const { diagnosis, viewer, fetch } = this.survey;
     const { namespace = '' } = record;
-    if (!isNamedByPods(record)) return 0;
+    if (!isNamedByPods(record) || diagnosis.past) return 0;
     const users = this.podUsers.get(namespace) ?? new PodUsers(diagnosis.graph, namespace, fetch);
     this.podUsers.set(namespace, users);
     return users.of(record).filter((user) => viewer.sees(user.record)).length;

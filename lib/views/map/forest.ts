@@ -21,9 +21,9 @@ export interface Survey {
   fetch?: Fetch;
 }
 
-/** Of the present, with health fetched on demand. */
+/** Health is fetched on demand, and only of the present. */
 export function surveyOf(diagnosis: Diagnosis, viewer: Viewer): Survey {
-  return { diagnosis, viewer, fetch: fetcher(diagnosis.context) };
+  return { diagnosis, viewer, fetch: diagnosis.past ? undefined : fetcher(diagnosis.context) };
 }
 
 /** An object with all that hangs from it. */
@@ -89,7 +89,8 @@ export function rolledUp(own: Health | undefined, below: Tally): Health | undefi
 }
 
 function assess({ diagnosis, fetch }: Survey, branch: Branch): void {
-  const reading = healthOf(diagnosis.graph, branch.record, fetch);
+  // Status is not recorded, and that of today would be taken for that of then.
+  const reading = diagnosis.past ? undefined : healthOf(diagnosis.graph, branch.record, fetch);
   const own = reading === 'unknown' ? undefined : reading;
   const below = sumOf(branch.children.map(({ tally }) => tally));
   branch.health = rolledUp(own, below);

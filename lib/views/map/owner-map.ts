@@ -62,8 +62,12 @@ export function ownerMap(survey: Survey, query: MapQuery): { map: OwnerMap; reco
     members: members.slice(0, LISTED_MEMBERS).map(refOf),
     memberCount: members.length,
     matches: matches?.size,
-    unseenKinds: unseenKinds(graph, namespace).filter((kind) => viewer.seesKind(kind, namespace)),
+    // What the past lacks is among its doubts.
+    unseenKinds: diagnosis.past
+      ? []
+      : unseenKinds(graph, namespace).filter((kind) => viewer.seesKind(kind, namespace)),
     truncated: drawing.truncated,
+    past: diagnosis.past,
   };
   return { map, records };
 }

@@ -3,7 +3,5 @@ import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
-  clusterRoute(mapEndpoint, ({ cluster, query, viewer }) =>
-    cluster.engine.informed(() => cluster.views.map(query, viewer)),
-  ),
+  clusterRoute(mapEndpoint, ({ cluster, query, viewer }) => cluster.moments.map(query, viewer)),
 );

@@ -3,7 +3,7 @@ import { methods } from '@/lib/server/methods';
 import { clusterRoute } from '@/lib/server/route';
 
 export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
-  clusterRoute(objectEndpoint, ({ cluster, params, viewer }) =>
-    cluster.engine.informed(() => cluster.reads.detail(params.uid, viewer)),
+  clusterRoute(objectEndpoint, ({ cluster, params, query, viewer }) =>
+    cluster.moments.detail(params.uid, query.at, viewer),
   ),
 );

@@ -1,0 +1,7 @@
+import { deletionsEndpoint } from '@/lib/model/api/history';
+import { methods } from '@/lib/server/methods';
+import { clusterRoute } from '@/lib/server/route';
+
+export const { GET, POST, PUT, PATCH, DELETE, OPTIONS } = methods(
+  clusterRoute(deletionsEndpoint, ({ cluster, query, viewer }) => cluster.history.deletions(query, viewer)),
+);

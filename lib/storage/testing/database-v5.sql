@@ -1,0 +1,21 @@
+-- What schema version 5 adds to the files of versions 1 to 4. SQLite and PostgreSQL both load it.
+CREATE TABLE "journals" ("id" integer not null primary key, "cluster_key" text not null unique, "cluster_name" text not null, "kept_for" bigint not null, "pruned_to" bigint not null, "routine_pruned_to" bigint not null);
+CREATE TABLE "deletions" ("id" bigint not null, "cascade_id" bigint not null, "at" bigint not null, "created_at" bigint not null, "gone_at" bigint, "journal" integer not null, "routine" smallint not null, "kind" text not null, "place" text not null, "name" text not null, "rest" text not null, "requester" text, constraint "deletions_key" primary key ("journal", "id"));
+CREATE INDEX "deletions_by_time" on "deletions" ("journal", "routine", "at", "cascade_id");
+CREATE INDEX "deletions_by_name" on "deletions" ("journal", "name");
+CREATE INDEX "deletions_by_place" on "deletions" ("journal", "place", "gone_at", "created_at");
+CREATE INDEX deletions_by_words on deletions (journal, at, cascade_id, lower(kind || '/' || place || '/' || name)) where routine <> 1;
+CREATE TABLE "earlier_states" ("id" bigint not null, "created_at" bigint not null, "at" bigint not null, "journal" integer not null, "revision" text not null, "place" text not null, "state" text not null, constraint "earlier_states_key" primary key ("journal", "id", "revision"));
+CREATE INDEX "earlier_states_by_time" on "earlier_states" ("journal", "at");
+CREATE INDEX "earlier_states_by_place" on "earlier_states" ("journal", "place", "at", "created_at");
+CREATE TABLE "deletion_requests" ("journal" integer not null, "id" text not null, "name" text not null, "stored_at" bigint not null, "request" text not null, constraint "deletion_requests_key" primary key ("journal", "id"));
+CREATE INDEX "deletion_requests_by_name" on "deletion_requests" ("journal", "name");
+CREATE TABLE "watched_spans" ("journal" integer not null, "began" bigint not null, "ended" bigint not null, constraint "watched_spans_key" primary key ("journal", "began"));
+INSERT INTO "schema_migrations" VALUES ('0005-journals', '2026-12-29T05:40:00.000Z');
+INSERT INTO "journals" VALUES (1, 'context:prod', 'prod', 9007199254740991, 0, 0);
+INSERT INTO "deletions" VALUES (6468943245330104, 6468943245330104, 1767225660030, 1767139200000, 1767225660030, 1, 0, 'Widget.example.com', 'shop', 'db', '["bx0sO4pHTlmwxi1-nxpLhQ","v1",0,20,[],{"w":20,"f":["example.com/cleanup","foregroundDeletion"],"a":{"meta.helm.sh/release-name":"shop","meta.helm.sh/release-namespace":"shop"}}]', '{"user":"alice","client":"kubectl/v1.34.1","at":1767225660000,"propagation":"Foreground"}');
+INSERT INTO "deletions" VALUES (3126327003353629, 6468943245330104, 1767225660030, 1767139200000, 1767225660020, 1, 0, 'Secret', 'shop', 'db-creds', '["DJp-UjG0T2idCluMbi96Ew","v1",1,0,[["example.com/v1","Widget","db","bx0sO4pHTlmwxi1-nxpLhQ",3]],{}]', NULL);
+INSERT INTO "earlier_states" VALUES (6468943245330104, 1767139200000, 1767225660010, 1, '1000001', 'shop', '["bx0sO4pHTlmwxi1-nxpLhQ",[],["example.com/cleanup"]]');
+INSERT INTO "deletion_requests" VALUES (1, 'b 2', 'held', 1798522583181, '{"id":"b 2","resource":"pods","place":"shop","name":"held","answeredAt":1767225660000,"isSure":false,"by":{"user":"alice","client":"kubectl/v1.34.1","at":1767225660000,"propagation":"Foreground"}}');
+INSERT INTO "watched_spans" VALUES (1, 1767225600000, 1767225600000);
+INSERT INTO "watched_spans" VALUES (1, 1767225660030, 1767225660030);
