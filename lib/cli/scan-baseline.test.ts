@@ -66,6 +66,7 @@ test('nor is a dead finalizer whose controller can no longer be looked for, or a
   const before = [
     recordOf('Widget', 'w', { finalizers, managedFields: [entryOf('db-operator', { finalizers })] }),
     ...footprintsIn('shop').grant('db-operator', 'widgets.example.com'),
+    recordOf('ServiceAccount', 'db-operator'),
     recordOf('Node', 'n', { ownerReferences: [referenceTo('Secret', 'owner')] }),
   ];
   const { store, diagnosis } = settled(...before);

@@ -36,7 +36,7 @@ function changeOf({ finding }: Diagnosed, kin: readonly Earlier[], strangers: nu
 }
 
 /** With `isAnother`, the earlier findings were of another cluster, of which this one's objects say nothing. */
-export function compare(
+function compare(
   earlier: readonly Earlier[],
   diagnosis: Diagnosis,
   isAnother = false,

@@ -8,7 +8,7 @@ const UID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g;
 type Kinship = { type: string; causes: readonly Pick<Cause, 'key'>[] };
 
 /** A deletion is the same trouble whatever it waits for by now. */
-export function isDeletion(type: string): boolean {
+function isDeletion(type: string): boolean {
   return type === 'stuck-deletion' || type === 'collector-stalled';
 }
 
