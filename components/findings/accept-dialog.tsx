@@ -8,10 +8,10 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { toast } from '@/components/ui/toast';
 import { acceptEndpoint } from '@/lib/model/api/acceptances';
 import { MAX_REASON_LENGTH } from '@/lib/model/diagnosis/acceptance';
-import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 import { useTriage } from './use-triage';
 
-export function AcceptDialog({ finding, onClose }: { finding: Finding; onClose: () => void }): ReactNode {
+export function AcceptDialog({ finding, onClose }: { finding: Headline; onClose: () => void }): ReactNode {
   const form = useId();
   const [reason, setReason] = useState(finding.acceptance?.reason ?? '');
   const [day, setDay] = useState('');

@@ -9,9 +9,10 @@ import { formatDay, formatMoment } from '@/components/ui/time';
 import { VerdictBadge } from '@/components/ui/verdict-badge';
 import { ViewLink } from '@/components/ui/view-link';
 import { isInForce } from '@/lib/model/diagnosis/acceptance';
-import type { Finding, Severity } from '@/lib/model/diagnosis/finding';
+import type { Severity } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 import { counted } from '@/lib/model/text/sentence';
-import { groupOfFinding, uidToOpen } from './groups';
+import { groupOfFinding } from './groups';
 import { REASONS } from '@/lib/model/diagnosis/reasons';
 import { FINDING_TYPES, SEVERITY_TONES } from './words';
 
@@ -21,23 +22,18 @@ const BARS: Record<Severity, string> = {
   info: 'before:bg-wire',
 };
 
-function CauseBadge({ finding: { type, severity, causes } }: { finding: Finding }): ReactNode {
-  const [cause] = causes;
+function CauseBadge({ finding: { type, severity, cause } }: { finding: Headline }): ReactNode {
   if (cause?.verdict) {
-    const { verdict, judgement } = cause;
+    const { verdict, basis } = cause;
     const words = verdict === 'unknown' ? verdict : `controller ${verdict}`;
-    return (
-      <VerdictBadge verdict={verdict}>
-        {judgement?.basis === 'target-gone' ? 'target gone' : words}
-      </VerdictBadge>
-    );
+    return <VerdictBadge verdict={verdict}>{basis === 'target-gone' ? 'target gone' : words}</VerdictBadge>;
   }
   const words =
     cause && type === 'stuck-deletion' ? REASONS[cause.reason].label : FINDING_TYPES[type].toLowerCase();
   return <Badge tone={SEVERITY_TONES[severity]}>{words}</Badge>;
 }
 
-function StandingBadge({ finding: { isNew, firstSeen = '', acceptance } }: { finding: Finding }): ReactNode {
+function StandingBadge({ finding: { isNew, firstSeen = '', acceptance } }: { finding: Headline }): ReactNode {
   if (!acceptance) return isNew && <Badge title={`First seen ${formatMoment(firstSeen)}`}>new</Badge>;
   const { lapsed, until } = acceptance;
   if (lapsed) return <Badge tone="warn">{lapsed === 'worse' ? 'got worse' : 'acceptance expired'}</Badge>;
@@ -49,12 +45,10 @@ function bringIntoView(row: HTMLLIElement | null): void {
   row?.scrollIntoView({ block: 'nearest' });
 }
 
-export function FindingRow({ finding, current }: { finding: Finding; current: boolean }): ReactNode {
+export function FindingRow({ finding, current }: { finding: Headline; current: boolean }): ReactNode {
   const { canOpen, mode } = useWorkspace();
-  const { id, type, title, brief, since, severity, objects, objectCount, namespaceCount, acceptance } =
-    finding;
-  const uid = uidToOpen(finding);
-  const namespace = objects.find((object) => object.namespace)?.namespace;
+  const { id, type, title, brief, since, severity, uid, namespace } = finding;
+  const { objectCount, namespaceCount, acceptance } = finding;
   const content = (
     <>
       <span className="flex justify-between gap-3">
@@ -76,7 +70,7 @@ export function FindingRow({ finding, current }: { finding: Finding; current: bo
         {finding.stale && <Badge title="As last seen: a watch that it rests on is down">stale</Badge>}
         {type === 'stuck-deletion' && objectCount > 1 && <Badge>{counted(objectCount, 'object')} wait</Badge>}
         {namespaceCount > 1 && <Badge>{counted(namespaceCount, 'namespace')}</Badge>}
-        {namespaceCount === 1 && namespace && namespace !== objects[0]?.name && (
+        {namespace && (
           <span className="truncate pl-0.5 text-xs leading-[18px] text-muted">in {namespace}</span>
         )}
       </span>

@@ -5,7 +5,7 @@ import { useViewState } from '@/components/data/view-state';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ViewLink } from '@/components/ui/view-link';
-import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 import { formatCount } from '@/lib/model/text/sentence';
 import { FindingRow } from './finding-row';
 import { type FindingList, GROUP_NAMES, type GroupName, groupOfFinding, GROUPS } from './groups';
@@ -13,7 +13,7 @@ import { NOTHING_SHOWN, ShowBar, type ShownCounts, useShown } from './show-bar';
 
 interface FindingsPaneProps {
   lists: Record<GroupName, FindingList & ShownCounts> | undefined;
-  current: Finding | undefined;
+  current: Headline | undefined;
   /** Shown until `lists` can be trusted. */
   placeholder: ReactNode;
   /** Why an empty list may not mean that all is well. */

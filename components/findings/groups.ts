@@ -1,4 +1,6 @@
-import { type Finding, type FindingType, severitySchema } from '@/lib/model/diagnosis/finding';
+import type { Detail } from '@/lib/model/diagnosis/detail';
+import { type FindingType, severitySchema } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 
 export const GROUP_NAMES = ['stuck', 'orphans', 'risk'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
@@ -28,32 +30,28 @@ export const GROUPS: Record<GroupName, { label: string; types: FindingType[]; ca
   };
 
 export interface FindingList {
-  items: Finding[];
+  items: Headline[];
   total: number;
 }
 export type FindingLists = Record<GroupName, FindingList>;
 
-export function groupOfFinding({ type }: Pick<Finding, 'type'>): GroupName {
+export function groupOfFinding({ type }: Pick<Headline, 'type'>): GroupName {
   return GROUP_NAMES.find((name) => GROUPS[name].types.includes(type)) ?? 'stuck';
 }
 
-export function worstOf(findings: Finding[]): Finding | undefined {
-  const rank = ({ severity }: Finding): number => severitySchema.options.indexOf(severity);
+export function worstOf(findings: Headline[]): Headline | undefined {
+  const rank = ({ severity }: Headline): number => severitySchema.options.indexOf(severity);
   return findings.toSorted((a, b) => rank(a) - rank(b))[0];
 }
 
 /** The finding that was clicked, or else the first that the selected object is in. */
-export function currentOf(
-  findings: Finding[],
-  { finding, uid }: { finding?: string; uid?: string },
-): Finding | undefined {
+export function currentOf<Listed extends { id: string }>(
+  findings: Listed[],
+  clicked: string | undefined,
+  selected: Detail | undefined,
+): Listed | undefined {
   return (
-    findings.find(({ id }) => id === finding) ??
-    findings.find(({ objects }) => objects.some((object) => object.uid === uid))
+    findings.find(({ id }) => id === clicked) ??
+    findings.find(({ id }) => selected?.findings.some((own) => own.id === id))
   );
-}
-
-/** The object to open for a finding. */
-export function uidToOpen({ objects }: Finding): string | undefined {
-  return objects.find((object) => !object.hidden)?.uid;
 }

@@ -6,7 +6,7 @@ import { formatDay, formatMoment } from '@/components/ui/time';
 import { toast } from '@/components/ui/toast';
 import { withdrawEndpoint } from '@/lib/model/api/acceptances';
 import { type Acceptance, isInForce } from '@/lib/model/diagnosis/acceptance';
-import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 import { AcceptDialog } from './accept-dialog';
 import { useTriage } from './use-triage';
 import { FINDING_TYPES } from './words';
@@ -38,7 +38,7 @@ function Terms({ acceptance: { by, at, until, reason, lapsed } }: { acceptance: 
 }
 
 /** When a finding was first seen, and its acceptance or the way to one. A dump's findings have neither. */
-export function Triage({ finding }: { finding: Finding }): ReactNode {
+export function Triage({ finding }: { finding: Headline }): ReactNode {
   const { type, firstSeen, acceptance } = finding;
   const [isAccepting, setAccepting] = useState(false);
   const withdraw = useTriage(async (name) => {

@@ -20,7 +20,13 @@ function render({ text, style, ref }: Part, plain: Plain | undefined): ReactNode
 }
 
 /** Names become links, unless the sentence is `plain` because it stands inside one. */
-export function SentenceText({ sentence, plain }: { sentence: Sentence; plain?: Plain }): ReactNode {
+export function SentenceText({
+  sentence,
+  plain,
+}: {
+  sentence: Pick<Sentence, 'parts'>;
+  plain?: Plain;
+}): ReactNode {
   return (
     <span className="wrap-anywhere">
       {sentence.parts.map((part, index) => (

@@ -1,6 +1,6 @@
 import { CircleCheck, EyeOff, Radar, Repeat, SearchX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { groupOfFinding, uidToOpen, worstOf } from '@/components/findings/groups';
+import { groupOfFinding, worstOf } from '@/components/findings/groups';
 import { Triage } from '@/components/findings/triage';
 import { buttonClass } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -8,6 +8,7 @@ import { SentenceText } from '@/components/ui/sentence-text';
 import { ViewLink } from '@/components/ui/view-link';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Finding } from '@/lib/model/diagnosis/finding';
+import { type Headline, headlineOf } from '@/lib/model/diagnosis/headline';
 import { groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import { counted } from '@/lib/model/text/sentence';
 import type { Connection } from '@/lib/model/source/connection';
@@ -90,21 +91,21 @@ interface DepartedProps {
   object: Ref | undefined;
   wasDeleted: boolean;
   status: ClusterItem;
-  findings: Finding[];
+  findings: Headline[];
   current: Finding | undefined;
 }
 
 export function Departed({ object, wasDeleted, status, findings, current }: DepartedProps): ReactNode {
   const next = worstOf(
     findings.filter(
-      (finding) => finding !== current && ![undefined, object?.uid].includes(uidToOpen(finding)),
+      (finding) => finding.id !== current?.id && ![undefined, object?.uid].includes(finding.uid),
     ),
   );
   const actions = (
     <>
       {next && (
         <ViewLink
-          to={{ uid: uidToOpen(next), finding: next.id, tab: groupOfFinding(next) }}
+          to={{ uid: next.uid, finding: next.id, tab: groupOfFinding(next) }}
           className={buttonClass({ variant: 'primary' })}
         >
           Open the next finding
@@ -132,7 +133,7 @@ export function Departed({ object, wasDeleted, status, findings, current }: Depa
         <p className="font-medium text-ink">
           <SentenceText sentence={loop.advice} />
         </p>
-        <Triage finding={current} />
+        <Triage finding={headlineOf(current)} />
       </EmptyState>
     );
   }

@@ -9,6 +9,7 @@ import { GraphCanvas } from '@/components/graph/graph-canvas';
 import { MapCanvas } from '@/components/graph/map/map-canvas';
 import { Inspector } from '@/components/inspector/inspector';
 import { MapSummary } from '@/components/inspector/map-summary';
+import { headlineOf } from '@/lib/model/diagnosis/headline';
 import type { Scene } from '@/lib/model/history/incident';
 import { MapTitle } from './map-panes';
 import { Panes } from './panes';
@@ -41,7 +42,7 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
     canOpen,
   });
   const detail = details.find(({ object }) => object.uid === uid);
-  const current = currentOf(findings, { ...state, uid });
+  const current = currentOf(findings, state.finding, detail);
   return (
     <WorkspaceContext value={workspace}>
       <div className="flex h-dvh flex-col">
@@ -55,7 +56,11 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
               {findings.length > 0 && (
                 <ul aria-label="Findings" className="border-t">
                   {findings.map((finding) => (
-                    <FindingRow key={finding.id} finding={finding} current={finding.id === current?.id} />
+                    <FindingRow
+                      key={finding.id}
+                      finding={headlineOf(finding)}
+                      current={finding.id === current?.id}
+                    />
                   ))}
                 </ul>
               )}

@@ -9,7 +9,7 @@ import { WorkspaceContext } from '@/components/data/workspace-context';
 import { FinalizersPage } from '@/components/finalizers/finalizers-page';
 import { HoldersPane } from '@/components/finalizers/holders-pane';
 import { currentOf } from '@/components/findings/groups';
-import { useFindings } from '@/components/findings/use-findings';
+import { useFinding, useFindings } from '@/components/findings/use-findings';
 import { EdgePane } from '@/components/kinds/edge-pane';
 import { KindsPage } from '@/components/kinds/kinds-page';
 import { RunbookHost } from '@/components/runbooks/runbook-host';
@@ -48,7 +48,8 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
   const mapQuery = mapQueryOf(state);
   const selection = useSelection(name, query, { withGraph: !mapQuery });
 
-  const current = currentOf(findings.all, state);
+  const headline = currentOf(findings.all, state.finding, selection.object && selection.detail.data);
+  const current = useFinding(name, state.ns, headline);
   const isUnconnected = coverage.kinds === 0 && !['connected', 'connecting'].includes(connection.state);
   useOpening(name, ready && !isUnconnected && findings.isComplete ? findings.all : undefined);
 
@@ -127,7 +128,7 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
           </main>
         ) : (
           <Panes
-            list={<Sidebar status={status} findings={findings} current={current} />}
+            list={<Sidebar status={status} findings={findings} current={headline} />}
             selectionKey={[uid, page, finalizer, state.group, state.controller, state.edge].join()}
             {...mainPanes()}
           />

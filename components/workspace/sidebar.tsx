@@ -8,7 +8,7 @@ import type { Findings } from '@/components/findings/use-findings';
 import { Pending } from '@/components/ui/pending';
 import { Spinner } from '@/components/ui/spinner';
 import type { ClusterItem } from '@/lib/model/api/clusters';
-import type { Finding } from '@/lib/model/diagnosis/finding';
+import type { Headline } from '@/lib/model/diagnosis/headline';
 
 /** Why an empty list of findings may not mean that all is well. */
 function caveatOf({ coverage, connection, restricted }: ClusterItem): string | undefined {
@@ -24,7 +24,7 @@ function caveatOf({ coverage, connection, restricted }: ClusterItem): string | u
 interface SidebarProps {
   status: ClusterItem;
   findings: Findings;
-  current: Finding | undefined;
+  current: Headline | undefined;
 }
 
 export function Sidebar({ status, findings, current }: SidebarProps): ReactNode {

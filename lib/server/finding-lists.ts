@@ -4,17 +4,21 @@ import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import { narrow } from '@/lib/diagnosis/findings/narrow';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
-import type { findingsEndpoint } from '@/lib/model/api/findings';
+import type { findingsEndpoint, headlinesEndpoint } from '@/lib/model/api/findings';
 import { byIdentity } from '@/lib/model/by-identity';
 import { isInForce } from '@/lib/model/diagnosis/acceptance';
-import type { Finding } from '@/lib/model/diagnosis/finding';
+import { type Finding, findingSchema } from '@/lib/model/diagnosis/finding';
+import { headlineOf } from '@/lib/model/diagnosis/headline';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Ledger } from '@/lib/team/ledger';
 import { pageOf } from './paging';
 import { checkReached } from './reached';
+import { revisionOf, revisionOfFinding } from './revision';
 
 type Findings = typeof findingsEndpoint;
+type Headlines = typeof headlinesEndpoint;
+type Page = Omit<ResponseOf<Findings>, 'items'> & { items: Diagnosed[] };
 type Tally = Pick<ResponseOf<Findings>, 'newCount' | 'acceptedCount'>;
 
 /** A Namespace counts as being in itself. */
@@ -25,7 +29,8 @@ function placeOf({ kind, name, namespace }: Ref): string | undefined {
 const namespacesOf = byIdentity(({ affected }: Diagnosed) => new Set(affected.map(placeOf)));
 
 /** The first object is the one to open, so those of other namespaces come last. */
-function ledBy(namespaces: readonly string[], { finding, affected }: Diagnosed): Finding {
+function ledBy(namespaces: readonly string[] | undefined, { finding, affected }: Diagnosed): Finding {
+  if (!namespaces) return finding;
   const { here = [], elsewhere = [] } = Object.groupBy(affected, (object) => {
     const place = placeOf(object);
     return place === undefined || namespaces.includes(place) ? 'here' : 'elsewhere';
@@ -60,6 +65,12 @@ function tallyOf(all: readonly Diagnosed[]): Tally {
 
 /** The findings of one cluster, as far as a viewer may see them. */
 export class FindingLists {
+  /** The rows of each list of headlines that was sent lately, by its revision. */
+  private readonly sent = new LRUCache<string, string[]>({
+    maxSize: 20_000,
+    sizeCalculation: (rows) => rows.length + 1,
+  });
+
   constructor(
     private readonly engine: Cluster,
     /** A dump has none. */
@@ -96,6 +107,35 @@ export class FindingLists {
   }
 
   page(query: QueryOf<Findings>, viewer: Viewer): ResponseOf<Findings> {
+    const page = this.matching(query, viewer);
+    return { ...page, items: page.items.map((found) => ledBy(query.namespace, found)) };
+  }
+
+  async headlines(
+    { since = '', ...query }: QueryOf<Headlines>,
+    viewer: Viewer,
+  ): Promise<ResponseOf<Headlines>> {
+    const page = this.matching(query, viewer);
+    const rights = viewer.revision();
+    const earlier = new Map(this.sent.get(since)?.map((row, place) => [row, place]));
+    const rows = page.items.map((found) => {
+      const revision = revisionOf([revisionOfFinding(found), rights, query.namespace]);
+      return { found, revision, place: earlier.get(revision) ?? -1 };
+    });
+    const revisions = rows.map(({ revision }) => revision);
+    const revision = revisionOf(revisions);
+    this.sent.set(revision, revisions);
+    const items = rows
+      .filter(({ place }) => place < 0)
+      .map(async (row) => {
+        const finding = ledBy(query.namespace, row.found);
+        const seen = await viewer.redact(findingSchema, { ...finding, causes: finding.causes.slice(0, 1) });
+        return { ...headlineOf(seen), revision: row.revision };
+      });
+    return { ...page, items: await Promise.all(items), places: rows.map(({ place }) => place), revision };
+  }
+
+  private matching(query: QueryOf<Findings>, viewer: Viewer): Page {
     const { type, severity, namespace, uid, accepted, only } = query;
     checkReached(this.engine);
     const matches = this.all(viewer).filter(
@@ -106,7 +146,7 @@ export class FindingLists {
         (uid === undefined || found.affected.some((object) => object.uid === uid)),
     );
     const listed = accepted && !only ? matches : listsOf(matches)[only ?? 'open'];
-    const findings = listed.map((found) => (namespace ? ledBy(namespace, found) : found.finding));
-    return { ...pageOf(findings, query), ...tallyOf(matches), ready: this.isReady };
+    const page = pageOf(listed, query, ({ finding }) => finding.id);
+    return { ...page, ...tallyOf(matches), ready: this.isReady };
   }
 }

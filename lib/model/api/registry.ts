@@ -4,7 +4,7 @@ import { auditEndpoint } from './audit';
 import { clusterEndpoint, clustersEndpoint } from './clusters';
 import { declareDumpEndpoint, uploadDumpEndpoint } from './dumps';
 import type { Endpoint } from './endpoint';
-import { findingsEndpoint } from './findings';
+import { findingsEndpoint, headlinesEndpoint } from './findings';
 import { fleetEndpoint } from './fleet';
 import { HISTORY_ENDPOINTS } from './history';
 import { INCIDENT_ENDPOINTS } from './incidents';
@@ -25,6 +25,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   clusterEndpoint,
   fleetEndpoint,
   findingsEndpoint,
+  headlinesEndpoint,
   acceptEndpoint,
   withdrawEndpoint,
   objectEndpoint,

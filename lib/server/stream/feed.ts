@@ -7,7 +7,7 @@ import { type Caller, UNRESTRICTED, type Viewer } from '@/lib/model/access/viewe
 import { byIdentity } from '@/lib/model/by-identity';
 import { statusFor } from '@/lib/server/cluster-item';
 import type { OpenCluster } from '@/lib/server/open-cluster';
-import { revisionOf } from '@/lib/server/revision';
+import { revisionOf, revisionOfFinding } from '@/lib/server/revision';
 import { surveyOf } from '@/lib/views/map/forest';
 import { standingOf } from '@/lib/views/standing';
 import { throttled } from './throttle';
@@ -23,7 +23,6 @@ export interface Latest {
   objects: string;
 }
 
-const revisionOfFinding = byIdentity(({ finding }: Diagnosed) => revisionOf(finding));
 const revisionOfFindings = byIdentity((all: readonly Diagnosed[]) => revisionOf(all.map(revisionOfFinding)));
 const revisionOfFocus = byIdentity((focus: object) => revisionOf(focus));
 
