@@ -5,6 +5,7 @@ import { messageOf } from '@/lib/model/errors/problem';
 import type { ControlPlane } from '../cluster/control-plane';
 import { type Figure, tableOf } from './figures';
 import { fleet } from './fleet';
+import { headlines } from './headlines';
 import { history } from './history';
 import { startLarge } from './kept-clusters';
 import { leftovers } from './leftovers';
@@ -54,6 +55,7 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   verdicts,
   leftovers,
   runbook,
+  headlines,
   history: () => stopLarge().then(history),
   replay: () => stopLarge().then(replay),
 };

@@ -1,11 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { entryOf } from '@/lib/diagnosis/testing/footprints';
-import { heartbeat, list, object } from '@/lib/dump/testing/saved';
-import { Client, inCluster } from '../server/client';
-import { temporaryFolder } from '../support/child';
-import { Server } from '../support/product';
+import { heartbeat, object } from '@/lib/dump/testing/saved';
+import { inCluster } from '../server/client';
 import { atMost, type Figure, median, milliseconds, ratio, timed, whole } from './figures';
+import { DUMP, servingDump } from './served-dump';
 
 const [FEW, MANY] = [1000, 10_000];
 const RBAC = 'rbac.authorization.k8s.io/v1';
@@ -49,15 +46,11 @@ function objectsFor(count: number) {
 }
 
 /** The median of five requests. */
-async function measure(count: number): Promise<number> {
-  const folder = temporaryFolder('runbook');
-  const file = join(folder.path, 'stuck.json');
-  writeFileSync(file, JSON.stringify(list(objectsFor(count))));
-  const server = await Server.start(['--from', file, '--whole']);
-  try {
+function measure(count: number): Promise<number> {
+  return servingDump(objectsFor(count), [], async (client) => {
     const body = { goal: { type: 'unstick', uid: 'uid-Namespace-shop' } };
     const plan = async () => {
-      const { json } = await new Client(server.url).send('POST', inCluster('/runbooks', 'stuck.json'), body);
+      const { json } = await client.send('POST', inCluster('/runbooks', DUMP), body);
       if (!json.complete || json.forecast.counts.gone < count)
         throw new Error(
           `The runbook does not finish the deletion: ${json.detail ?? json.steps.at(-1).summary}`,
@@ -66,10 +59,7 @@ async function measure(count: number): Promise<number> {
     const times = [];
     while (times.length < 5) times.push(await timed(plan));
     return median(times);
-  } finally {
-    await server.dispose();
-    folder.remove();
-  }
+  });
 }
 
 export async function runbook(): Promise<Figure[]> {

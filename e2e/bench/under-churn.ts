@@ -1,4 +1,4 @@
-// What is measured while 200 objects change each second.
+// What is measured while 200 objects change each second, Pods among them.
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +10,8 @@ import { drawnAt, type MeasuredServer, withPage } from './measured-server';
 import { GROUP } from './trees';
 
 const CHANGES_PER_SECOND = 200;
+/** A write to a Pod costs the API server four times as much, and two cores could not keep up the rate with more. */
+const ONE_POD_IN = 8;
 const SAMPLES = 60;
 const STREAMS = 100;
 const DEADLINE = 30_000;
@@ -32,21 +34,22 @@ async function underChurn(
   measure: (apps: KubeObject[], marker: Marker) => Promise<Figure[]>,
 ): Promise<Figure[]> {
   const stage = cluster.in('load-000');
-  const [apps, others] = await Promise.all([
+  const [apps, pods, others] = await Promise.all([
     stage.list(`apps.${GROUP}`),
-    // Not Pods: a patch of one costs the API server four times as much, and two cores cannot keep up the rate.
+    stage.list('pods'),
     stage.select(`configmaps,secrets,certificates.${GROUP}`),
   ]);
   // The marked App's own tree is left alone, so that only a mark changes what is drawn of it.
   const marker = new Marker(cluster, apps[0]!);
-  const targets = others.filter(
-    ({ metadata }) => metadata.labels?.['app.kubernetes.io/name'] !== apps[0]!.metadata.name,
-  );
-  const writes = churn(CHANGES_PER_SECOND, () =>
-    stage.patch(targets[Math.floor(Math.random() * targets.length)]!, {
+  const isElsewhere = ({ metadata }: KubeObject) =>
+    metadata.labels?.['app.kubernetes.io/name'] !== apps[0]!.metadata.name;
+  const targets = { pods: pods.filter(isElsewhere), others: others.filter(isElsewhere) };
+  const writes = churn(CHANGES_PER_SECOND, (turn) => {
+    const among = turn % ONE_POD_IN === 0 ? targets.pods : targets.others;
+    return stage.patch(among[Math.floor(Math.random() * among.length)]!, {
       metadata: { labels: { changed: String(performance.now()) } },
-    }),
-  );
+    });
+  });
   const figures = await measure(apps, marker).finally(() => writes.stop().then(() => marker.set()));
   const perSecond = writes.rate();
   if (perSecond > 0.95 * CHANGES_PER_SECOND) return figures;
@@ -62,16 +65,19 @@ export function writeToPage(cluster: ControlPlane, measured: MeasuredServer): Pr
       const { uid } = marker.app.metadata;
       await page.goto(`${measured.server.url}/?uid=${uid}`);
       await page.locator(`[data-node="${uid}"]`).waitFor();
-      const samples = [];
+      const [samples, writes]: [number[], number[]] = [[], []];
       for (let sample = 0; sample < SAMPLES; sample++) {
         const mark = `bench.example.com/mark-${sample}`;
         await sleep(100 + Math.random() * 100);
         const sentAt = Date.now();
         const drawn = drawnAt(page, `[data-node][title*="${mark},"]`);
-        await marker.set(mark);
+        writes.push(await timed(() => marker.set(mark)));
         samples.push((await drawn) - sentAt);
       }
-      return [p95('From sending a write to its change on the page', samples, 250)];
+      return [
+        p95('From sending a write to its change on the page', samples, 100),
+        { what: '…of which the write itself, p95', measured: milliseconds(percentile(writes, 0.95)) },
+      ];
     }),
   );
 }
