@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import TailFile from '@logdna/tail-file';
-import { pause } from '@/lib/async/waiting';
+import { repeat } from '@/lib/async/repeat';
 import { parseJson } from '@/lib/kube/connect/json';
 import { messageOf } from '@/lib/model/errors/problem';
 import type { DeletionRequest } from '@/lib/model/history/deletion';
@@ -15,6 +15,7 @@ const MAX_WAITING = 50_000;
 export class AuditFile {
   /** Why it cannot be read now. */
   trouble?: string;
+  private hasPassedOver = false;
   private readonly waiting: DeletionRequest[] = [];
   private readonly stopping = new AbortController();
 
@@ -25,19 +26,14 @@ export class AuditFile {
   ) {}
 
   start(): void {
-    void this.repeat(RETRY_MS, () => this.follow().catch((error: unknown) => this.report(messageOf(error))));
-    void this.repeat(POLL_MS, () => this.flush());
+    const { signal } = this.stopping;
+    const report = (error: unknown): void => this.report(messageOf(error));
+    void repeat(RETRY_MS, signal, () => this.follow(), report);
+    void repeat(POLL_MS, signal, () => this.flush(), report);
   }
 
   stop(): void {
     this.stopping.abort();
-  }
-
-  private async repeat(rest: number, work: () => Promise<void>): Promise<void> {
-    while (!this.stopping.signal.aborted) {
-      await work();
-      await pause(rest, this.stopping.signal);
-    }
   }
 
   private async follow(): Promise<void> {
@@ -57,12 +53,28 @@ export class AuditFile {
   }
 
   private async read(lines: AsyncIterable<string>): Promise<void> {
-    for await (const line of lines) {
-      if (line.trimStart().startsWith('{')) this.trouble = undefined;
-      else if (line.includes(' AUDIT: '))
-        this.report('it has the legacy format. Use --audit-log-format=json');
-      const request = mayBeRequest(line) && requestOf(parseJson(line.trim()));
+    let count = 0;
+    for await (const raw of lines) {
+      const line = raw.trim();
+      count += 1;
+      if (line === '') continue;
+      const isObject = line.startsWith('{') && line.endsWith('}');
+      const event = isObject && mayBeRequest(line) ? parseJson(line) : {};
+      if (isObject && event) this.trouble = undefined;
+      else this.passOver(line, count);
+      const request = requestOf(event);
       if (request && this.waiting.push(request) > MAX_WAITING) this.waiting.shift();
+    }
+  }
+
+  /** It warns once, since a log that shares a stream with other output has many such lines. */
+  private passOver(line: string, number: number): void {
+    if (line.includes(' AUDIT: ')) this.report('it has the legacy format. Use --audit-log-format=json');
+    else if (!this.hasPassedOver) {
+      this.hasPassedOver = true;
+      this.warn(
+        `Line ${number} of --audit-log ${this.path} is not one JSON audit event. Such lines are passed over.`,
+      );
     }
   }
 
