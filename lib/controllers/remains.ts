@@ -1,6 +1,6 @@
 // What a controller leaves when its workload goes: the sight of that, a Lease, an account, or our memory of it.
 import { type Context, hasSettled, memoized } from '@/lib/graph/context';
-import { podsIn } from '@/lib/graph/pods';
+import { areAllPodsSeen, podsRunningAs } from '@/lib/graph/pods';
 import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
 import type { Change } from '@/lib/model/history/change';
 import { NODE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
@@ -133,8 +133,7 @@ function vacant(context: Context, account: string, binding: Ref): Controller[] {
   const [namespace = '', name = ''] = account.split('/');
   const existing = graph.named(SERVICE_ACCOUNT, namespace, name);
   const object = { apiVersion: 'v1', kind: SERVICE_ACCOUNT, namespace, name, uid: existing?.uid ?? '' };
-  const pods = podsIn(context, namespace);
-  if (!pods || !graph.isLive(SERVICE_ACCOUNT, namespace))
+  if (!areAllPodsSeen(context, namespace) || !graph.isLive(SERVICE_ACCOUNT, namespace))
     return [
       {
         ...GONE,
@@ -144,8 +143,8 @@ function vacant(context: Context, account: string, binding: Ref): Controller[] {
         evidence: [say`What runs as ${object} has not been read.`],
       },
     ];
-  const running = pods.flatMap(({ pod, facts }) =>
-    facts.serviceAccount === name ? (installedAs(context, pod.uid) ?? []) : [],
+  const running = (podsRunningAs(context, namespace, name) ?? []).flatMap(
+    (uid) => installedAs(context, uid) ?? [],
   );
   if (running.length > 0) return running;
 

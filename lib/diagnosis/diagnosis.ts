@@ -14,6 +14,7 @@ import { detailOf } from './detail/detail';
 import { allFindings, type Diagnosed } from './findings/findings';
 import { LastSeenFindings } from './findings/last-seen';
 import { type Loss, lossOf } from './findings/losses';
+import { orphanCauses } from './findings/orphans';
 import { keepIds, withId } from './findings/stable-ids';
 import { stuckByCause, stuckDeletions } from './findings/stuck';
 import { Memos } from '@/lib/graph/memos';
@@ -21,7 +22,7 @@ import { judgeGroup } from '@/lib/controllers/judge';
 import { exceptionsIn } from './holders';
 import { blockerOf } from './waits/blocker';
 import { judgeUnlessStalled } from './waits/stalled';
-import { allSteps } from './waits/trace';
+import { lasting, lastingSteps } from './waits/trace';
 import type { Wait } from '@/lib/rules/wait';
 import { waitsOf } from './waits/waits';
 import type { Past, Since } from '@/lib/model/history/past';
@@ -100,8 +101,8 @@ export class Diagnosis {
   /** Does most of the work of `findings` in steps, for a caller that must not be busy for long. */
   *prepare(): Steps {
     if (this.memos.isFresh(FINDINGS, '')) return;
-    for (const { uid } of this.graph.indexed('terminating')) yield waitsOf(this.context, uid);
-    for (const stage of [allSteps, stuckByCause, stuckDeletions]) {
+    for (const list of [lasting, orphanCauses]) yield* list.prepare(this.context);
+    for (const stage of [lastingSteps, stuckByCause, stuckDeletions]) {
       this.memos.get(stage, '', () => void stage(this.context));
       yield;
       // An event has undone it. In a storm every later stage would be wasted too.
@@ -133,7 +134,7 @@ export class Diagnosis {
   deletionState(uid: string): 'deleting' | 'stuck' | undefined {
     const record = this.graph.object(uid);
     if (!record || !isTerminating(record)) return undefined;
-    return allSteps(this.context).get(uid)?.stuck ? 'stuck' : 'deleting';
+    return lastingSteps(this.context).get(uid)?.stuck ? 'stuck' : 'deleting';
   }
 
   judge(record: ObjectRecord, finalizer: string): Judgement {

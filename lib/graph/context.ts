@@ -80,6 +80,15 @@ export function lookup<Value>(
   return (context, key) => get(context.before ?? context, key);
 }
 
+/** As `memoized`, for a Map that is built anew after each change. A reader is disturbed only by its own entry. */
+export function entries<Value>(
+  build: (context: Context, scope: string) => ReadonlyMap<string, Value>,
+): (context: Context, scope: string, key: string) => Value | undefined {
+  const all = memoized(build);
+  return (context, scope, key) =>
+    context.memos.get(all, `${scope} ${key}`, () => all(context, scope).get(key));
+}
+
 /** As `memoized`, for a function of a finalizer and the kind that holds it. */
 export function perFinalizer<Value>(
   compute: (context: Context, finalizer: string, groupKind: string) => Value,

@@ -17,6 +17,7 @@ import {
   workloadNamesOf,
 } from './controller-keys';
 import { holderGroupKey, holderGroupOf } from './holder-groups';
+import { shardOf } from './shards';
 
 const NONE: readonly string[] = [];
 
@@ -25,10 +26,11 @@ export const INDEXES = {
   /** By the UID that a reference names, which is how the collector counts dependents. */
   dependents: (record) => record.owners.map((owner) => owner.uid),
   terminating: (record) => (record.deletedAt === undefined ? NONE : ['']),
+  terminatingShards: (record) => (record.deletedAt === undefined ? NONE : [shardOf(record)]),
   terminatingHolders: (record) => (record.deletedAt === undefined ? NONE : finalizersOf(record)),
   holders: (record) =>
     finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
-  ownerless: (record) => (mayLackOwner(record) ? [''] : NONE),
+  ownerlessShards: (record) => (mayLackOwner(record) ? [shardOf(record)] : NONE),
   controllerWords: tellingWordsIn,
   workloadNames: (record) => (isTopWorkload(record) ? [record.name] : NONE),
   /** By `namespace/ServiceAccount`. */

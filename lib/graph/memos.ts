@@ -15,8 +15,11 @@ interface Memo {
   value: unknown;
   /** `suspect`: something that it used may have changed. */
   state: 'fresh' | 'suspect' | 'outdated';
-  topics: Set<string>;
-  sources: Set<Memo>;
+  /** While it is suspect because of just one of its sources: that one. */
+  soleSuspect: Memo | undefined;
+  /** Each once, in the order in which it was first read. */
+  topics: string[];
+  sources: Memo[];
   readonly dependents: Set<Memo>;
   usedAt: number;
 }
@@ -24,6 +27,12 @@ interface Memo {
 /** A Set or Map is an index, which costs more to compare than its readers cost to run again. */
 function isSame(a: unknown, b: unknown): boolean {
   return !(a instanceof Set || a instanceof Map) && isDeepStrictEqual(a, b);
+}
+
+/** False if it was a member already. */
+function joins(members: Set<Memo>, memo: Memo): boolean {
+  const { size } = members;
+  return members.add(memo).size > size;
 }
 
 /**
@@ -52,18 +61,23 @@ export class Memos implements ReadTracker {
     if (!memos) this.families.set(family, (memos = new Map<string, Memo>()));
     let memo = memos.get(key);
     if (!memo) {
-      const links = { topics: new Set<string>(), sources: new Set<Memo>(), dependents: new Set<Memo>() };
-      memos.set(
+      memo = {
+        family,
         key,
-        (memo = { family, key, compute, value: undefined, state: 'outdated', usedAt: 0, ...links }),
-      );
+        compute,
+        value: undefined,
+        state: 'outdated',
+        soleSuspect: undefined,
+        topics: [],
+        sources: [],
+        dependents: new Set(),
+        usedAt: 0,
+      };
+      memos.set(key, memo);
     }
     this.refresh(memo);
     memo.usedAt = this.instant;
-    if (reader) {
-      reader.sources.add(memo);
-      memo.dependents.add(reader);
-    }
+    if (reader && joins(memo.dependents, reader)) reader.sources.push(memo);
     return memo.value as Value;
   }
 
@@ -94,10 +108,9 @@ export class Memos implements ReadTracker {
 
   read(topic: string): void {
     if (!this.current) return;
-    this.current.topics.add(topic);
-    const readers = this.readers.get(topic);
-    if (readers) readers.add(this.current);
-    else this.readers.set(topic, new Set([this.current]));
+    let readers = this.readers.get(topic);
+    if (!readers) this.readers.set(topic, (readers = new Set()));
+    if (joins(readers, this.current)) this.current.topics.push(topic);
   }
 
   want(want: Want): void {
@@ -108,7 +121,7 @@ export class Memos implements ReadTracker {
 
   invalidate(topic: string): void {
     const readers = this.readers.get(topic);
-    if (readers) for (const memo of readers) this.mark(memo, 'outdated');
+    if (readers) for (const memo of readers) this.mark(memo);
   }
 
   /** The very same list until it changes. */
@@ -121,19 +134,24 @@ export class Memos implements ReadTracker {
     return this.nextDeadline;
   }
 
-  private mark(memo: Memo, state: 'suspect' | 'outdated'): void {
+  /** Without a `source`, what it read itself has changed. */
+  private mark(memo: Memo, source?: Memo): void {
     const wasFresh = memo.state === 'fresh';
-    if (memo.state !== 'outdated') memo.state = state;
-    if (wasFresh) for (const dependent of memo.dependents) this.mark(dependent, 'suspect');
+    if (memo.state !== 'outdated') memo.state = source ? 'suspect' : 'outdated';
+    memo.soleSuspect = wasFresh || memo.soleSuspect === source ? source : undefined;
+    if (wasFresh) for (const dependent of memo.dependents) this.mark(dependent, memo);
   }
 
   private refresh(memo: Memo): void {
-    for (const source of memo.state === 'suspect' ? memo.sources : []) {
+    if (memo.state === 'fresh') return;
+    const suspects = memo.soleSuspect ? [memo.soleSuspect] : memo.sources;
+    for (const source of memo.state === 'suspect' ? suspects : []) {
       this.refresh(source);
       if (memo.state === 'outdated') break;
     }
     if (memo.state === 'outdated') this.recompute(memo);
     memo.state = 'fresh';
+    memo.soleSuspect = undefined;
   }
 
   private recompute(memo: Memo): void {
@@ -159,8 +177,8 @@ export class Memos implements ReadTracker {
       if (this.wanted.delete(topic)) this.listedWants = undefined;
     }
     for (const source of memo.sources) source.dependents.delete(memo);
-    memo.topics = new Set();
-    memo.sources = new Set();
+    memo.topics = [];
+    memo.sources = [];
     this.deadlines.delete(memo);
   }
 
@@ -170,7 +188,7 @@ export class Memos implements ReadTracker {
     if (this.instant >= this.nextDeadline) {
       this.nextDeadline = Infinity;
       for (const [memo, deadline] of this.deadlines) {
-        if (deadline <= this.instant) this.mark(memo, 'outdated');
+        if (deadline <= this.instant) this.mark(memo);
         else this.nextDeadline = Math.min(deadline, this.nextDeadline);
       }
     }

@@ -2,7 +2,7 @@ import { factsOf, type PodFacts } from '@/lib/model/objects/facts';
 import { POD } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs } from '@/lib/model/objects/ref';
-import { memoized } from './context';
+import { entries, memoized } from './context';
 
 export interface DescribedPod {
   pod: ObjectRecord;
@@ -31,4 +31,14 @@ export const podsIn = memoized((context, namespace): DescribedPod[] | undefined 
     return facts ? [{ pod, facts }] : [];
   });
   return described.length === pods.length ? described : undefined;
+});
+
+export const areAllPodsSeen = memoized(
+  (context, namespace): boolean => podsIn(context, namespace) !== undefined,
+);
+
+/** The UIDs of a namespace's Pods by their ServiceAccount. None unless all its Pods are seen. */
+export const podsRunningAs = entries((context, namespace) => {
+  const byAccount = Map.groupBy(podsIn(context, namespace) ?? [], ({ facts }) => facts.serviceAccount);
+  return new Map(Array.from(byAccount, ([account, pods]) => [account, pods.map(({ pod }) => pod.uid)]));
 });

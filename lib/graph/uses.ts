@@ -120,7 +120,7 @@ export class PodUsers {
   }
 
   /** A workload counts only while no Pod of its own does, as when it is scaled to zero or between runs. */
-  of({ groupKind, name }: ObjectRecord): Usage[] {
+  of({ groupKind, name }: Pick<ObjectRecord, 'groupKind' | 'name'>): Usage[] {
     const all = this.byName.get(`${groupKind} ${name}`) ?? [];
     const represented = new Set(
       all.flatMap(({ record }) => {
@@ -136,6 +136,14 @@ export class PodUsers {
 const podUsersIn = memoized(
   (context, namespace) => new Map([[namespace, new PodUsers(context.graph, namespace, fetcher(context))]]),
 );
+
+/** Keyed `namespace kind name`. Most changes to a namespace's Pods leave it as it is. */
+const podUsersOf = memoized((context, key): Usages | undefined => {
+  const [namespace = '', groupKind = ''] = key.split(' ', 2);
+  const users = podUsersIn(context, namespace).get(namespace);
+  const name = key.slice(`${namespace} ${groupKind} `.length);
+  return users && { found: users.of({ groupKind, name }), isComplete: users.isComplete };
+});
 
 export function isNamedByPods({ groupKind }: ObjectRecord): boolean {
   return NAMED_BY_PODS.has(groupKind);
@@ -155,14 +163,14 @@ function sorted(usages: Usage[], isComplete: boolean): Usages {
 export function usersOf(context: Context, record: ObjectRecord): Usages {
   const { graph } = context;
   const { groupKind, namespace = '', name } = record;
-  const pods = isNamedByPods(record) ? podUsersIn(context, namespace).get(namespace) : undefined;
+  const pods = isNamedByPods(record) ? podUsersOf(context, `${namespace} ${groupKind} ${name}`) : undefined;
   const isOfClaims = groupKind === VOLUME || groupKind === STORAGE_CLASS;
   const claims = isOfClaims ? graph.ofKind(CLAIM, factsOf(record, 'volume')?.claim?.namespace) : [];
   const services = groupKind === POD ? graph.ofKind(SERVICE, namespace) : [];
   return sorted(
     [
       ...guarded(graph, record, 'users'),
-      ...(pods?.of(record) ?? []),
+      ...(pods?.found ?? []),
       ...claims.flatMap((claim) =>
         linksIn(claim.facts)
           .filter((link) => link.groupKind === groupKind && link.name === name)

@@ -1,6 +1,6 @@
 // What a runbook does about each cause. No I/O.
 import { judgeUnlessStalled } from '@/lib/diagnosis/waits/stalled';
-import { allSteps, type Step, trace } from '@/lib/diagnosis/waits/trace';
+import { lastingSteps, type Step, trace } from '@/lib/diagnosis/waits/trace';
 import { waitsOf } from '@/lib/diagnosis/waits/waits';
 import type { Steps } from '@/lib/async/steps';
 import type { Context } from '@/lib/graph/context';
@@ -64,7 +64,7 @@ export function cautiousJudgement(
 
 /** It has been stuck on this finalizer with nothing else in its controller's way. */
 function hasHadItsTurn(before: Context, uid: string, finalizer: string): boolean {
-  const { stuck = false, causes = [] } = allSteps(before).get(uid) ?? {};
+  const { stuck = false, causes = [] } = lastingSteps(before).get(uid) ?? {};
   return stuck && causes.some((cause) => cause.finalizer === finalizer) && !causes.some(isRefusal);
 }
 

@@ -1,5 +1,5 @@
 import { phraseFor } from '@/lib/actions/wording';
-import { allSteps, stepsFrom } from '@/lib/diagnosis/waits/trace';
+import { stepOf, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Context } from '@/lib/graph/context';
 import type { Reason } from '@/lib/model/diagnosis/reasons';
 import { Problem } from '@/lib/model/errors/problem';
@@ -19,7 +19,7 @@ export function unstick(context: Context, goal: ObjectRecord): Planner {
   if (!isTerminating(goal))
     throw new Problem(422, `${goal.kind} ${goal.name} is not being deleted, so there is nothing to unstick.`);
   const chain = (): ReturnType<typeof stepsFrom> => {
-    const start = allSteps(context).get(goal.uid);
+    const start = stepOf(context, goal);
     return start ? stepsFrom(start) : [];
   };
   return {

@@ -6,7 +6,7 @@ import { admissionOf } from '@/lib/rules/requests/admission';
 import { finalizerCause } from '@/lib/diagnosis/waits/finalizer-cause';
 import { isInGrace } from '@/lib/rules/nodes/kubelet';
 import { storyOf } from '@/lib/diagnosis/waits/story';
-import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
+import { pathTo, type Step, stepOf, stepsFrom } from '@/lib/diagnosis/waits/trace';
 import type { Deletion } from '@/lib/model/diagnosis/detail';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
@@ -41,7 +41,7 @@ function troublesAhead(context: Context, record: ObjectRecord): Cause[] {
 
 export function deletionOf(context: Context, record: ObjectRecord): Deletion | null {
   if (!isTerminating(record)) return null;
-  const start = allSteps(context).get(record.uid);
+  const start = stepOf(context, record);
   if (!start) return null;
   const steps = stepsFrom(start);
   const all = ranked(steps.flatMap((step) => step.causes));

@@ -1,4 +1,5 @@
 import { ranked } from '@/lib/rules/cause';
+import { ByInputs } from '@/lib/model/by-identity';
 import type { Cause, FindingType, Severity } from '@/lib/model/diagnosis/finding';
 import { compareRefs, type Ref } from '@/lib/model/objects/ref';
 import { counted, formatCount, say, type Sentence } from '@/lib/model/text/sentence';
@@ -27,16 +28,24 @@ export function titleOf(objects: readonly Ref[]): Sentence {
   return say`${first} and ${formatCount(objects.length - 1)} more`;
 }
 
-/** One draft for each set of causes with the same key, whose objects are the affected ones. */
+const drafts = new ByInputs<Draft[]>();
+
+/**
+ * One draft for each set of causes with the same key, whose objects are the affected ones. It is the very same draft
+ * while they are the very same causes, so `describe` may depend on nothing else.
+ */
 export function draftsByKey(
   causes: readonly Cause[],
   describe: (first: Cause) => Pick<Draft, 'type' | 'severity' | 'brief'>,
 ): Draft[] {
-  return [...Map.groupBy(ranked(causes), (cause) => cause.key).values()].flatMap((alike) =>
-    alike.slice(0, 1).map((first) => ({
-      ...describe(first),
-      affected: alike.map((cause) => cause.object).sort(compareRefs),
-      causes: alike,
-    })),
+  return [...Map.groupBy(causes, (cause) => cause.key).values()].flatMap((unranked) =>
+    drafts.get(unranked, () => {
+      const alike = ranked(unranked);
+      return alike.slice(0, 1).map((first) => ({
+        ...describe(first),
+        affected: alike.map((cause) => cause.object).sort(compareRefs),
+        causes: alike,
+      }));
+    }),
   );
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cut, ranked } from '@/lib/rules/cause';
 import { type Context, isoTime, memoized } from '@/lib/graph/context';
+import { byIdentity } from '@/lib/model/by-identity';
 import { type Cause, type Finding, findingTypeSchema, severitySchema } from '@/lib/model/diagnosis/finding';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
 import { compareText, groupKindOf, type Ref } from '@/lib/model/objects/ref';
@@ -96,7 +97,8 @@ const deletions = memoized((context): Draft[] => {
   return [collector, ...stuck];
 });
 
-export function finish(draft: Draft): Diagnosed[] {
+/** A finding keeps its identity with its draft, and so does all that is worked out from it. */
+export const finish = byIdentity((draft: Draft): Diagnosed[] => {
   const { type, severity, affected, causes, brief, since, ageUnknown } = draft;
   const [first] = causes;
   if (!first) return [];
@@ -119,18 +121,23 @@ export function finish(draft: Draft): Diagnosed[] {
     causeCount: causes.length,
   };
   return [{ finding, affected, causes }];
+});
+
+const [SEVERITIES, TYPES] = [severitySchema.options, findingTypeSchema.options];
+
+function isHopeless({ causes }: Finding): boolean {
+  return causes.some((cause) => cause.permanent);
 }
 
 export function worstFirst({ finding: a }: Diagnosed, { finding: b }: Diagnosed): number {
-  const types = findingTypeSchema.options;
-  const hopeless = (finding: Finding): number => Number(finding.causes.some((cause) => cause.permanent));
+  if (a.severity !== b.severity) return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  if (a.type !== b.type) return TYPES.indexOf(a.type) - TYPES.indexOf(b.type);
   return (
-    severitySchema.options.indexOf(a.severity) - severitySchema.options.indexOf(b.severity) ||
-    types.indexOf(a.type) - types.indexOf(b.type) ||
     b.objectCount - a.objectCount ||
-    hopeless(b) - hopeless(a) ||
+    Number(isHopeless(b)) - Number(isHopeless(a)) ||
     compareText(a.since ?? '', b.since ?? '') ||
-    compareText(a.id, b.id)
+    compareText(a.id, b.id) ||
+    compareText(a.objects[0]?.uid ?? '', b.objects[0]?.uid ?? '')
   );
 }
 
@@ -157,7 +164,8 @@ const DETECTORS = [
     detect(context)
       .filter(({ affected }) => !affected.every((object) => isOutOfScope(context, object)))
       .flatMap((draft) => withoutIgnored(context, draft))
-      .flatMap(finish),
+      .flatMap(finish)
+      .sort(worstFirst),
   ),
 );
 

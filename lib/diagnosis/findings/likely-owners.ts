@@ -1,5 +1,6 @@
 import type { Context } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
+import { maySelect } from '@/lib/graph/selectors';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import { factsOf } from '@/lib/model/objects/facts';
 import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/objects/kinds';
@@ -24,18 +25,22 @@ function scopeOf({ graph }: Context, groupKind: GroupKind, record: ObjectRecord)
   return graph.kind(groupKind)?.namespaced === false ? undefined : record.namespace;
 }
 
+/** What an object itself says of its owner. */
+interface Pointers {
+  ownerUid?: string;
+  ownerName?: string;
+}
+
 function rate(
   record: ObjectRecord,
-  mark: OwnerMark,
-  name: string | undefined,
+  { ownerUid, ownerName }: Pointers,
   candidate: ObjectRecord,
 ): [number, string] | undefined {
   if (isTerminating(candidate)) return undefined;
-  const ownerUid = mark.uidLabel === undefined ? undefined : record.labels[mark.uidLabel];
   if (ownerUid !== undefined)
     return ownerUid === candidate.uid ? [3, 'Its UID is in the labels.'] : undefined;
   const selector = factsOf(candidate, 'workload')?.selector;
-  const isNamed = candidate.name === name;
+  const isNamed = candidate.name === ownerName;
   if (selector && !selects(selector, record.labels)) return undefined;
   if (selector)
     return isNamed
@@ -47,14 +52,36 @@ function rate(
     : undefined;
 }
 
+/** All that `rate` can find likely, and few others. */
+function candidatesFor(
+  context: Context,
+  record: ObjectRecord,
+  groupKind: GroupKind,
+  { ownerUid, ownerName }: Pointers,
+): ObjectRecord[] {
+  const { graph } = context;
+  const namespace = scopeOf(context, groupKind, record);
+  const stems = [...record.name.matchAll(/-/g)].map(({ index }) => record.name.slice(0, index));
+  const found =
+    ownerUid === undefined
+      ? [
+          ...maySelect(context, groupKind, namespace, record.labels),
+          ...[ownerName ?? '', ...stems].map((name) => graph.named(groupKind, namespace, name)),
+        ]
+      : [graph.object(ownerUid)];
+  return [...new Set(found)]
+    .filter((one): one is ObjectRecord => one?.groupKind === groupKind && one.namespace === namespace)
+    .sort(compareRefs);
+}
+
 function byMark(context: Context, record: ObjectRecord, mark: OwnerMark): Expectation {
   const ownerName = mark.ownerName?.(markValue(record, mark) ?? '', record.name);
+  const ownerUid = mark.uidLabel === undefined ? undefined : record.labels[mark.uidLabel];
+  const pointers = { ownerUid, ownerName };
   const likely = mark.ownerKinds
-    .flatMap((groupKind) =>
-      context.graph.ofKind(groupKind, scopeOf(context, groupKind, record)).sort(compareRefs),
-    )
+    .flatMap((groupKind) => candidatesFor(context, record, groupKind, pointers))
     .flatMap((candidate) => {
-      const [score, reason] = rate(record, mark, ownerName, candidate) ?? [];
+      const [score, reason] = rate(record, pointers, candidate) ?? [];
       return score && reason ? [{ score, owner: { owner: refOf(candidate), ...say`${reason}` } }] : [];
     })
     .sort((a, b) => b.score - a.score)

@@ -1,5 +1,6 @@
 import { causeOf, deleteFix } from '@/lib/rules/cause';
 import { hasSettled, memoized } from '@/lib/graph/context';
+import { gathered } from '@/lib/graph/gathered';
 import { emptyingSince } from '@/lib/rules/containers/namespace';
 import { isNamespaceGone } from '@/lib/rules/requests/refusals';
 import type { Fix } from '@/lib/model/actions/action';
@@ -55,16 +56,15 @@ const orphanCause = memoized((context, uid): Cause | undefined => {
   );
 });
 
+export const orphanCauses = gathered('ownerlessShards', (context, { uid }) => orphanCause(context, uid));
+
 export const orphans = memoized((context): Draft[] =>
-  draftsByKey(
-    context.graph.indexed('ownerless').flatMap(({ uid }) => orphanCause(context, uid) ?? []),
-    ({ fixes }) => ({
-      type: 'orphan',
-      severity: 'info',
-      brief:
-        fixes[0]?.action.type === 'adopt'
-          ? say`No owner, but a likely one exists`
-          : say`Made by a controller, but has no owner`,
-    }),
-  ),
+  draftsByKey(orphanCauses.all(context), ({ fixes }) => ({
+    type: 'orphan',
+    severity: 'info',
+    brief:
+      fixes[0]?.action.type === 'adopt'
+        ? say`No owner, but a likely one exists`
+        : say`Made by a controller, but has no owner`,
+  })),
 );

@@ -1,3 +1,4 @@
+import { ByInputs } from '@/lib/model/by-identity';
 import type { Finding } from '@/lib/model/diagnosis/finding';
 import type { Ref } from '@/lib/model/objects/ref';
 
@@ -6,8 +7,11 @@ export interface Identified {
   affected: readonly Ref[];
 }
 
+const renamed = new ByInputs<Identified>();
+
 export function withId<Found extends Identified>(found: Found, id = found.finding.id): Found {
-  return id === found.finding.id ? found : { ...found, finding: { ...found.finding, id } };
+  if (id === found.finding.id) return found;
+  return renamed.get([found, id], () => ({ ...found, finding: { ...found.finding, id } })) as Found;
 }
 
 function handlesOf({ finding, affected }: Identified): string[] {
@@ -23,15 +27,22 @@ export function keepIds<Found extends Identified>(
   previous: readonly Found[],
   next: readonly Found[],
 ): Found[] {
+  // Most are untouched, which shows in their very list of objects.
+  const idByObjects = new Map(previous.map(({ affected, finding }) => [affected, finding.id]));
+  const untouched = next.map(({ affected }) => idByObjects.get(affected));
+  const taken = new Set(untouched);
   const idByHandle = new Map(
-    previous.flatMap((old) => handlesOf(old).map((handle) => [handle, old.finding.id] as const)),
+    previous
+      .filter(({ finding }) => !taken.has(finding.id))
+      .flatMap((old) => handlesOf(old).map((handle) => [handle, old.finding.id] as const)),
   );
-  const taken = new Set<string>();
-  const inherited = next.map((diagnosed) => {
-    const id = handlesOf(diagnosed)
-      .map((handle) => idByHandle.get(handle))
-      .find((old) => old !== undefined && !taken.has(old));
-    if (id !== undefined) taken.add(id);
+  const inherited = next.map((diagnosed, index) => {
+    const id =
+      untouched[index] ??
+      handlesOf(diagnosed)
+        .map((handle) => idByHandle.get(handle))
+        .find((old) => old !== undefined && !taken.has(old));
+    taken.add(id);
     return id;
   });
   return next.map((diagnosed, index) => {

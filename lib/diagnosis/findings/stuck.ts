@@ -1,7 +1,8 @@
 import { foremost, isOrderly, ranked } from '@/lib/rules/cause';
 import { memoized } from '@/lib/graph/context';
 import { storyOf } from '@/lib/diagnosis/waits/story';
-import { allSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
+import { lastingSteps, pathTo, type Step, stepsFrom } from '@/lib/diagnosis/waits/trace';
+import { ByInputs } from '@/lib/model/by-identity';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { REASONS } from '@/lib/model/diagnosis/reasons';
 import { compareRefs, type Ref, refOf } from '@/lib/model/objects/ref';
@@ -95,10 +96,17 @@ function draftOf(trouble: Step[], ageUnknown?: true): Draft[] {
  * cause would chain unrelated troubles into one, through a namespace that happens to suffer from two.
  */
 export const stuckByCause = memoized((context): Map<string | undefined, Step[][]> => {
-  const stuck = [...allSteps(context).values()].filter((step) => step.stuck);
+  const stuck = [...lastingSteps(context).values()].filter((step) => step.stuck);
   return Map.groupBy(websAmong(stuck), (web) => foremost(web.flatMap((step) => step.causes))?.key);
 });
 
+const drafts = new ByInputs<Draft[]>();
+
 export const stuckDeletions = memoized((context): Draft[] =>
-  [...stuckByCause(context).values()].flatMap((webs) => draftOf(webs.flat(), context.isUndated || undefined)),
+  [...stuckByCause(context).values()].flatMap((webs) => {
+    const trouble = webs.flat();
+    // Steps are made anew, but all that they say follows from these.
+    const inputs = trouble.flatMap(({ waits, record, stuck }) => [waits, record, stuck]);
+    return drafts.get(inputs, () => draftOf(trouble, context.isUndated || undefined));
+  }),
 );

@@ -1,5 +1,6 @@
 import type { Draft } from '@/lib/diagnosis/findings/draft';
-import { type Context, memoized } from '@/lib/graph/context';
+import { memoized } from '@/lib/graph/context';
+import { ByInputs } from '@/lib/model/by-identity';
 import type { Cause } from '@/lib/model/diagnosis/finding';
 import { totalSize } from '@/lib/model/objects/quantity';
 import { compareRefs } from '@/lib/model/objects/ref';
@@ -10,13 +11,12 @@ import { controllerRemains } from './dead-controllers';
 import type { Leftover } from './leftover';
 import { abandonedMembers } from './members';
 import { releasedVolumes, retainedClaims } from './storage';
-import { useOf } from './use';
+import { type Use, useOf } from './use';
 
 /** An object that several of these find is told by the first. */
 const SOURCES = [releasedVolumes, retainedClaims, abandonedMembers, controllerRemains, idleBindings];
 
-function causeFor(context: Context, { object, reason, origin, summary, evidence, advice }: Leftover): Cause {
-  const use = useOf(context, object.uid);
+function causeFor({ object, reason, origin, summary, evidence, advice }: Leftover, use?: Use): Cause {
   const cause = causeOf(reason, object, use ? say`${summary} ${use.words}` : summary, {
     shared: origin.key,
     advice: use
@@ -27,9 +27,8 @@ function causeFor(context: Context, { object, reason, origin, summary, evidence,
   return { ...cause, evidence, inUse: use?.isCertain };
 }
 
-function draftOf(context: Context, alike: Leftover[]): Draft[] {
-  const sorted = alike.toSorted((a, b) => compareRefs(a.object, b.object));
-  const causes = sorted.map((leftover) => causeFor(context, leftover));
+function draftOf(sorted: Leftover[], uses: (Use | undefined)[]): Draft[] {
+  const causes = sorted.map((leftover, index) => causeFor(leftover, uses[index]));
   return sorted.slice(0, 1).map(({ object, origin }) => {
     const noun = sorted.every((other) => other.object.kind === object.kind) ? object.kind : 'object';
     const size = totalSize(sorted.map((other) => other.size));
@@ -51,6 +50,8 @@ function draftOf(context: Context, alike: Leftover[]): Draft[] {
   });
 }
 
+const drafts = new ByInputs<Draft[]>();
+
 /** One finding for each place that leftovers came from. */
 export const leftovers = memoized((context): Draft[] => {
   const byUid = Map.groupBy(
@@ -58,7 +59,10 @@ export const leftovers = memoized((context): Draft[] => {
     ({ object }) => object.uid,
   );
   const told = [...byUid.values()].flatMap((alike) => alike.slice(0, 1));
-  return [...Map.groupBy(told, ({ origin }) => origin.key).values()].flatMap((alike) =>
-    draftOf(context, alike),
-  );
+  return [...Map.groupBy(told, ({ origin }) => origin.key).values()].flatMap((alike) => {
+    const uses = alike
+      .sort((a, b) => compareRefs(a.object, b.object))
+      .map(({ object }) => useOf(context, object.uid));
+    return drafts.get([...alike, ...uses], () => draftOf(alike, uses));
+  });
 });

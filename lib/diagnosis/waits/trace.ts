@@ -1,8 +1,9 @@
 import { causeOf, isOrderly, isSameCause, removeFinalizerFix } from '@/lib/rules/cause';
 import { type Context, hopelessAfter, memoized } from '@/lib/graph/context';
+import { gathered } from '@/lib/graph/gathered';
 import { FOREGROUND } from '@/lib/model/objects/finalizers';
 import type { Cause } from '@/lib/model/diagnosis/finding';
-import type { ObjectRecord } from '@/lib/model/objects/record';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs } from '@/lib/model/objects/ref';
 import { code, listed, say } from '@/lib/model/text/sentence';
 import { guardOf } from '@/lib/rules/rules';
@@ -143,12 +144,31 @@ function isStuck(context: Context, { record: { deletedAt }, troubled, hopeless }
   );
 }
 
-/** Every terminating object and whatever it waits for, by UID. */
-export const allSteps = memoized((context): Map<string, Step> => {
-  const steps = trace(context, context.graph.indexed('terminating'));
+function judged(context: Context, steps: Map<string, Step>): Map<string, Step> {
   for (const step of steps.values()) step.stuck = isStuck(context, step);
   return steps;
+}
+
+/** The UIDs of the deletions that are old enough to be stuck. An ordinary one ends without ever disturbing these. */
+export const lasting = gathered('terminatingShards', (context, { uid, deletedAt = Infinity }) => {
+  const waits = waitsOf(context, uid);
+  if (context.isUndated || context.passed(deletedAt + hopelessAfter(context))) return uid;
+  // This asks for the details that it would take to explain it, so that they are there in time.
+  for (const wait of waits)
+    if (wait.on === 'object' && !isTerminating(wait.object)) waitsOf(context, wait.object.uid);
+  return undefined;
 });
+
+/** Every stuck object, among others, and whatever it waits for, by UID. */
+export const lastingSteps = memoized((context): Map<string, Step> => {
+  const roots = lasting.all(context).flatMap((uid) => context.graph.object(uid) ?? []);
+  return judged(context, trace(context, roots));
+});
+
+/** One object's step, which depends on nothing but what that object waits for. */
+export function stepOf(context: Context, record: ObjectRecord): Step | undefined {
+  return judged(context, trace(context, [record])).get(record.uid);
+}
 
 /** `start` and every step that it waits for, however indirectly. */
 export function stepsFrom(start: Step): Step[] {

@@ -1,6 +1,6 @@
 // Any scheduled Pod that names a claim holds it: `podUsesPVCForDeletion` in pkg/controller/volume/pvcprotection.
-import { type Context, lookup } from '@/lib/graph/context';
-import { type DescribedPod, podFactsOf, podsIn } from '@/lib/graph/pods';
+import { type Context, entries, memoized } from '@/lib/graph/context';
+import { areAllPodsSeen, type DescribedPod, podFactsOf, podsIn } from '@/lib/graph/pods';
 import { factsOf, hasEnded } from '@/lib/model/objects/facts';
 import { CLAIM_PROTECTION } from '@/lib/model/objects/finalizers';
 import { CLAIM, POD } from '@/lib/model/objects/kinds';
@@ -20,19 +20,20 @@ function savedPodsIn({ graph }: Context, namespace: string): DescribedPod[] {
   });
 }
 
-const areAllPodsSeen = lookup((context, namespace): boolean => podsIn(context, namespace) !== undefined);
+/** As a list it can be compared, so a Pod that mounts no claim disturbs nothing. */
+const mountsIn = memoized((context, namespace): { claim: string; uid: string }[] =>
+  (podsIn(context, namespace) ?? savedPodsIn(context, namespace)).flatMap(({ pod: { uid }, facts }) =>
+    facts.nodeName ? [...new Set(facts.claims)].map((claim) => ({ claim, uid })) : [],
+  ),
+);
 
-/** The UIDs of a namespace's scheduled Pods by the name of each claim that they mount. */
-const mountsIn = lookup((context, namespace): Map<string, { uid: string }[]> => {
-  const mounts = (podsIn(context, namespace) ?? savedPodsIn(context, namespace)).flatMap(
-    ({ pod: { uid }, facts }) =>
-      facts.nodeName ? [...new Set(facts.claims)].map((claim) => ({ claim, uid })) : [],
-  );
-  return Map.groupBy(mounts, ({ claim }) => claim);
-});
+const mountsOf = entries((context, namespace) =>
+  Map.groupBy(mountsIn(context, namespace), ({ claim }) => claim),
+);
 
+/** The scheduled Pods that name it. Deletions add none, so a forecast goes by those from before its action. */
 export function podsMounting(context: Context, claim: { namespace?: string; name: string }): ObjectRecord[] {
-  const mounts = mountsIn(context, claim.namespace).get(claim.name) ?? [];
+  const mounts = mountsOf(context.before ?? context, claim.namespace ?? '', claim.name) ?? [];
   return mounts.flatMap(({ uid }) => context.graph.object(uid) ?? []);
 }
 
@@ -50,7 +51,7 @@ export const claimProtection: Guard = {
   awaited: (context, claim) => podsMounting(context, claim).filter((pod) => holds(context, pod, claim)),
 
   explain(context, claim, pods) {
-    if (pods.length === 0 && !areAllPodsSeen(context, claim.namespace))
+    if (pods.length === 0 && !areAllPodsSeen(context.before ?? context, claim.namespace))
       return [unseen(context, claim, [POD])];
     return pods.flatMap((pod) => {
       const facts = podFactsOf(context, pod.uid);
