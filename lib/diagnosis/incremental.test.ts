@@ -76,6 +76,15 @@ test('diagnosis kept up event by event equals diagnosis from scratch, in any ord
     'leftover',
   ];
   expect([...seen]).toEqual(
-    expect.arrayContaining([...types, 'alive', 'down', 'dead', 'unknown', 'deadlock', 'admission-webhook']),
+    expect.arrayContaining([
+      ...types,
+      'alive',
+      'down',
+      'dead',
+      'unknown',
+      'deadlock',
+      'admission-webhook',
+      'claim-in-use',
+    ]),
   );
 }, 600_000);

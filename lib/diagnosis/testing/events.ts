@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { EPOCH, iso, recordOf, referenceTo } from './world';
+import { EPOCH, heldBy, iso, recordOf, referenceTo } from './world';
 
 const names = fc.constantFrom('a', 'b', 'c');
 const deletion = fc.constantFrom(
@@ -60,7 +60,7 @@ const object = fc
   .oneof(
     { weight: 12, arbitrary: fc.tuple(fc.constantFrom('ConfigMap', 'Widget'), names, held) },
     {
-      weight: 2,
+      weight: 3,
       arbitrary: fc.tuple(
         fc.constant('Pod'),
         names,
@@ -69,7 +69,18 @@ const object = fc
           labels: { 'pod-template-hash': 'x' },
           deletionGracePeriodSeconds: 'deletionTimestamp' in metadata ? grace : undefined,
         })),
-        fc.constant({ spec: { nodeName: 'n' } }),
+        fc
+          .constantFrom(
+            {},
+            { serviceAccountName: 'widget-operator' },
+            {
+              volumes: [
+                { persistentVolumeClaim: { claimName: 'mounted' } },
+                { secret: { secretName: 'member' } },
+              ],
+            },
+          )
+          .map((spec) => ({ spec: { nodeName: 'n', ...spec } })),
       ),
     },
     fc.tuple(
@@ -104,6 +115,12 @@ const object = fc
     one('ServiceAccount', 'widget-operator'),
     one('ClusterRole', 'widgets', {}, { rules }),
     one('ClusterRoleBinding', 'widgets', {}, { roleRef: { kind: 'ClusterRole', name: 'widgets' }, subjects }),
+    fc
+      .tuple(names, deletion, fc.constantFrom({}, { 'pod-template-hash': 'x' }, { 'pod-template-hash': 'y' }))
+      .chain(([name, deleted, matchLabels]) =>
+        one('ReplicaSet', name, deleted, { spec: { selector: { matchLabels } } }),
+      ),
+    one('PersistentVolumeClaim', 'mounted', heldBy('kubernetes.io/pvc-protection'), { spec: {} }),
     one('SyncTarget', 'a'),
     one('Service', 'w', {}, { spec: {} }),
     one('PersistentVolume', 'v', {}, { spec: {}, status: { phase: 'Released' } }),
