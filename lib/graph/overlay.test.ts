@@ -38,7 +38,7 @@ function answersOf(set: RecordSet) {
       set.all(),
       set.ofKind('ConfigMap'),
       set.inNamespace('shop'),
-      set.directory('ConfigMap', 'shop').records,
+      set.shelves().flatMap(({ page }) => page.uids.map((_, index) => page.recordAt(index)!)),
     ].map(sorted),
     named: NAMES.map((name) => set.named('ConfigMap', 'shop', name)),
     census: [...set.census()],

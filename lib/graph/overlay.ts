@@ -1,14 +1,8 @@
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import type { GroupKind } from '@/lib/model/objects/ref';
 import { INDEXES, type IndexName } from './index-keys';
-import {
-  announceRecord,
-  type CensusEntry,
-  type Directory,
-  directoryOf,
-  type RecordSet,
-  unmatchedKeys,
-} from './records';
+import { type Shelf, Shelves } from './names/shelves';
+import { announceRecord, type CensusEntry, type RecordSet, unmatchedKeys } from './records';
 import { type Announce, topic } from './topics';
 
 /** Other records, with some of them changed, dropped or brought back. It costs what it changes, and leaves its base alone. */
@@ -111,11 +105,13 @@ export class Overlay implements RecordSet {
     return [...entries.values()].filter(({ count }) => count > 0);
   }
 
-  directory(groupKind: GroupKind, namespace?: string): Directory {
-    const directory = this.base.directory(groupKind, namespace);
-    if (this.changed.size === 0) return directory;
-    const records = this.current([...directory.records], this.restoredOf(groupKind, namespace ?? ''));
-    return { ...directoryOf(records), records };
+  shelves(): Shelf[] {
+    if (this.changed.size === 0) return this.base.shelves();
+    const get = (uid: string): ObjectRecord | undefined => this.get(uid);
+    const inherited = this.base
+      .shelves()
+      .map((shelf) => (shelf.uids.some((uid) => this.changed.has(uid)) ? shelf.through(get) : shelf));
+    return [...inherited, ...new Shelves(this.restoredOf(), get).all()];
   }
 
   occupiedNamespaces(): string[] {

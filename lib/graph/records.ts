@@ -1,18 +1,11 @@
-import { isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
+import { type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
 import type { GroupKind } from '@/lib/model/objects/ref';
 import { INDEXES, type IndexName } from './index-keys';
+import { type Shelf, Shelves } from './names/shelves';
 import { type Announce, topic } from './topics';
 
 type ByName = Map<string, ObjectRecord>;
 const INDEX_RULES = Object.entries(INDEXES) as [IndexName, (record: ObjectRecord) => readonly string[]][];
-
-/** The objects of one kind in one namespace. Their names are one text, which is far quicker to scan than many. */
-export interface Directory {
-  /** In lower case, each ended by a slash, in the order of `records`. */
-  names: string;
-  hasTerminating: boolean;
-  records: Iterable<ObjectRecord>;
-}
 
 export interface CensusEntry {
   groupKind: GroupKind;
@@ -29,7 +22,7 @@ export interface RecordSet {
   ofKind(groupKind: GroupKind, namespace?: string): ObjectRecord[];
   inNamespace(namespace: string): ObjectRecord[];
   census(): Iterable<CensusEntry>;
-  directory(groupKind: GroupKind, namespace?: string): Directory;
+  shelves(): Shelf[];
   occupiedNamespaces(): string[];
   /** UIDs. */
   indexed(index: IndexName, key: string): ReadonlySet<string>;
@@ -42,18 +35,13 @@ export interface RecordSet {
 
 const NO_UIDS: ReadonlySet<string> = new Set();
 
-export function directoryOf(records: readonly ObjectRecord[]): Omit<Directory, 'records'> {
-  // No API server allows a slash in a name, but a dump can hold anything.
-  const names = records.map(({ name }) => `${name.toLowerCase().replaceAll('/', ' ')}/`).join('');
-  return { names, hasTerminating: records.some(isTerminating) };
-}
-
 /** The records by UID, with their indexes. Cluster-scoped objects are filed under the namespace `''`. */
 export class Records implements RecordSet {
   readonly byUid = new Map<string, ObjectRecord>();
   private readonly byKind = new Map<GroupKind, Map<string, ByName>>();
   private readonly countByNamespace = new Map<string, number>();
-  private readonly directories = new WeakMap<ByName, Omit<Directory, 'records'>>();
+  /** Kept from the first search on. */
+  private names?: Shelves;
   private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
 
   constructor(private readonly announce: Announce) {}
@@ -120,11 +108,8 @@ export class Records implements RecordSet {
     return [...(byNamespace?.values() ?? [])].flatMap((byName) => [...byName.values()]);
   }
 
-  directory(groupKind: GroupKind, namespace = ''): Directory {
-    const byName = this.byKind.get(groupKind)?.get(namespace) ?? new Map<string, ObjectRecord>();
-    let directory = this.directories.get(byName);
-    if (!directory) this.directories.set(byName, (directory = directoryOf([...byName.values()])));
-    return { ...directory, records: byName.values() };
+  shelves(): Shelf[] {
+    return (this.names ??= new Shelves(this.all(), (uid) => this.get(uid))).all();
   }
 
   put(record: ObjectRecord): void {
@@ -135,6 +120,7 @@ export class Records implements RecordSet {
     for (const [name, keysOf] of INDEX_RULES)
       this.reindex(name, record.uid, before && keysOf(before), keysOf(record));
     this.reindex('unmatched', record.uid, keysBefore, unmatchedKeys(this, record));
+    this.names?.note(before, record);
     announceRecord(this.announce, record);
   }
 
@@ -142,6 +128,7 @@ export class Records implements RecordSet {
     for (const [name, keysOf] of INDEX_RULES) this.reindex(name, record.uid, keysOf(record), []);
     this.reindex('unmatched', record.uid, unmatchedKeys(this, record), []);
     this.arriveOrLeave(record, -1, () => this.unfile(record));
+    this.names?.note(record, undefined);
     announceRecord(this.announce, record);
   }
 
@@ -149,8 +136,6 @@ export class Records implements RecordSet {
     this.byUid.set(record.uid, record);
     const byNamespace = this.byKind.get(record.groupKind) ?? new Map<string, ByName>();
     const byName = byNamespace.get(record.namespace ?? '') ?? new Map<string, ObjectRecord>();
-    const before = byName.get(record.name);
-    if (!before || isTerminating(before) !== isTerminating(record)) this.directories.delete(byName);
     this.byKind.set(
       record.groupKind,
       byNamespace.set(record.namespace ?? '', byName.set(record.name, record)),
@@ -161,7 +146,7 @@ export class Records implements RecordSet {
     this.byUid.delete(record.uid);
     const byNamespace = this.byKind.get(record.groupKind);
     const byName = byNamespace?.get(record.namespace ?? '');
-    if (byName?.delete(record.name)) this.directories.delete(byName);
+    byName?.delete(record.name);
     if (byName?.size === 0) byNamespace?.delete(record.namespace ?? '');
     if (byNamespace?.size === 0) this.byKind.delete(record.groupKind);
   }

@@ -17,7 +17,8 @@ import {
 import { departureOf } from './changes';
 import { isWorkloadDeparture } from './history';
 import type { IndexName } from './index-keys';
-import type { CensusEntry, Directory, RecordSet } from './records';
+import type { Shelf } from './names/shelves';
+import type { CensusEntry, RecordSet } from './records';
 import type { DeletionProgress } from './progress-tracker';
 import type { GraphStore } from './store';
 import { topic } from './topics';
@@ -81,9 +82,9 @@ export class GraphView {
     return this.records.census();
   }
 
-  /** One entry of the census. Not tracked. */
-  directory(groupKind: GroupKind, namespace?: string): Directory {
-    return this.records.directory(groupKind, namespace);
+  /** Every object, filed for a search by name. Not tracked. */
+  shelves(): Shelf[] {
+    return this.records.shelves();
   }
 
   /** The namespaces that hold objects, whether or not they still exist. */

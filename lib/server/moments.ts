@@ -1,3 +1,4 @@
+import { inSlices } from '@/lib/async/steps';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { PastDiagnosis } from '@/lib/history/past';
 import { detailFor } from '@/lib/incidents/scene';
@@ -64,6 +65,7 @@ export class Moments {
   ): Promise<ResponseOf<typeof searchEndpoint>> {
     const { q, namespace, at } = query;
     const { present } = this;
+    await inSlices(present.views.prepareSearch());
     if (at === undefined) {
       const deleted = present.hasHistory ? await present.history.search(q, namespace, viewer) : undefined;
       return { ...present.views.search(query, viewer), deleted };

@@ -17,16 +17,23 @@ interface Holders {
   count: number;
 }
 
-/** The groups that have a holder in sight, counted without visiting them where a whole kind is in sight. */
+/** One group's, counted without visiting them where a whole kind is in sight. Nothing if none is. */
+export function holdersInSight(
+  graph: GraphView,
+  key: string,
+  namespace: string | undefined,
+  viewer: Viewer,
+): Holders | undefined {
+  const group = holderGroupFrom(key);
+  if (namespace !== undefined && group.namespace !== namespace) return undefined;
+  const count = viewer.seesKind(group.groupKind, group.namespace)
+    ? graph.indexedCount('holders', key)
+    : graph.indexed('holders', key).filter((record) => viewer.sees(record)).length;
+  return count > 0 ? { key, group, count } : undefined;
+}
+
 export function holderGroups(graph: GraphView, namespace: string | undefined, viewer: Viewer): Holders[] {
-  return graph.indexKeys('holders').flatMap((key) => {
-    const group = holderGroupFrom(key);
-    if (namespace !== undefined && group.namespace !== namespace) return [];
-    const count = viewer.seesKind(group.groupKind, group.namespace)
-      ? graph.indexedCount('holders', key)
-      : graph.indexed('holders', key).filter((record) => viewer.sees(record)).length;
-    return count > 0 ? { key, group, count } : [];
-  });
+  return graph.indexKeys('holders').flatMap((key) => holdersInSight(graph, key, namespace, viewer) ?? []);
 }
 
 function worstFirst<Item>(items: Item[], verdictOf: (item: Item) => Verdict): [Verdict, Item[]][] {

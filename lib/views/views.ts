@@ -1,3 +1,4 @@
+import type { Steps } from '@/lib/async/steps';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { fetcher } from '@/lib/graph/fetched';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
@@ -49,8 +50,13 @@ export class Views {
     return namespaceHealth(surveyOf(this.diagnosis, viewer), namespaces);
   }
 
+  /** Does in steps the indexing that `search` would otherwise do in one stretch, above all the first time. */
+  *prepareSearch(): Steps {
+    for (const shelf of this.diagnosis.graph.shelves()) if (!shelf.isWritten) yield shelf.page;
+  }
+
   search(query: QueryOf<typeof searchEndpoint>, viewer: Viewer): ResponseOf<typeof searchEndpoint> {
-    return search(this.diagnosis.graph, query, viewer);
+    return search(this.diagnosis.context, query, viewer);
   }
 
   overview(namespace: string | undefined, viewer: Viewer): Overview {
