@@ -214,9 +214,10 @@ export class Incidents {
     importedActions,
   }: Readable): Promise<Pick<Aftermath, 'actions' | 'moreActions' | 'withheldActions'>> {
     let withheldActions: true | undefined;
+    const since = header.past?.at ?? header.capturedAt;
     const { items, next } = await visiblePage(
       { limit: MAX_ACTIONS },
-      (limit, cursor) => this.storage.audit.list({ objectUids, since: header.capturedAt }, limit, cursor),
+      (limit, cursor) => this.storage.audit.list({ objectUids, since }, limit, cursor),
       async (stored) => {
         const entry = await this.access.entry(stored);
         // A file may name any UID, and must not be a way to learn what was written to it.

@@ -6,6 +6,7 @@ import type { IncidentHeader } from '@/lib/model/history/incident';
 import type { Signals } from '@/lib/model/diagnosis/signals';
 import type { Caller, Viewer } from '@/lib/model/access/viewer';
 import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
+import type { MapQuery } from '@/lib/model/diagnosis/owner-map';
 
 /** One cluster, as one caller may see it now. */
 export interface Observed {
@@ -23,10 +24,13 @@ export interface Observed {
   signals(uid: string): Promise<Signals | undefined>;
 }
 
+/** What is being shared. */
+export type Focus = Pick<GraphQuery, 'uid' | 'at'> & { map?: MapQuery };
+
 /** What stored records need of the server's clusters. */
 export interface ClusterLookup {
-  /** By the name in the API's paths; with `at`, as it was around that object. Rejects if there is none. */
-  named(caller: Caller, name: string, focus?: Pick<GraphQuery, 'uid' | 'at'>): Promise<Observed>;
+  /** By the name in the API's paths; with `at`, as it was around that object and on that map. Rejects if there is none. */
+  named(caller: Caller, name: string, focus?: Focus): Promise<Observed>;
   /** A caller's view of a cluster that cannot be asked. */
   blindViewer(caller: Caller): Viewer;
   /** What the audit log calls them on the cluster of this name, or else on any that is open. */

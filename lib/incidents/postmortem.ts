@@ -9,6 +9,7 @@ import {
   rehearsalWarning,
   WITHHELD_ACTIONS,
 } from '@/lib/model/history/incident';
+import { WHAT_THE_PAST_SHOWS } from '@/lib/model/history/past';
 import { markdownCode, markdownSentence, markdownText } from '@/lib/model/text/markdown';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Judgement } from '@/lib/model/controllers/verdict';
@@ -39,6 +40,7 @@ function factLines({
   capturedBy,
   imported,
   rehearsed,
+  past,
   url,
 }: Incident): string[] {
   const uid = cluster.uid ? `, whose kube-system has the UID ${markdownCode(cluster.uid)}` : '';
@@ -46,6 +48,12 @@ function factLines({
     `- **Object:** ${named(object)}, UID ${markdownCode(object.uid)}`,
     `- **${source === 'live' ? 'Cluster' : 'Dump'}:** ${markdownText(cluster.name)}${uid}`,
     `- **Captured:** ${moment(capturedAt)} by ${markdownText(capturedBy)}`,
+    ...(past
+      ? [
+          `- **Of a past moment:** ${moment(past.at)}, rebuilt from the history. ${WHAT_THE_PAST_SHOWS}`,
+          ...past.doubts.map((doubt) => `  - ${markdownText(doubt)}`),
+        ]
+      : []),
     ...(rehearsed ? [`- **Rehearsal:** ${rehearsalWarning(rehearsed)}`] : []),
     ...(imported
       ? [`- **Imported from a file:** ${moment(imported.at)} by ${markdownText(imported.by)}`]
@@ -69,11 +77,11 @@ function causeLines(cause: Cause): string[] {
   ];
 }
 
-function objectRow({ object, owners, finalizers, deletion }: Detail, { objects }: Aftermath): string[] {
+function objectRow({ object, owners, finalizers, deletion, past }: Detail, { objects }: Aftermath): string[] {
   return [
     named(object),
     owners.map((owner) => `${named({ ...owner, namespace: undefined })} (${owner.state})`).join(', '),
-    finalizers.map(({ name, verdict }) => `${markdownCode(name)} (${verdict})`).join(', '),
+    finalizers.map(({ name, verdict }) => markdownCode(name) + (past ? '' : ` (${verdict})`)).join(', '),
     deletion ? `${deletion.state} since ${moment(deletion.since)}` : 'present',
     objects.find((fate) => fate.object.uid === object.uid)?.state ?? 'unknown',
   ];
@@ -116,7 +124,7 @@ export function postmortemOf(incident: Incident, aftermath: Aftermath): string {
     ...section(
       'Objects',
       table(
-        ['Object', 'Owners', 'Finalizers', 'At capture', 'At export'],
+        ['Object', 'Owners', 'Finalizers', incident.past ? 'At that moment' : 'At capture', 'At export'],
         scene.details.map((detail) => objectRow(detail, aftermath)),
       ),
     ),

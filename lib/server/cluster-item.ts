@@ -57,6 +57,7 @@ function clusterItem(cluster: OpenCluster, viewer: Viewer): ClusterItem {
       findings.map(({ type }) => type),
     ),
     restricted: viewer.restricted,
+    hasHistory: cluster.hasHistory,
     dump: cluster.report,
   };
 }

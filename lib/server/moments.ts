@@ -9,6 +9,7 @@ import type { Detail } from '@/lib/model/diagnosis/detail';
 import type { GraphQuery, Neighbourhood } from '@/lib/model/diagnosis/neighbourhood';
 import type { MapQuery, OwnerMap } from '@/lib/model/diagnosis/owner-map';
 import { Problem } from '@/lib/model/errors/problem';
+import { placeOf } from '@/lib/model/objects/kinds';
 import { Views } from '@/lib/views/views';
 import type { ClusterHistory } from './cluster-history';
 import type { Reads } from './reads';
@@ -57,6 +58,15 @@ export class Moments {
     if (query.at === undefined) return engine.informed(() => views.map(query, viewer));
     const diagnosis = await this.present.history.at(query.at, { namespace: query.namespace }, viewer);
     return new Views(diagnosis).map(query, viewer);
+  }
+
+  /** The past around an object and on a map as well, which may reach beyond the object's namespace. */
+  async scene(at: string, uid: string, map: MapQuery | undefined, viewer: Viewer): Promise<PastDiagnosis> {
+    const { history } = this.present;
+    const near = await history.at(at, { uid }, viewer);
+    const record = near.graph.object(uid);
+    if (!map || !record || placeOf(record) === map.namespace) return near;
+    return history.at(at, { namespace: undefined }, viewer);
   }
 
   async search(

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { Incidents } from '@/lib/incidents/incidents';
 import { manifestFile } from '@/lib/incidents/manifest-file';
-import type { ClusterLookup, Observed } from '@/lib/incidents/observed';
+import type { ClusterLookup, Focus, Observed } from '@/lib/incidents/observed';
 import type { Endpoint, QueryOf } from '@/lib/model/api/endpoint';
 import { importIncidentEndpoint, type IncidentLink } from '@/lib/model/api/incidents';
 import type { savedManifestsEndpoint } from '@/lib/model/api/manifests';
@@ -17,7 +17,6 @@ import type { Call } from './http/call';
 import { sessionOf } from './session';
 import type { Settings } from './settings';
 import { blindViewer } from './viewers';
-import type { GraphQuery } from '@/lib/model/diagnosis/neighbourhood';
 import { pastDetail } from './moments';
 
 type Asking = Pick<Call<Endpoint>, 'caller' | 'request'>;
@@ -64,13 +63,16 @@ export class StoredRecords implements ClusterLookup {
     return manifestFile(readable, form, stored.length - readable.length);
   }
 
-  async named(caller: Caller, name: string, focus?: Pick<GraphQuery, 'uid' | 'at'>): Promise<Observed> {
+  async named(caller: Caller, name: string, focus?: Focus): Promise<Observed> {
     const cluster = this.clusters.open(name, caller);
     const identity = await inTime(cluster.recorder?.identify());
     const viewer = await cluster.viewerFor(caller);
     const present = observe(cluster, identity ?? { name }, viewer);
-    if (focus?.at === undefined) return present;
-    const diagnosis = await cluster.history.at(focus.at, { uid: focus.uid }, viewer);
+    const at = focus?.at ?? focus?.map?.at;
+    if (!focus || at === undefined) return present;
+    if (Date.parse(focus.map?.at ?? at) !== Date.parse(at))
+      throw new Problem(400, 'An incident is of one moment, but `at` and `map.at` differ.');
+    const diagnosis = await cluster.moments.scene(at, focus.uid, focus.map, viewer);
     return {
       ...present,
       diagnosis,

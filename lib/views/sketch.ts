@@ -71,6 +71,7 @@ export class Sketch {
 
   /** Its health, if that is worth a word. Of one that is being deleted, the deletion is. */
   ailmentOf(record: ObjectRecord): Health | undefined {
+    if (this.diagnosis.past) return undefined;
     const reading = isTerminating(record) ? undefined : healthOf(this.graph, record, this.fetch);
     return typeof reading === 'object' && reading.state !== 'healthy' && !reading.past ? reading : undefined;
   }

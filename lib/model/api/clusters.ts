@@ -24,6 +24,8 @@ export const clusterItemSchema = z.object({
   findingCountsByType: z.record(findingTypeSchema, z.number()),
   /** The viewer's rights hide part of the cluster. */
   restricted: z.boolean(),
+  /** Its deletions are recorded, so it can be seen as it was. */
+  hasHistory: z.boolean().optional(),
   dump: dumpReportSchema.optional(),
 });
 export type ClusterItem = z.infer<typeof clusterItemSchema>;

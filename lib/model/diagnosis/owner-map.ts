@@ -50,6 +50,8 @@ const nodeSchema = z.discriminatedUnion('type', [
     /** How many Pods and workloads name it. */
     users: z.number().optional(),
     since: sinceSchema.optional(),
+    /** On a map of the past, while it is closed: how many under it have gone since. */
+    goneUnder: z.number().optional(),
     otherOwners: z.array(z.object({ id: reveals('uids'), controller: z.boolean() })),
     /** Without Kubernetes' own. */
     finalizers: z.array(z.object({ name: reveals('object'), verdict: verdictSchema })),
@@ -77,6 +79,8 @@ const groupSchema = z.object({
   namespace: reveals('filtered').optional(),
   /** Of all that is in it, whatever the filter. */
   tally: tallySchema,
+  /** On a map of the past: how many of them have gone since. */
+  goneSince: z.number().optional(),
   open: z.boolean(),
   nodes: z.array(nodeSchema),
 });

@@ -17,3 +17,6 @@ export const pastSchema = z.object({
   doubts: z.array(reveals('nothing')),
 });
 export type Past = z.infer<typeof pastSchema>;
+
+export const WHAT_THE_PAST_SHOWS =
+  'It shows owners, finalizers and deletions. Health and verdicts are not recorded.';

@@ -74,8 +74,25 @@ export class Drawing {
       const isWanted = heading.by !== 'kubernetes' || hasTrouble(tally) || this.kept !== undefined;
       const isUsual = isWanted && fits(tally.objects, hasTrouble(tally));
       const open = this.isOpen(heading.id, isUsual || roots.some((root) => this.pinned.has(root)));
-      return { ...heading, tally, open, nodes: open ? this.roots(heading.id, roots) : [] };
+      return {
+        ...heading,
+        tally,
+        goneSince: this.goneIn(all),
+        open,
+        nodes: open ? this.roots(heading.id, roots) : [],
+      };
     });
+  }
+
+  /** In the past: how many of these, and of all under them, have gone since. */
+  private goneIn(branches: readonly Branch[]): number | undefined {
+    if (!this.survey.diagnosis.past) return undefined;
+    const all = [...branches];
+    for (const { children } of all) for (const child of children) all.push(child);
+    return countGone(
+      this.survey.diagnosis,
+      all.map(({ record }) => record),
+    );
   }
 
   private keep(branches: Branch[]): Branch[] {
@@ -175,6 +192,7 @@ export class Drawing {
         context: this.matches && !this.matches.has(branch),
         users: this.usersOf(record) || undefined,
         since: this.survey.diagnosis.since?.get(record.uid),
+        goneUnder: open === false ? this.goneIn(branch.children) : undefined,
         otherOwners: references.slice(parent ? 1 : 0).map(({ uid, controller }) => ({ id: uid, controller })),
         finalizers: record.finalizers
           .map((name) => this.survey.diagnosis.judge(record, name))

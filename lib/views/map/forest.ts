@@ -39,6 +39,8 @@ export interface Branch {
   finding?: FindingType;
   /** A failure starts here. */
   isFailing?: boolean;
+  /** In the past: its owners, finalizers or deletion state are different now. */
+  hasChanged?: boolean;
   tally: Tally;
 }
 
@@ -96,6 +98,7 @@ function assess({ diagnosis, fetch }: Survey, branch: Branch): void {
   branch.health = rolledUp(own, below);
   branch.healthUnknown = (reading === 'unknown' && !branch.health) || undefined;
   branch.finding = diagnosis.findingsOf(branch.record.uid)[0]?.finding.type;
+  branch.hasChanged = diagnosis.since?.get(branch.record.uid) === 'changed';
   branch.isFailing = own?.state === 'failing' && !own.past && below.failing === 0;
   const isProgressing = own?.state === 'progressing' && below.failing + below.progressing === 0;
   branch.tally = {

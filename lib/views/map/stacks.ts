@@ -48,13 +48,13 @@ function standsAlone({ parent, children, health, record }: Branch): boolean {
 }
 
 function likenessOf(branch: Branch): string {
-  const { record, health, finding, tally } = branch;
+  const { record, health, finding, tally, hasChanged } = branch;
   if (standsAlone(branch)) return [record.groupKind, 'trees', hasTrouble(tally)].join();
   return [
     record.groupKind,
     health?.state,
     health?.label,
-    finding,
+    finding ?? (hasChanged ? 'changed' : undefined),
     isTerminating(record),
     isRevision(record),
   ].join();
@@ -67,7 +67,8 @@ function isIdle({ record }: Branch): boolean {
 function split(key: string, alike: Branch[], hasCurrentRevision: boolean): (Branch | Stack)[] {
   const [first] = alike;
   if (!first) return [];
-  const listed = standsAlone(first) ? LISTED.trees : hasTrouble(first.tally) ? LISTED.troubled : 0;
+  const isNotable = hasTrouble(first.tally) || first.hasChanged;
+  const listed = standsAlone(first) ? LISTED.trees : isNotable ? LISTED.troubled : 0;
   const { groupKind } = first.record;
   const fewest = listed > 0 || groupKind === POD || groupKind === REPLICA_SET ? 2 : 3;
   if (alike.length - listed < fewest) return alike;
