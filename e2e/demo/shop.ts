@@ -1,6 +1,7 @@
 import type { ControlPlane } from '../cluster/control-plane';
 import { CONTROLLER, hasCondition, type KubeObject, type Metadata, ownedBy } from '../cluster/objects';
 import { CONTAINERS, type Stage } from '../cluster/stage';
+import type { Seen } from '../scenarios/scenario';
 import { until } from '../support/until';
 import { helmMarks, helmRecord, rollOut, runPods } from './everyday';
 
@@ -78,8 +79,21 @@ async function nightlyReport(s: Stage): Promise<void> {
   );
 }
 
+/** Something for the history to show. The Secret is what its deleter did not expect to go. */
+async function retiredService(s: Stage, seen: Seen): Promise<KubeObject> {
+  const coupons = await s.workload('Deployment', 'coupons', 2);
+  const key = await s.secret('coupons-signing-key', ownedBy(coupons));
+  for (const object of [key, ...(await s.podsOf('coupons'))]) await seen(object);
+  await s.delete(coupons);
+  await until(
+    'the Secret and the Pods to go',
+    async () => (await s.isGone(key)) && (await s.podsOf('coupons')).length === 0,
+  );
+  return key;
+}
+
 /** An application worth browsing: a Helm release, an Argo CD Application and a CronJob. Only one Pod is in trouble. */
-export async function stageShop(cluster: ControlPlane) {
+export async function stageShop(cluster: ControlPlane, seen: Seen) {
   const [s, dashboards, caches, argo] = await Promise.all([
     cluster.namespace('shop'),
     cluster.namespace('grafana'),
@@ -91,5 +105,5 @@ export async function stageShop(cluster: ControlPlane) {
     argoApplication(caches, argo),
     nightlyReport(s),
   ]);
-  return { ...release, ...application };
+  return { ...release, ...application, deletedKey: await retiredService(s, seen) };
 }

@@ -33,7 +33,7 @@ export function stageDemo(cluster: ControlPlane, seen: Seen) {
     stuckNamespace: stageStuckNamespace(cluster),
     unknownController: stageUnknownController(cluster),
     orphan: stageOrphan(cluster),
-    shop: stageShop(cluster),
+    shop: stageShop(cluster, seen),
     everyday: stageEveryday(cluster),
   });
 }
