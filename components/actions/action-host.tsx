@@ -93,7 +93,7 @@ export function ActionHost(): ReactNode {
       {opened?.type === 'adopt' && <AdoptDialog detail={opened.detail} />}
       <div className="pointer-events-none fixed inset-x-3 bottom-28 z-30 flex flex-col items-center gap-2">
         {undoable && !opened && <UndoBar key={undoable.uid} {...undoable} />}
-        {mode !== 'live' && <RehearsalBar />}
+        {(mode === 'dump' || mode === 'sample') && <RehearsalBar />}
       </div>
     </>
   );

@@ -1,6 +1,7 @@
-import { LayoutGrid, Lock, type LucideIcon } from 'lucide-react';
+import { Cog, History, LayoutGrid, Lock, type LucideIcon, Workflow } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
+import { tallyOf, useTimeline } from '@/components/data/use-timeline';
 import { useViewState } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { buttonClass } from '@/components/ui/button';
@@ -15,6 +16,11 @@ function FinalizerCount(): ReactNode {
   return data && formatCount(data.items.length);
 }
 
+function DeletedCount(): ReactNode {
+  const { data } = useTimeline(24);
+  return data && `${formatCount(tallyOf(data).count)} in 24 h`;
+}
+
 interface ClusterPage {
   page: string;
   label: string;
@@ -23,19 +29,24 @@ interface ClusterPage {
   Count?: ComponentType;
   /** It also stands under the lists of findings. */
   isPinned?: boolean;
+  needsHistory?: boolean;
 }
 
 const PAGES: ClusterPage[] = [
   { page: 'overview', label: 'Overview', Icon: LayoutGrid, isPinned: true },
+  { page: 'controllers', label: 'Controllers', Icon: Cog },
   { page: 'finalizers', label: 'Finalizers', Icon: Lock, Count: FinalizerCount, isPinned: true },
+  { page: 'kinds', label: 'Kinds', Icon: Workflow },
+  { page: 'deleted', label: 'Recently deleted', Icon: History, Count: DeletedCount, needsHistory: true },
 ];
 
 export function ClusterPages(): ReactNode {
   const { state } = useViewState();
+  const { hasHistory } = useWorkspace();
   return (
     <nav aria-label="Views">
       <ListHeading>Cluster</ListHeading>
-      {PAGES.map(({ page, label, Icon, Count }) => (
+      {PAGES.filter(({ needsHistory }) => !needsHistory || hasHistory).map(({ page, label, Icon, Count }) => (
         <ViewLink
           key={page}
           to={{ uid: undefined, page }}

@@ -4,8 +4,12 @@ import { KindMark } from '@/components/ui/kind-mark';
 import { MiddleCut } from '@/components/ui/middle-cut';
 import type { ListedObject } from '@/lib/model/api/views';
 
-/** The inside of a row that stands for one object, in a flex box. */
-export function ObjectRow({ object, terminating }: ListedObject): ReactNode {
+/** The inside of a row that stands for one object, in a flex box. `children` stand beside its name. */
+export function ObjectRow({
+  object,
+  terminating,
+  children,
+}: ListedObject & { children?: ReactNode }): ReactNode {
   return (
     <>
       <KindMark kind={object.kind} small />
@@ -13,6 +17,7 @@ export function ObjectRow({ object, terminating }: ListedObject): ReactNode {
         <span className="flex items-center justify-between gap-2">
           <MiddleCut text={object.name} className="font-medium" />{' '}
           {terminating && <Badge tone="warn">terminating</Badge>}
+          {children}
         </span>{' '}
         <span className="block truncate text-sm text-body">
           {object.kind}

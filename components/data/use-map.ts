@@ -8,13 +8,14 @@ import { useWorkspace } from './workspace-context';
 export const KEEP_HEALTH_MS = 30_000;
 
 /** The last answer stays up while another is on its way, so use it under a `key` for each namespace or manager. */
-export function useMap(query: MapQuery): UseQueryResult<OwnerMap> {
+export function useMap(query: MapQuery | undefined): UseQueryResult<OwnerMap> {
+  const { cluster, at } = useWorkspace();
   return useEndpoint(
     mapEndpoint,
-    { params: { name: useWorkspace().cluster }, query },
+    { params: { name: cluster }, query: { ...query, at } },
     {
-      refreshOn: ['objects'],
-      refetchInterval: KEEP_HEALTH_MS,
+      enabled: query !== undefined,
+      ...(at === undefined && { refreshOn: ['objects'], refetchInterval: KEEP_HEALTH_MS }),
       placeholderData: (previous) => previous,
       // The centre and the details share one answer.
       staleTime: 1000,

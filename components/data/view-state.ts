@@ -4,6 +4,7 @@ import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
 import type { Manager } from '@/lib/model/diagnosis/manager';
 import type { MapQuery } from '@/lib/model/diagnosis/owner-map';
+import { atSchema } from '@/lib/model/history/past';
 import { parseSelector } from '@/lib/model/objects/selector';
 import { type GraphQuery, graphQuerySchema } from '@/lib/model/diagnosis/neighbourhood';
 
@@ -31,6 +32,10 @@ const KEYS = [
   'labels',
   'trouble',
   'panel',
+  'gone',
+  'routine',
+  'at',
+  'hours',
 ] as const;
 
 /** What is on the screen. It lives in the URL and nowhere else. */
@@ -50,6 +55,8 @@ const OF_SELECTION: ViewPatch = {
   view: undefined,
   expand: undefined,
   group: undefined,
+  gone: undefined,
+  routine: undefined,
 };
 
 /** What belongs to the map of one namespace or manager. */
@@ -68,12 +75,26 @@ function read(params: URLSearchParams): ViewState {
   return Object.fromEntries(KEYS.flatMap((key) => (params.get(key) ? [[key, params.get(key)]] : [])));
 }
 
+/** Only a map and a graph have a past. */
+function hasPast({ page, ns, manager, uid }: ViewState): boolean {
+  return page === 'map' && (ns ?? manager) !== undefined ? true : uid !== undefined;
+}
+
+/** The past moment that is on the screen, if one is. */
+function momentOf(state: ViewState): string | undefined {
+  return hasPast(state) ? atSchema.safeParse(state.at).data : undefined;
+}
+
 /** Cut to what the server takes, so that a mangled link reads as an object that is not there. */
-export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQuery> {
+export function graphQueryOf(state: ViewState): Partial<GraphQuery> {
+  const { uid, view, expand } = state;
+  const at = momentOf(state);
   const { shape } = graphQuerySchema;
   return {
     uid: uid?.slice(0, shape.uid.maxLength ?? undefined),
-    view: shape.view.safeParse(view).data,
+    at,
+    // Waits are not recorded.
+    view: at ? 'owners' : shape.view.safeParse(view).data,
     expand: shape.expand.safeParse(expand).data,
   };
 }
@@ -82,9 +103,11 @@ export function graphQueryOf({ uid, view, expand }: ViewState): Partial<GraphQue
 export function mapQueryOf(state: ViewState): MapQuery | undefined {
   const { page, ns: namespace, manager, open, closed, kinds, labels, trouble } = state;
   if (page !== 'map' || !(namespace ?? manager)) return undefined;
+  const drawn = { ...(namespace ? { namespace } : { manager }), open, closed, kinds };
+  // Neither labels nor troubles are recorded.
+  if (momentOf(state)) return drawn;
   return {
-    ...(namespace ? { namespace } : { manager }),
-    ...{ open, closed, kinds },
+    ...drawn,
     labels: labels && parseSelector(labels) && labels,
     trouble: trouble === undefined ? undefined : true,
   };
@@ -97,6 +120,7 @@ function searchAfter(state: ViewState, change: ViewPatch): string {
   const next: ViewState = {
     ...state,
     ...('uid' in change && OF_SELECTION),
+    ...(change.gone && state.page !== 'deleted' && { ...OF_SELECTION, uid: undefined, page: 'deleted' }),
     // A finding opens on its cause, whichever panel was open before.
     ...(change.finding && change.finding !== state.finding && { panel: undefined }),
     ...(staysOnMap && { page: 'map' }),
@@ -106,6 +130,7 @@ function searchAfter(state: ViewState, change: ViewPatch): string {
     ...change,
   };
   if (next.page !== 'map') Object.assign(next, OF_MAP, MAP_FILTER);
+  if (!hasPast(next)) next.at = undefined;
   return `?${new URLSearchParams(KEYS.flatMap((key) => (next[key] ? [[key, next[key]]] : []))).toString()}`;
 }
 

@@ -22,11 +22,15 @@ export interface Painting {
 /** What every part of the screen may ask of the whole, live or frozen. */
 export interface Workspace {
   cluster: string;
-  /** `frozen` is a captured scene, on which nothing can be done. */
-  mode: 'live' | 'dump' | 'sample' | 'frozen';
+  /** `frozen` is a captured scene, and `past` a live cluster as it was. On neither can anything be done. */
+  mode: 'live' | 'dump' | 'sample' | 'frozen' | 'past';
+  /** The past moment that is on the screen, captured or not. */
+  at?: string;
+  /** The server can be asked what has gone from this cluster. */
+  hasHistory?: boolean;
   /** The selected object. */
   uid: string | undefined;
-  /** The cluster's clock, which stands still in a dump or a captured scene. */
+  /** The cluster's clock, which stands still in a dump, a captured scene or the past. */
   now: () => number;
   /** The conditions and Events that a frozen scene has kept. */
   signals?: Signals[];
@@ -43,4 +47,9 @@ export function useWorkspace(): Workspace {
   const workspace = use(WorkspaceContext);
   if (!workspace) throw new Error('useWorkspace needs a live or a frozen workspace around it');
   return workspace;
+}
+
+export function useCanAct(): boolean {
+  const { mode } = useWorkspace();
+  return mode !== 'frozen' && mode !== 'past';
 }

@@ -1,5 +1,8 @@
 import type { ReactNode } from 'react';
 import { Badge, type Tone } from '@/components/ui/badge';
+import { SINCE_TONES } from '@/components/ui/since';
+import type { Since } from '@/lib/model/history/past';
+import { formatCount } from '@/lib/model/text/sentence';
 import type { ForecastMark } from './forecast-marks';
 
 export const BORDERS = {
@@ -33,5 +36,36 @@ export function ForecastBadge({ mark }: { mark: ForecastMark }): ReactNode {
       {mark.some && 'some '}
       {MARKS[mark.outcome].words}
     </Badge>
+  );
+}
+
+interface Bygone {
+  type: string;
+  since?: Since;
+  /** These two are of a stack. */
+  goneSince?: number;
+  count?: number;
+  goneUnder?: number;
+}
+
+function fateOf({ since, goneSince = 0, count = 0, goneUnder = 0 }: Bygone): string | undefined {
+  if (since) return `${since} since`;
+  if (goneUnder > 0) return `${formatCount(goneUnder)} under it gone`;
+  if (goneSince === 0) return undefined;
+  return goneSince < count ? `${formatCount(goneSince)} gone since` : 'gone since';
+}
+
+/** On a card or a stack of the past: what has become of it. */
+export function SinceBadge({ node }: { node: Bygone }): ReactNode {
+  const fate = fateOf(node);
+  return (
+    fate && (
+      <Badge
+        tone={SINCE_TONES[node.since ?? 'gone']}
+        className="absolute -top-2 right-2 h-4! ring-2 ring-canvas"
+      >
+        {fate}
+      </Badge>
+    )
   );
 }

@@ -8,7 +8,7 @@ import { KindMark } from '@/components/ui/kind-mark';
 import { MiddleCut } from '@/components/ui/middle-cut';
 import type { GraphNode } from '@/lib/model/diagnosis/neighbourhood';
 import { counted, formatCount } from '@/lib/model/text/sentence';
-import { BORDERS, ForecastBadge, forecastBorder, INKS } from './card-look';
+import { BORDERS, ForecastBadge, forecastBorder, INKS, SinceBadge } from './card-look';
 import type { ForecastMark } from './forecast-marks';
 import { type PillNode, titleOf } from './node-words';
 
@@ -91,6 +91,7 @@ export function NodeCard({ node, selected, expandable, mark }: NodeCardProps): R
           />
         </span>
       </span>
+      <SinceBadge node={node} />
       {mark && <ForecastBadge mark={mark} />}
     </>
   );

@@ -9,8 +9,8 @@ import { NodeCard } from './node-card';
 import { NodePill } from './node-pill';
 import { describeRelations, isPill, titleOf } from './node-words';
 
-function tooltipOf(node: GraphNode): string {
-  if (node.type === 'finalizer') return `${titleOf(node)}, ${node.verdict}`;
+function tooltipOf(node: GraphNode, isPast: boolean): string {
+  if (node.type === 'finalizer' && !isPast) return `${titleOf(node)}, ${node.verdict}`;
   return node.type === 'object' ? `${node.object.kind} ${qualifiedName(node.object)}` : titleOf(node);
 }
 
@@ -36,6 +36,7 @@ export function NodeLayer({
 }: NodeLayerProps): ReactNode {
   const relations = useMemo(() => describeRelations(graph), [graph]);
   const [visited, setVisited] = useState<string>();
+  const isPast = graph.past !== undefined;
   const tabStop = [visited, selected, graph.nodes[0]?.id].find((id) => layout.has(id ?? ''));
 
   return graph.nodes.map((node) => {
@@ -47,8 +48,8 @@ export function NodeLayer({
         type="button"
         data-node={node.id}
         tabIndex={node.id === tabStop ? 0 : -1}
-        title={tooltipOf(node)}
-        aria-label={isPill(node) ? tooltipOf(node) : undefined}
+        title={tooltipOf(node, isPast)}
+        aria-label={isPill(node) ? tooltipOf(node, isPast) : undefined}
         aria-description={relations.get(node.id)}
         aria-current={node.id === selected}
         className={clsx(
@@ -65,7 +66,7 @@ export function NodeLayer({
         }}
       >
         {isPill(node) ? (
-          <NodePill node={node} />
+          <NodePill node={node} isPast={isPast} />
         ) : (
           <NodeCard
             node={node}

@@ -7,22 +7,22 @@ import { isRoutine, type PillNode, pillText } from './node-words';
 
 const BLOCKING = 'bg-bad-solid text-white';
 
-function lookOf(node: PillNode): { colours: string; icon?: ReactNode } {
+function lookOf(node: PillNode, isPast: boolean): { colours: string; icon?: ReactNode } {
   if (node.type === 'cause') {
     if (!node.onPath) return { colours: TONES.warn, icon: <TriangleAlert /> };
     return node.permanent
       ? { colours: BLOCKING, icon: <TriangleAlert /> }
       : { colours: TONES.warn, icon: <Hourglass /> };
   }
-  if (isRoutine(node)) return { colours: TONES.neutral };
+  if (isPast || isRoutine(node)) return { colours: TONES.neutral };
   const { tone, Icon } = VERDICTS[node.verdict];
   const isTrouble = node.onPath === true || node.verdict === 'dead' || node.verdict === 'down';
   const colours = node.onPath && tone === 'bad' ? BLOCKING : TONES[isTrouble ? tone : 'neutral'];
   return { colours, icon: <Icon /> };
 }
 
-export function NodePill({ node }: { node: PillNode }): ReactNode {
-  const { colours, icon } = lookOf(node);
+export function NodePill({ node, isPast }: { node: PillNode; isPast: boolean }): ReactNode {
+  const { colours, icon } = lookOf(node, isPast);
   return (
     <span
       className={clsx(

@@ -16,18 +16,19 @@ function liveHref({ cluster, uid }: NonNullable<Aftermath['live']>, { scene: { m
 }
 
 export function IncidentBar({ incident, live }: { incident: Incident; live: Aftermath['live'] }): ReactNode {
-  const { capturedAt, capturedBy, cluster, source, url } = incident;
+  const { capturedAt, capturedBy, cluster, source, url, past } = incident;
   const origin = {
     live: `on ${cluster.name}`,
     dump: `from the dump ${cluster.name}`,
     sample: 'from the sample',
   }[source];
-  const caption = `Captured ${formatMoment(capturedAt)} by ${capturedBy} ${origin}`;
+  const lead = past ? 'A past moment, captured' : 'Captured';
+  const caption = `${lead} ${formatMoment(capturedAt)} by ${capturedBy} ${origin}`;
   return (
     <div className="flex min-w-0 flex-1 items-center gap-2 max-lg:flex-wrap xl:gap-3">
       <Badge tone="warn">
         <Camera />
-        {incident.rehearsed ? 'Frozen rehearsal' : 'Frozen'}
+        {incident.rehearsed ? 'Frozen rehearsal' : past ? 'Frozen past' : 'Frozen'}
       </Badge>
       <p title={caption} className="min-w-56 flex-1 wrap-anywhere text-body lg:truncate">
         {caption}

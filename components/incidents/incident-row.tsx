@@ -57,6 +57,7 @@ export function IncidentRow({ incident }: { incident: IncidentSummary }): ReactN
         <span className="flex flex-wrap items-center gap-x-2">
           <span className="font-semibold">{title}</span>
           {severity && <Badge tone={SEVERITY_TONES[severity]}>{severity}</Badge>}
+          {incident.past && <Badge>as at {formatMoment(incident.past.at)}</Badge>}
           {imported && <Badge>imported</Badge>}
         </span>
         <span className="flex flex-wrap justify-between gap-x-4 text-sm text-muted">

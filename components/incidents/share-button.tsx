@@ -28,16 +28,16 @@ async function wholeMap(cluster: string, query: MapQuery): Promise<Subject> {
 
 /** Freezes what is on the screen, and copies its link. */
 export function ShareButton(): ReactNode {
-  const { cluster, uid } = useWorkspace();
+  const { cluster, uid, at } = useWorkspace();
   const { state } = useViewState();
   const map = mapQueryOf(state);
   const share = useMutation({
     mutationFn: async () => {
       const subject =
         uid === undefined
-          ? await wholeMap(cluster, state.group ? { manager: state.group } : { ...map })
+          ? await wholeMap(cluster, { ...(state.group ? { manager: state.group } : map), at })
           : { ...graphQueryOf(state), uid, map };
-      const link = await call(shareIncidentEndpoint, { body: { cluster, ...subject } });
+      const link = await call(shareIncidentEndpoint, { body: { cluster, ...subject, at } });
       return { link, isCopied: await copyText(link.url) };
     },
   });

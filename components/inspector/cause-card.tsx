@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { FixPanel } from '@/components/actions/fix-panel';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct, useWorkspace } from '@/components/data/workspace-context';
 import { REASONS } from '@/lib/model/diagnosis/reasons';
 import { Badge } from '@/components/ui/badge';
 import { Code } from '@/components/ui/code';
@@ -25,7 +25,7 @@ interface CauseCardProps {
 }
 
 export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode {
-  const { mode, uid } = useWorkspace();
+  const [{ uid }, canAct] = [useWorkspace(), useCanAct()];
   const { reason, object, finalizer, verdict, judgement, evidence, inUse, alike, advice } = cause;
   const isFinalizer = reason === 'finalizer' && judgement !== undefined;
   return (
@@ -67,7 +67,7 @@ export function CauseCard({ cause, alarming, told }: CauseCardProps): ReactNode 
           <SentenceText sentence={advice} />
         </p>
       )}
-      {mode !== 'frozen' && <FixPanel cause={cause} />}
+      {canAct && <FixPanel cause={cause} />}
     </article>
   );
 }

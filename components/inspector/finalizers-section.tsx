@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RemoveFinalizerButton } from '@/components/actions/buttons';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct } from '@/components/data/workspace-context';
 import { Code } from '@/components/ui/code';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
@@ -10,9 +10,22 @@ import { ViewLink } from '@/components/ui/view-link';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import { EvidenceList } from '@/components/ui/evidence-list';
 
-export function FinalizersSection({ detail: { object, finalizers } }: { detail: Detail }): ReactNode {
-  const { mode } = useWorkspace();
+export function FinalizersSection({ detail: { object, finalizers, past } }: { detail: Detail }): ReactNode {
+  const canAct = useCanAct();
   if (finalizers.length === 0) return null;
+  if (past) {
+    return (
+      <Section title="Finalizers">
+        <Rows>
+          {finalizers.map(({ name }) => (
+            <li key={name}>
+              <Code text={name} />
+            </li>
+          ))}
+        </Rows>
+      </Section>
+    );
+  }
   return (
     <Section title="Finalizers">
       <Rows>
@@ -28,7 +41,7 @@ export function FinalizersSection({ detail: { object, finalizers } }: { detail: 
                 <EvidenceList judgement={judgement} />
               </div>
             </details>
-            {mode !== 'frozen' && (
+            {canAct && (
               <div className="flex items-center justify-between gap-2 pb-0.5 pl-3.5">
                 <ViewLink
                   to={{ uid: undefined, page: 'finalizers', finalizer: judgement.name, ns: undefined }}

@@ -1,7 +1,9 @@
 import { clsx } from 'clsx';
 import type { ComponentType, ReactNode } from 'react';
 import { useViewState } from '@/components/data/view-state';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct, useWorkspace } from '@/components/data/workspace-context';
+import { HistoryPanel } from '@/components/history/history-panel';
+import { SinceLine } from '@/components/history/since-line';
 import { UninstallButton } from '@/components/runbooks/uninstall-dialog';
 import { Age } from '@/components/ui/age';
 import { Badge } from '@/components/ui/badge';
@@ -17,11 +19,13 @@ interface Tab {
   id?: string;
   label: string;
   Panel: ComponentType<PanelProps>;
+  needsHistory?: boolean;
 }
 
 const TABS: [Tab, ...Tab[]] = [
   { label: 'Summary', Panel: SummaryPanel },
   { id: 'yaml', label: 'YAML', Panel: YamlPanel },
+  { id: 'history', label: 'History', Panel: HistoryPanel, needsHistory: true },
 ];
 
 function HealthLine({ detail: { health, healthUnknown } }: { detail: Detail }): ReactNode {
@@ -42,8 +46,9 @@ function HealthLine({ detail: { health, healthUnknown } }: { detail: Detail }): 
 export function Inspector({ detail, finding }: PanelProps): ReactNode {
   const { object, deletion } = detail;
   const { state } = useViewState();
-  const isActive = useWorkspace().mode !== 'frozen';
-  const current = TABS.find(({ id }) => id === state.panel) ?? TABS[0];
+  const [{ hasHistory }, isActive] = [useWorkspace(), useCanAct()];
+  const tabs = TABS.filter(({ needsHistory }) => !needsHistory || hasHistory);
+  const current = tabs.find(({ id }) => id === state.panel) ?? TABS[0];
   return (
     <div className="space-y-4 p-4 xl:px-[18px]">
       <header className="space-y-1">
@@ -67,10 +72,11 @@ export function Inspector({ detail, finding }: PanelProps): ReactNode {
           </p>
         )}
         {!deletion && <HealthLine detail={detail} />}
+        <SinceLine detail={detail} />
         {isActive && !deletion && <UninstallButton detail={detail} />}
       </header>
-      <nav aria-label="Panels" className="-mt-1.5 flex items-center gap-1 border-b pb-2">
-        {TABS.map((tab) => (
+      <nav aria-label="Panels" className="-mt-1.5 flex flex-wrap items-center gap-1 border-b pb-2">
+        {tabs.map((tab) => (
           <ViewLink
             key={tab.label}
             to={{ panel: tab.id }}
@@ -88,7 +94,7 @@ export function Inspector({ detail, finding }: PanelProps): ReactNode {
             to={{ uid: object.uid, page: undefined }}
             className="ml-auto text-sm text-muted hover:text-ink hover:underline"
           >
-            {deletion ? 'What it waits for' : 'Its own graph'}
+            {deletion && !detail.past ? 'What it waits for' : 'Its own graph'}
           </ViewLink>
         )}
       </nav>

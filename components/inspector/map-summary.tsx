@@ -36,10 +36,11 @@ export function Members({ map: { members, memberCount, manager } }: { map: Owner
 
 /** A whole namespace or manager in words. */
 export function MapSummary({ map }: { map: OwnerMap }): ReactNode {
-  const { namespace, manager, tally, failing, kinds, unseenKinds } = map;
+  const { namespace, manager, tally, failing, kinds, unseenKinds, past } = map;
   if (!manager && !namespace)
     return <p className="p-4 text-muted">It is not in sight, and nor is any member.</p>;
-  const isCalm = tally.objects > 0 && tally.failing + tally.flagged + tally.progressing + tally.unknown === 0;
+  const isCalm =
+    !past && tally.objects > 0 && tally.failing + tally.flagged + tally.progressing + tally.unknown === 0;
   const own = manager ? manager.record : map.subject?.name === namespace && map.subject;
   return (
     <div className="space-y-4 p-4 xl:px-[18px]">

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { AdoptButton, FixButton } from '@/components/actions/buttons';
 import { toManagerMap } from '@/components/data/view-state';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct, useWorkspace } from '@/components/data/workspace-context';
 import { REFERENCE_STATES } from '@/components/findings/words';
 import { Badge } from '@/components/ui/badge';
 import { ObjectLink } from '@/components/ui/object-link';
@@ -18,7 +18,7 @@ import type { Sentence } from '@/lib/model/text/sentence';
 const ABSENT = new Set(['gone', 'replaced', 'unresolvable', 'unknown']);
 
 function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; explained: boolean }): ReactNode {
-  const { mode } = useWorkspace();
+  const canAct = useCanAct();
   const { state, explanation, controller, blockOwnerDeletion, fixes } = owner;
   return (
     <li className="space-y-1">
@@ -37,7 +37,7 @@ function OwnerRow({ owner, explained }: { owner: Detail['owners'][number]; expla
           <SentenceText sentence={explanation} />
         </p>
       )}
-      {mode !== 'frozen' && fixes.length > 0 && (
+      {canAct && fixes.length > 0 && (
         <div className="flex flex-wrap gap-1.5 pb-0.5">
           {fixes.map((fix) => (
             <FixButton key={fix.label} fix={fix} />
@@ -104,13 +104,13 @@ function PartOf({ detail: { lineage = [], manager } }: { detail: Detail }): Reac
 }
 
 export function OwnershipSections({ detail }: { detail: Detail }): ReactNode {
-  const { mode } = useWorkspace();
+  const canAct = useCanAct();
   const { owners, likelyOwners, managedBy, dependents, dependentCount, findings } = detail;
   const causes = findings.flatMap((finding) => finding.causes);
   return (
     <>
       <PartOf detail={detail} />
-      <Section title="Owners" action={mode !== 'frozen' && <AdoptButton detail={detail} />}>
+      <Section title="Owners" action={canAct && <AdoptButton detail={detail} />}>
         {owners.length === 0 ? (
           <p className="text-muted">None, so the garbage collector leaves it alone.</p>
         ) : (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ClearFinalizerButton } from '@/components/actions/buttons';
 import { useEndpoint } from '@/components/data/api';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct, useWorkspace } from '@/components/data/workspace-context';
 import { ObjectRows } from '@/components/ui/object-rows';
 import { Section } from '@/components/ui/section';
 import { holdersEndpoint } from '@/lib/model/api/views';
@@ -28,13 +28,13 @@ function ClearAll({ finding, cause }: { finding: Finding; cause: Cause }): React
 
 /** The rest of a finding that reaches beyond the selected object's own chain. */
 export function SharedTrouble({ finding, detail }: { finding: Finding; detail: Detail }): ReactNode {
-  const { mode } = useWorkspace();
+  const canAct = useCanAct();
   const chain = new Set([detail.object, ...(detail.deletion?.path ?? [])].map(({ uid }) => uid));
   if (finding.objects.every(({ uid }) => chain.has(uid))) return null;
   const own =
     finding.type === 'stuck-deletion' ? detail.deletion : detail.findings.find(({ id }) => id === finding.id);
   const cause = own?.causes[0];
-  const canClear = mode !== 'frozen' && cause?.reason === 'finalizer' && cause.verdict === 'dead';
+  const canClear = canAct && cause?.reason === 'finalizer' && cause.verdict === 'dead';
   return (
     <Section
       title={`${counted(finding.objectCount, 'object')} affected`}

@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct } from '@/components/data/workspace-context';
 import { UnstickSection } from '@/components/runbooks/unstick-section';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
@@ -66,7 +66,7 @@ export interface PanelProps {
 
 export function SummaryPanel({ detail, finding }: PanelProps): ReactNode {
   const { object, deletion, notes } = detail;
-  const isActive = useWorkspace().mode !== 'frozen';
+  const isActive = useCanAct();
   const causeObject = deletion?.causes[0]?.object;
   const isInFinding = finding && detail.findings.some(({ id }) => id === finding.id);
   return (

@@ -1,12 +1,12 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useEndpoint } from '@/components/data/api';
 import { useWorkspace } from '@/components/data/workspace-context';
 import { Pending } from '@/components/ui/pending';
+import { Yaml } from '@/components/ui/yaml';
 import { manifestEndpoint } from '@/lib/model/api/manifests';
 import type { Detail } from '@/lib/model/diagnosis/detail';
 import { holdsValues } from '@/lib/model/objects/kinds';
 
-const YamlText = lazy(() => import('./yaml-text'));
 /** Spec and status can change with no word on the stream. */
 const POLL_MS = 15_000;
 
@@ -52,9 +52,7 @@ export function YamlPanel({ detail }: { detail: Detail }): ReactNode {
           left out.
         </p>
       )}
-      <Suspense>
-        <YamlText manifest={manifest} />
-      </Suspense>
+      <Yaml manifest={manifest} />
     </div>
   );
 }

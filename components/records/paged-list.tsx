@@ -10,6 +10,8 @@ interface PagedListProps<Item> {
   noun: string;
   queryKey: unknown[];
   fetchPage: (cursor: string | undefined, signal: AbortSignal) => Promise<{ items: Item[]; next?: string }>;
+  /** For a list that grows while it is read. */
+  refetchInterval?: number;
   empty: ReactNode;
   children: (item: Item) => ReactNode;
 }
@@ -19,6 +21,7 @@ export function PagedList<Item extends { id: string }>({
   noun,
   queryKey,
   fetchPage,
+  refetchInterval,
   empty,
   children,
 }: PagedListProps<Item>): ReactNode {
@@ -29,6 +32,7 @@ export function PagedList<Item extends { id: string }>({
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: true,
+    refetchInterval,
   });
   const items = pages.data?.pages.flatMap((page) => page.items);
 

@@ -6,6 +6,8 @@ import { ObjectRow } from '@/components/browse/object-row';
 import { call, useEndpoint } from '@/components/data/api';
 import { toManagerMap, toNamespaceMap, useViewState, type ViewPatch } from '@/components/data/view-state';
 import { useWorkspace } from '@/components/data/workspace-context';
+import { Age } from '@/components/ui/age';
+import { Badge } from '@/components/ui/badge';
 import { KindMark } from '@/components/ui/kind-mark';
 import { optionClass } from '@/components/ui/picker';
 import type { ResponseOf } from '@/lib/model/api/endpoint';
@@ -29,7 +31,7 @@ function placeOf(
 
 /** Objects first, unless what was typed looks like a finalizer's name, or names a release better than any object. */
 function choicesOf(
-  { items, finalizers, managers }: Matches,
+  { items, finalizers, managers, deleted = [], past }: Matches,
   typed: string,
   isOnMap: boolean,
 ): { key: string; to: ViewPatch; row: ReactNode }[] {
@@ -38,7 +40,19 @@ function choicesOf(
     to: placeOf(item, isOnMap),
     row: <ObjectRow {...item} />,
   }));
-  const names = finalizers.map((finalizer) => ({
+  const gone = deleted.map(({ object, goneAt = '' }) => ({
+    key: object.uid,
+    to: { gone: object.uid, ns: undefined },
+    row: (
+      <ObjectRow object={object} terminating={false}>
+        <Badge>
+          deleted <Age since={goneAt} /> ago
+        </Badge>
+      </ObjectRow>
+    ),
+  }));
+  // The page of a finalizer is of the present.
+  const names = (past ? [] : finalizers).map((finalizer) => ({
     key: finalizer,
     to: { uid: undefined, page: 'finalizers', finalizer, ns: undefined },
     row: (
@@ -70,22 +84,22 @@ function choicesOf(
   }));
   const isNamed = managers[0]?.name === typed && items[0]?.object.name !== typed;
   const found = objects.toSpliced(isNamed ? 0 : 1, 0, ...groups);
-  return /\..*\//.test(typed) ? [...names, ...found] : [...found, ...names];
+  return /\..*\//.test(typed) ? [...names, ...found, ...gone] : [...found, ...gone, ...names];
 }
 
 /** It searches the whole cluster, whatever namespace is chosen. */
 export function SearchResults({ label, onDone }: { label: string; onDone: () => void }): ReactNode {
-  const { cluster } = useWorkspace();
+  const { cluster, at } = useWorkspace();
   const { state, go } = useViewState();
   const isOnMap = state.page === 'map';
   const [typed, setTyped] = useState('');
   const [pointedAt, setPointedAt] = useState('');
   const q = typed.trim();
-  const input = { params: { name: cluster }, query: { q } };
+  const input = { params: { name: cluster }, query: { q, at } };
   const search = useEndpoint(searchEndpoint, input, {
     enabled: q !== '',
     placeholderData: keepPreviousData,
-    refreshOn: ['objects'],
+    refreshOn: at ? [] : ['objects'],
   });
   const matches = q === '' ? undefined : search.data;
   const choices = matches ? choicesOf(matches, q, isOnMap) : [];

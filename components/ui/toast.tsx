@@ -31,10 +31,10 @@ export function Toasts(): ReactNode {
     () => undefined,
   );
   return (
-    // Clear of the side panes, where it would cover the next button, and of the graph's notes.
+    // Clear of the side panes, where it would cover the next button, and of the graph's notes and strip.
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 bottom-26 z-50 flex justify-center lg:mr-(--details-pane) lg:ml-(--list-pane)"
+      className="pointer-events-none fixed inset-x-3 bottom-40 z-50 flex justify-center lg:mr-(--details-pane) lg:ml-(--list-pane)"
     >
       {shown && (
         <div className="max-w-lg rounded-lg bg-ink px-3.5 py-2 wrap-anywhere text-surface shadow-lg">

@@ -28,7 +28,7 @@ function highlighted(text: string): ReactNode[] {
   return [...pieces, text.slice(done)];
 }
 
-/** The default export, since it is loaded with its parser only when the tab is opened. */
+/** The default export, since it is loaded with its parser only when a manifest is shown. */
 export default function YamlText({ manifest }: { manifest: object }): ReactNode {
   // As YAML 1.1, which kubectl reads: there an unquoted `on` or `no` is no string.
   const text = useMemo(

@@ -5,9 +5,10 @@ import type { Outage } from '@/components/data/use-cluster';
 import { AboutDump, DumpSummary } from '@/components/dump/dump-notice';
 import { type Tone, TONES } from '@/components/ui/badge';
 import { SignInLink } from '@/components/ui/sign-in-link';
-import { formatClock } from '@/components/ui/time';
+import { formatClock, formatMoment } from '@/components/ui/time';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import { messageOf } from '@/lib/model/errors/problem';
+import { type Past, WHAT_THE_PAST_SHOWS } from '@/lib/model/history/past';
 import { listed } from '@/lib/model/text/sentence';
 import type { Connection } from '@/lib/model/source/connection';
 
@@ -41,6 +42,18 @@ function OutageStrip({ since, error }: Outage): ReactNode {
       <b>{isSignedOut ? 'You are signed out.' : 'No connection to the Ownerscope server.'}</b> This is how
       things stood at {formatClock(since)}. {isRefused && !isSignedOut && messageOf(error)}{' '}
       {!isSignedOut && 'Trying again…'}
+    </Strip>
+  );
+}
+
+/** Labels a screen of the past, and says why it may be incomplete. */
+export function PastStrip({ at, doubts, action }: Past & { action?: ReactNode }): ReactNode {
+  return (
+    <Strip tone="warn" action={action}>
+      <b>This is the past: {formatMoment(at)}.</b> {WHAT_THE_PAST_SHOWS}
+      {doubts.map((doubt) => (
+        <b key={doubt}> {doubt}</b>
+      ))}
     </Strip>
   );
 }

@@ -111,6 +111,11 @@ export function Departed({ object, wasDeleted, status, findings, current }: Depa
           Open the next finding
         </ViewLink>
       )}
+      {object && wasDeleted && status.hasHistory && (
+        <ViewLink to={{ gone: object.uid }} className={buttonClass()}>
+          See what went
+        </ViewLink>
+      )}
       <ViewLink to={{ uid: undefined, page: 'overview' }} className={buttonClass()}>
         Go to the overview
       </ViewLink>

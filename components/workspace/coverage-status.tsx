@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { useWorkspace } from '@/components/data/workspace-context';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Popover } from '@/components/ui/popover';
 import type { ClusterItem } from '@/lib/model/api/clusters';
@@ -22,8 +23,10 @@ const GAPS: Partial<Record<CoverageState, string>> = {
 function lightOf(
   { mode, connection, coverage, ready }: ClusterItem,
   isCutOff: boolean,
+  isPast: boolean,
 ): { tone: Tone; word: string } {
   if (isCutOff) return { tone: 'bad', word: 'Stale' };
+  if (isPast) return { tone: 'warn', word: 'Past' };
   if (mode !== 'live') return { tone: 'neutral', word: mode === 'dump' ? 'Dump' : 'Sample' };
   if (connection.state === 'connecting') return { tone: 'neutral', word: 'Connecting' };
   if (connection.state !== 'connected')
@@ -66,7 +69,8 @@ function Gaps({ state, gaps, isSaved }: GapsProps): ReactNode {
 /** The live light, the progress of the first sync, and behind them every gap in what is seen. */
 export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCutOff: boolean }): ReactNode {
   const { coverage, objectCount, readOnly, restricted, mode } = status;
-  const { tone, word } = lightOf(status, isCutOff);
+  const isPast = useWorkspace().mode === 'past';
+  const { tone, word } = lightOf(status, isCutOff, isPast);
   const isWhole = coverage.live === coverage.kinds;
   const kinds = isWhole
     ? counted(coverage.kinds, 'kind')
@@ -86,7 +90,9 @@ export function CoverageStatus({ status, isCutOff }: { status: ClusterItem; isCu
             <span className={clsx('size-2.5 rounded-full', LIGHTS[tone])} />
             {word}
           </span>{' '}
-          <span className="text-muted tabular-nums max-xl:hidden">{counted(objectCount, 'object')}</span>{' '}
+          {!isPast && (
+            <span className="text-muted tabular-nums max-xl:hidden">{counted(objectCount, 'object')}</span>
+          )}{' '}
           {!isWhole && (
             <Badge tone={coverage.gaps.length > 0 ? 'warn' : 'neutral'} className="max-sm:hidden">
               {kinds}

@@ -11,6 +11,7 @@ import { Inspector } from '@/components/inspector/inspector';
 import { MapSummary } from '@/components/inspector/map-summary';
 import { headlineOf } from '@/lib/model/diagnosis/headline';
 import type { Scene } from '@/lib/model/history/incident';
+import { PastStrip } from './banner';
 import { MapTitle } from './map-panes';
 import { Panes } from './panes';
 import { TopBar } from '@/components/shell/top-bar';
@@ -36,6 +37,7 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
   const { workspace, pictureRef } = useWorkspaceValue({
     cluster,
     mode: 'frozen',
+    at: neighbourhood.past?.at,
     uid,
     now,
     signals: scene.signals,
@@ -47,6 +49,7 @@ export function FrozenWorkspace({ scene, cluster = '', header, aside }: FrozenWo
     <WorkspaceContext value={workspace}>
       <div className="flex h-dvh flex-col">
         <TopBar>{header}</TopBar>
+        {neighbourhood.past && <PastStrip {...neighbourhood.past} />}
         <Panes
           selectionKey={state.uid ?? ''}
           lead={state.uid ? 'details' : 'list'}

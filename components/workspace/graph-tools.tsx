@@ -2,6 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { WhatIfDelete } from '@/components/actions/what-if-delete';
 import { toNamespaceMap, useViewState } from '@/components/data/view-state';
+import { useCanAct } from '@/components/data/workspace-context';
 import { Button, buttonClass } from '@/components/ui/button';
 import { ViewLink } from '@/components/ui/view-link';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
@@ -10,11 +11,12 @@ import type { Ref } from '@/lib/model/objects/ref';
 
 export function GraphTools({ graph, object }: { graph: Neighbourhood; object: Ref | undefined }): ReactNode {
   const { state, go } = useViewState();
+  const canAct = useCanAct();
   const isStuck = graph.nodes.some((node) => node.type === 'object' && node.deletion?.state === 'stuck');
   const ns = object?.kind === NAMESPACE ? object.name : object?.namespace;
   return (
     <>
-      {(graph.view === 'why' || state.view !== undefined) && (
+      {!graph.past && (graph.view === 'why' || state.view !== undefined) && (
         <span className="relative">
           <select
             aria-label="What the graph shows"
@@ -30,7 +32,7 @@ export function GraphTools({ graph, object }: { graph: Neighbourhood; object: Re
           <ChevronDown className="pointer-events-none absolute top-[9px] right-2 size-3.5 text-muted" />
         </span>
       )}
-      {object && <WhatIfDelete key={object.uid} object={object} />}
+      {object && canAct && <WhatIfDelete key={object.uid} object={object} />}
       {object && ns && (
         <ViewLink to={{ ...toNamespaceMap(ns), uid: object.uid }} className={buttonClass()}>
           Map

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useEffect } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useMemo } from 'react';
 import { ActionHost } from '@/components/actions/action-host';
 import { OverviewPage } from '@/components/browse/overview-page';
 import { ControllerPane } from '@/components/controllers/controller-pane';
@@ -10,6 +10,10 @@ import { FinalizersPage } from '@/components/finalizers/finalizers-page';
 import { HoldersPane } from '@/components/finalizers/holders-pane';
 import { currentOf } from '@/components/findings/groups';
 import { useFinding, useFindings } from '@/components/findings/use-findings';
+import { CascadePane } from '@/components/history/cascade-pane';
+import { DeletedPage } from '@/components/history/deleted-page';
+import { MomentsPane } from '@/components/history/moments-pane';
+import { TimeStrip } from '@/components/history/time-strip';
 import { EdgePane } from '@/components/kinds/edge-pane';
 import { KindsPage } from '@/components/kinds/kinds-page';
 import { RunbookHost } from '@/components/runbooks/runbook-host';
@@ -18,9 +22,11 @@ import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { Connection } from '@/lib/model/source/connection';
 import { Banner } from './banner';
 import { Departed, NothingInSight, Syncing, Unconnected } from './cluster-states';
+import { GoneLink } from './gone-link';
 import { LiveHeader } from './live-header';
 import { LiveMap, LiveMapSummary } from './map-panes';
 import { Panes } from './panes';
+import { NotThen, PastBanner } from './past-states';
 import { SelectionDetails, SelectionGraph } from './selection-panes';
 import { Sidebar } from './sidebar';
 import { useOpening } from './use-opening';
@@ -37,18 +43,34 @@ interface LiveWorkspaceProps {
 }
 
 export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: LiveWorkspaceProps): ReactNode {
-  const { state } = useViewState();
+  const { state: given } = useViewState();
+  // A dump has no past, whatever a link says.
+  const state = useMemo(
+    () => (cluster.hasHistory ? given : { ...given, at: undefined }),
+    [cluster.hasHistory, given],
+  );
   const { page, finalizer, kind } = state;
   const query = graphQueryOf(state);
-  const { uid } = query;
-  const { status, outage, now } = useCluster(cluster, query);
-  const { name, mode, ready, connection, coverage } = status;
-  const { workspace, ...canvas } = useWorkspaceValue({ cluster: name, mode, uid, now, canOpen });
+  const { uid, at } = query;
+  const { status, outage, now } = useCluster(cluster, at ? {} : query);
+  const { name, ready, connection, coverage, hasHistory } = status;
+  const mode = at ? 'past' : status.mode;
+  const { workspace, ...canvas } = useWorkspaceValue({
+    cluster: name,
+    mode,
+    at,
+    hasHistory,
+    uid,
+    now,
+    canOpen,
+  });
   const findings = useFindings(name, state.ns);
   const mapQuery = mapQueryOf(state);
   const selection = useSelection(name, query, { withGraph: !mapQuery });
 
-  const headline = currentOf(findings.all, state.finding, selection.object && selection.detail.data);
+  const headline = at
+    ? undefined
+    : currentOf(findings.all, state.finding, selection.object && selection.detail.data);
   const current = useFinding(name, state.ns, headline);
   const isUnconnected = coverage.kinds === 0 && !['connected', 'connecting'].includes(connection.state);
   useOpening(name, ready && !isUnconnected && findings.isComplete ? findings.all : undefined);
@@ -60,8 +82,9 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
     document.title = title;
   }, [title, state]);
 
-  function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'selectionKey'> {
-    const departed = uid !== undefined && selection.isGone && (
+  function departure(gone: string): ReactNode {
+    if (at) return <NotThen error={selection.detail.error ?? selection.graph.error} />;
+    const words = (
       <Departed
         object={selection.object}
         wasDeleted={selection.wasDeleted}
@@ -70,6 +93,17 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         current={current}
       />
     );
+    if (selection.object || !hasHistory) return words;
+    return (
+      <GoneLink uid={gone} isOnMap={mapQuery !== undefined}>
+        {words}
+      </GoneLink>
+    );
+  }
+
+  function mainPanes(): Omit<ComponentProps<typeof Panes>, 'list' | 'selectionKey'> {
+    const departed = uid !== undefined && selection.isGone && departure(uid);
+    const foot = hasHistory && <TimeStrip now={status.now} />;
     if (mapQuery && ready) {
       const place = [mapQuery.namespace, mapQuery.manager].join();
       const { group } = state;
@@ -81,19 +115,29 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         );
       const detail = departed ? undefined : selection.detail.data;
       const centre = <LiveMap key={place} query={mapQuery} detail={detail} {...canvas} />;
-      return { centreName: 'Map', lead: (uid ?? group) ? 'details' : 'centre', centre, details };
+      return { centreName: 'Map', lead: (uid ?? group) ? 'details' : 'centre', centre, foot, details };
     }
-    if (departed) return { centreName: 'Graph', lead: 'centre', centre: departed };
+    if (departed) return { centreName: 'Graph', lead: 'centre', centre: departed, foot };
     if (uid !== undefined && (ready || selection.graph.data)) {
       const centre = <SelectionGraph selection={selection} {...canvas} />;
       return {
         centreName: 'Graph',
         lead: 'details',
         centre,
+        foot,
         details: <SelectionDetails selection={selection} finding={current} />,
       };
     }
     if (!ready) return { centreName: 'Overview', lead: 'centre', centre: <Syncing status={status} /> };
+    if (page === 'deleted' && hasHistory) {
+      const details = state.gone && <CascadePane uid={state.gone} />;
+      return {
+        centreName: 'Deleted',
+        lead: details ? 'details' : 'centre',
+        centre: <DeletedPage />,
+        details,
+      };
+    }
     if (status.objectCount === 0)
       return { centreName: 'Overview', lead: 'centre', centre: <NothingInSight status={status} /> };
     if (page === 'finalizers') {
@@ -122,14 +166,30 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
           onOpenClusters={onOpenClusters}
         />
         <Banner status={status} outage={outage} setup={setup} />
+        {at && <PastBanner at={at} selection={selection} />}
         {isUnconnected ? (
           <main className="flex-1 overflow-y-auto bg-canvas">
             <Unconnected title={`Cannot read ${name}`} connection={connection} />
           </main>
         ) : (
           <Panes
-            list={<Sidebar status={status} findings={findings} current={headline} />}
-            selectionKey={[uid, page, finalizer, state.group, state.controller, state.edge].join()}
+            list={
+              at ? (
+                <MomentsPane at={at} now={status.now} />
+              ) : (
+                <Sidebar status={status} findings={findings} current={headline} />
+              )
+            }
+            listName={at && 'Moments'}
+            selectionKey={[
+              uid,
+              page,
+              finalizer,
+              state.group,
+              state.controller,
+              state.edge,
+              state.gone,
+            ].join()}
             {...mainPanes()}
           />
         )}

@@ -3,7 +3,7 @@ import { type ComponentProps, type ReactNode, useEffect, useRef } from 'react';
 import { WhatIfDelete } from '@/components/actions/what-if-delete';
 import { useMap } from '@/components/data/use-map';
 import { useViewState } from '@/components/data/view-state';
-import { useWorkspace } from '@/components/data/workspace-context';
+import { useCanAct, useWorkspace } from '@/components/data/workspace-context';
 import { MapCanvas } from '@/components/graph/map/map-canvas';
 import { ClearFilter, MapFilter } from '@/components/graph/map/map-filter';
 import { toggled } from '@/components/graph/map/open-state';
@@ -65,7 +65,7 @@ type LiveMapProps = { query: MapQuery; detail: Detail | undefined } & Pick<
 >;
 
 export function LiveMap({ query, detail: last, ...canvas }: LiveMapProps): ReactNode {
-  const { uid } = useWorkspace();
+  const [{ uid }, canAct] = [useWorkspace(), useCanAct()];
   const answer = useMap(query);
   const map = answer.data;
   useReveal(map, uid);
@@ -78,8 +78,8 @@ export function LiveMap({ query, detail: last, ...canvas }: LiveMapProps): React
   const tools = (
     <>
       <MapTitle map={map} />
-      <MapFilter kinds={map.kinds} />
-      {target && (
+      <MapFilter kinds={map.kinds} past={map.past} />
+      {target && canAct && (
         <span inert={uid !== undefined && !detail}>
           <WhatIfDelete key={target.uid} object={target} />
         </span>
@@ -109,7 +109,8 @@ export function LiveMap({ query, detail: last, ...canvas }: LiveMapProps): React
             </ViewLink>
           }
         >
-          It may be empty or gone, or be outside what you may see.
+          {map.past ? 'It was empty or not there then, or is' : 'It may be empty or gone, or be'} outside what
+          you may see.
           {unseenKinds.length > 0 && ` Of ${counted(unseenKinds.length, 'kind')} not all was read.`}
         </EmptyState>
       )}

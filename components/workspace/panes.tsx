@@ -8,9 +8,12 @@ type Pane = 'list' | 'centre' | 'details';
 
 interface PanesProps {
   list: ReactNode;
+  listName?: string;
   centre: ReactNode;
   /** What the centre shows: "Graph", "Overview". */
   centreName: string;
+  /** Under the centre. The Tab key meets it first, so that the details still come right after the graph. */
+  foot?: ReactNode;
   /** Without it the centre takes its room. */
   details?: ReactNode;
   /** The pane that a phone turns to when something is selected. */
@@ -20,13 +23,23 @@ interface PanesProps {
 
 /** The pane that holds what was asked for, after one that was chosen. Nothing stands for the lead. */
 function paneAfter(chosen: Pane | undefined, change: ViewPatch): Pane | undefined {
-  if (change.uid ?? change.finalizer ?? change.group ?? change.controller ?? change.edge) return undefined;
+  if (change.uid ?? change.finalizer ?? change.group ?? change.controller ?? change.edge ?? change.gone)
+    return undefined;
   if (change.page) return 'centre';
   return 'tab' in change || 'kind' in change ? 'list' : chosen;
 }
 
 /** Three columns, or on a narrow screen one at a time with a bar to change between them. */
-export function Panes({ list, centre, centreName, details, lead, selectionKey }: PanesProps): ReactNode {
+export function Panes({
+  list,
+  listName = 'Findings',
+  centre,
+  centreName,
+  foot,
+  details,
+  lead,
+  selectionKey,
+}: PanesProps): ReactNode {
   const [chosen, setChosen] = useState<Pane>();
   const detailsRef = useRef<HTMLElement>(null);
   useEffect(() => onGo((change) => setChosen((pane) => paneAfter(pane, change))), []);
@@ -42,7 +55,7 @@ export function Panes({ list, centre, centreName, details, lead, selectionKey }:
   const shown = chosen && (details || chosen !== 'details') ? chosen : lead;
   const visibility = (pane: Pane): string => (pane === shown ? 'max-lg:flex-1' : 'max-lg:hidden');
   const names: [Pane, string][] = [
-    ['list', 'Findings'],
+    ['list', listName],
     ['centre', centreName],
   ];
   if (details) names.push(['details', 'Details']);
@@ -52,7 +65,7 @@ export function Panes({ list, centre, centreName, details, lead, selectionKey }:
         <h1 className="sr-only">Ownerscope</h1>
         <SkipToDetails className="fixed top-14 left-2" />
         <section
-          aria-label="Findings"
+          aria-label={listName}
           className={clsx(
             'flex min-w-0 flex-col bg-panel lg:w-(--list-pane) lg:border-r',
             visibility('list'),
@@ -68,7 +81,14 @@ export function Panes({ list, centre, centreName, details, lead, selectionKey }:
             visibility('centre'),
           )}
         >
-          {centre}
+          {foot ? (
+            <div className="flex h-full flex-col-reverse">
+              {foot}
+              <div className="min-h-0 flex-1 overflow-y-auto">{centre}</div>
+            </div>
+          ) : (
+            centre
+          )}
         </section>
         {details && (
           <section

@@ -11,7 +11,7 @@ import type { Ref } from '@/lib/model/objects/ref';
 export interface Selection {
   detail: UseQueryResult<Detail>;
   graph: UseQueryResult<Neighbourhood>;
-  /** The view and open stacks that the graph's data answers, which trail the URL's while it loads. */
+  /** The view, open stacks and moment that the graph's data answers, which trail the URL's while it loads. */
   request: string;
   isGone: boolean;
   /** It was seen to go, and is not merely out of sight. */
@@ -27,23 +27,23 @@ function unlessGone<Data>(previous: Data, query?: { state: { error: unknown } })
 /** The selected object and its neighbourhood. Those of the last selection stay up until the new ones come. */
 export function useSelection(
   cluster: string,
-  { uid = '', view, expand }: Partial<GraphQuery>,
+  { uid = '', view, expand, at }: Partial<GraphQuery>,
   { withGraph }: { withGraph: boolean },
 ): Selection {
   const options = {
     enabled: uid !== '',
-    refreshOn: ['focus' as const],
+    refreshOn: at === undefined ? ['focus' as const] : [],
     gcTime: 0,
     placeholderData: unlessGone,
   };
-  const detail = useEndpoint(objectEndpoint, { params: { name: cluster, uid } }, options);
+  const detail = useEndpoint(objectEndpoint, { params: { name: cluster, uid }, query: { at } }, options);
   const graph = useEndpoint(
     graphEndpoint,
-    { params: { name: cluster }, query: { uid, view, expand } },
+    { params: { name: cluster }, query: { uid, view, expand, at } },
     { ...options, enabled: options.enabled && withGraph },
   );
 
-  const asked = `${view ?? ''} ${expand ?? ''}`;
+  const asked = [view, expand, at].join();
   const [answered, setAnswered] = useState(asked);
   if (!graph.isPlaceholderData && answered !== asked) setAnswered(asked);
   return {

@@ -5,7 +5,7 @@ import type { Picture } from '@/components/graph/graph-canvas';
 type Given = Omit<Workspace, 'paint' | 'exportPng'>;
 
 /** Completes a workspace with what the live and the frozen one do alike. */
-export function useWorkspaceValue({ cluster, mode, uid, now, signals, canOpen }: Given): {
+export function useWorkspaceValue({ cluster, mode, at, hasHistory, uid, now, signals, canOpen }: Given): {
   workspace: Workspace;
   painting: Painting | undefined;
   pictureRef: RefObject<Picture | undefined>;
@@ -14,10 +14,11 @@ export function useWorkspaceValue({ cluster, mode, uid, now, signals, canOpen }:
   const pictureRef = useRef<Picture>(undefined);
   const workspace = useMemo(
     (): Workspace => ({
-      ...{ cluster, mode, uid, now, signals, canOpen, paint },
+      ...{ cluster, mode, at, hasHistory, uid, signals, canOpen, paint },
+      now: at === undefined ? now : () => Date.parse(at),
       exportPng: () => pictureRef.current?.png() ?? Promise.reject(new Error('No graph is on the screen.')),
     }),
-    [cluster, mode, uid, now, signals, canOpen],
+    [cluster, mode, at, hasHistory, uid, now, signals, canOpen],
   );
   return { workspace, painting, pictureRef };
 }

@@ -48,6 +48,16 @@ await eventually(ui.map.getByText('mounts')).toBeVisible();
 await eventually(page.getByRole('link', { name: 'shop 1 failing' })).toBeVisible();
 await picture('map');
 
+await page.goto(`${server.url}/?tab=browse&uid=${shop.deletedKey.metadata.uid}`);
+await eventually(ui.section('Saved manifest')).toContainText('None');
+await eventually(page.getByRole('list', { name: 'deletions' })).toContainText('eu-west');
+await picture('deleted');
+await ui.details.getByRole('link', { name: 'See it as it was' }).click();
+await eventually(ui.card('Deployment', 'coupons')).toContainText('gone since');
+await eventually(ui.section('Owners')).toBeVisible();
+await eventually(page.getByRole('list', { name: 'deletions' })).toContainText('later');
+await picture('past');
+
 // It harms a whole cluster, so it gets its own.
 const other = cleanup.adopt(await ControlPlane.start({ context: 'prod-eu' }), (started) => started.stop());
 const { namespace } = await stageSixBlockers(other);

@@ -145,7 +145,11 @@ export function MapCanvas({ map, detail, painting, tools, children, pictureRef }
           style={{ zoom, width, paddingInline: MARGIN }}
         >
           {layout.groups.map((placed) => (
-            <Group key={placed.group.id} {...{ placed, selected, tabStop, canToggle, marks }} />
+            <Group
+              key={placed.group.id}
+              {...{ placed, selected, tabStop, canToggle, marks }}
+              isPast={map.past !== undefined}
+            />
           ))}
           {detail && detail.object.uid === uid && <UsageLines {...{ detail, nodes, layout }} />}
         </div>

@@ -11,7 +11,7 @@ import type { FindingType } from '@/lib/model/diagnosis/finding';
 import type { MapNode } from '@/lib/model/diagnosis/owner-map';
 import { CLAIM } from '@/lib/model/objects/kinds';
 import { counted, formatCount } from '@/lib/model/text/sentence';
-import { BORDERS, ForecastBadge, forecastBorder, INKS } from '../card-look';
+import { BORDERS, ForecastBadge, forecastBorder, INKS, SinceBadge } from '../card-look';
 import type { ForecastMark } from '../forecast-marks';
 import { CARD } from './map-layout';
 
@@ -48,19 +48,26 @@ function noteOf(node: MapNode): { words: string; tone: Tone; isTrouble?: boolean
   return { words: users ? `used by ${formatCount(users)}` : '', tone: 'neutral' };
 }
 
-function Finalizers({ node: { finalizers } }: { node: Extract<MapNode, { type: 'object' }> }): ReactNode {
+interface FinalizersProps {
+  node: Extract<MapNode, { type: 'object' }>;
+  isPast: boolean;
+}
+
+function Finalizers({ node: { finalizers }, isPast }: FinalizersProps): ReactNode {
   const worst = finalizers.find(({ verdict }) => verdict !== 'alive') ?? finalizers[0];
   if (!worst) return null;
   const { tone, Icon } = VERDICTS[worst.verdict];
   return (
     <span
-      title={finalizers.map(({ name, verdict }) => `Finalizer ${name}, ${verdict}`).join('\n')}
+      title={finalizers
+        .map(({ name, verdict }) => `Finalizer ${name}${isPast ? '' : `, ${verdict}`}`)
+        .join('\n')}
       className={clsx(
         'absolute top-[51px] left-1 flex h-[22px] max-w-[184px] items-center gap-1 rounded-full px-2.5 font-mono text-[10.5px]',
         TONES[worst.verdict === 'dead' || worst.verdict === 'down' ? tone : 'neutral'],
       )}
     >
-      <Icon role="img" aria-label={worst.verdict} className="size-3 shrink-0" />
+      {!isPast && <Icon role="img" aria-label={worst.verdict} className="size-3 shrink-0" />}
       <span className="truncate">{worst.name}</span>
       {finalizers.length > 1 && `+${finalizers.length - 1}`}
     </span>
@@ -76,12 +83,13 @@ interface MapCardProps {
   selected: boolean;
   isTabStop: boolean;
   canToggle: boolean;
+  isPast: boolean;
   mark?: ForecastMark;
 }
 
 /** It has no handlers: the map hears its clicks and keys, so that hundreds of cards need not be drawn again. */
 export const MapCard = memo(function MapCard(props: MapCardProps): ReactNode {
-  const { node, x, y, description, selected, isTabStop, canToggle, mark } = props;
+  const { node, x, y, description, selected, isTabStop, canToggle, isPast, mark } = props;
   const { words, tone, isTrouble } = noteOf(node);
   const kind = node.type === 'object' ? node.object.kind : node.kind;
   const isOpenStack = node.type === 'stack' && node.open;
@@ -124,9 +132,10 @@ export const MapCard = memo(function MapCard(props: MapCardProps): ReactNode {
           </span>{' '}
           <MiddleCut className="leading-[18px] font-semibold" text={nameOf(node)} />
         </span>
+        {!isOpenStack && <SinceBadge node={node} />}
         {mark && <ForecastBadge mark={mark} />}
       </button>
-      {node.type === 'object' && <Finalizers node={node} />}
+      {node.type === 'object' && <Finalizers node={node} isPast={isPast} />}
       {node.type === 'object' && node.open !== undefined && (canToggle || !node.open) && (
         <button
           type="button"

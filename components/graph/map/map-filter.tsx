@@ -22,23 +22,10 @@ export function ClearFilter(): ReactNode {
   );
 }
 
-export function MapFilter({ kinds: all }: Pick<OwnerMap, 'kinds'>): ReactNode {
+function TroubleAndLabels(): ReactNode {
   const { state, go } = useViewState();
-  const kinds = state.kinds?.split(',') ?? [];
-  const count = [state.trouble, state.labels, state.kinds].filter(Boolean).length;
-  const choose = (groupKind: string, isChosen: boolean): void =>
-    go((latest) => ({ kinds: listWith(latest.kinds, groupKind, isChosen) }));
   return (
-    <Popover
-      label="Filter"
-      className="w-72 space-y-2.5 p-3"
-      trigger={
-        <Button className="pr-2">
-          Filter {count > 0 && <Badge>{count}</Badge>}
-          <ChevronDown className="text-muted" />
-        </Button>
-      }
-    >
+    <div className="space-y-2.5 border-b pb-2.5">
       <label className={CHOICE}>
         <input
           type="checkbox"
@@ -54,7 +41,29 @@ export function MapFilter({ kinds: all }: Pick<OwnerMap, 'kinds'>): ReactNode {
         ) : null}
         As for kubectl: <code>app=web,tier in (a,b)</code>
       </p>
-      <fieldset className="max-h-72 min-w-0 overflow-y-auto border-t pt-2">
+    </div>
+  );
+}
+
+export function MapFilter({ kinds: all, past }: Pick<OwnerMap, 'kinds' | 'past'>): ReactNode {
+  const { state, go } = useViewState();
+  const kinds = state.kinds?.split(',') ?? [];
+  const count = [...(past ? [] : [state.trouble, state.labels]), state.kinds].filter(Boolean).length;
+  const choose = (groupKind: string, isChosen: boolean): void =>
+    go((latest) => ({ kinds: listWith(latest.kinds, groupKind, isChosen) }));
+  return (
+    <Popover
+      label="Filter"
+      className="w-72 space-y-2.5 p-3"
+      trigger={
+        <Button className="pr-2">
+          Filter {count > 0 && <Badge>{count}</Badge>}
+          <ChevronDown className="text-muted" />
+        </Button>
+      }
+    >
+      {!past && <TroubleAndLabels />}
+      <fieldset className="max-h-72 min-w-0 overflow-y-auto">
         <legend className="sr-only">Kinds</legend>
         {all.map(({ groupKind, kind, count: objects }) => (
           <label key={groupKind} title={groupKind} className={CHOICE}>

@@ -1,11 +1,13 @@
 import { clsx } from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { TallyBadges } from '@/components/ui/health';
 import { KindIcon } from '@/components/ui/kind-mark';
+import { SINCE_TONES } from '@/components/ui/since';
 import { sortOf } from '@/lib/model/diagnosis/manager';
 import type { MapGroup, MapNode } from '@/lib/model/diagnosis/owner-map';
-import { counted } from '@/lib/model/text/sentence';
+import { counted, formatCount } from '@/lib/model/text/sentence';
 import type { ForecastMark } from '../forecast-marks';
 import { MapCard, nameOf } from './map-card';
 import { GROUP_GAP, HEADER_HEIGHT, ownerLine, type PlacedGroup } from './map-layout';
@@ -48,12 +50,13 @@ interface GroupProps {
   selected: string | undefined;
   tabStop: string | undefined;
   canToggle: boolean;
+  isPast: boolean;
   marks: ReadonlyMap<string, ForecastMark> | undefined;
 }
 
-export function Group({ placed, selected, tabStop, canToggle, marks }: GroupProps): ReactNode {
+export function Group({ placed, selected, tabStop, canToggle, isPast, marks }: GroupProps): ReactNode {
   const { group, height, boxes } = placed;
-  const { id, open, manager, tally } = group;
+  const { id, open, manager, tally, goneSince = 0 } = group;
   const { lead, name } = titleOf(group);
   const title = name ? `${lead} ${name}` : lead;
   const { solid, dashed, words } = useMemo(() => linesOf(placed), [placed]);
@@ -97,6 +100,7 @@ export function Group({ placed, selected, tabStop, canToggle, marks }: GroupProp
           </span>{' '}
           <span className="px-0.5 text-muted">{counted(tally.objects, 'object')}</span>{' '}
           <TallyBadges tally={tally} />
+          {goneSince > 0 && <Badge tone={SINCE_TONES.gone}>{formatCount(goneSince)} gone since</Badge>}
         </button>
       </div>
       <svg
@@ -114,7 +118,7 @@ export function Group({ placed, selected, tabStop, canToggle, marks }: GroupProp
         return (
           <MapCard
             key={node.id}
-            {...{ node, x, y, canToggle }}
+            {...{ node, x, y, canToggle, isPast }}
             description={words.get(node.id) ?? ''}
             selected={node.id === selected}
             isTabStop={node.id === tabStop}
