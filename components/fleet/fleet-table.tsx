@@ -51,9 +51,9 @@ export function FleetTable(): ReactNode {
           >
             <thead className="text-sm text-muted *:*:font-medium">
               <tr>
-                <th className="w-[22%]">Cluster</th>
-                <th className="w-[21%]">Connection</th>
-                <th className="w-[19%]">Findings</th>
+                <th className="w-[19%]">Cluster</th>
+                <th className="w-[18%]">Connection</th>
+                <th className="w-[25%]">Findings</th>
                 <th>New</th>
                 <th className="w-[32%]">Worst</th>
               </tr>
