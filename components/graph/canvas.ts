@@ -6,7 +6,8 @@ import { bottom, boundsOf, centre, overlaps, type Rect, right } from './geometry
 import { type Layout, zoomToFit } from './layout';
 import { pngOf, rasterise } from './picture';
 
-const ZOOM = { min: 0.1, legible: 0.62, max: 2.5 };
+/** A binary `step`, so that the browser places the cards without rounding errors. */
+const ZOOM = { min: 0.1, legible: 0.62, max: 2.5, step: 1 / 256 };
 /** What the toolbar and the legend cover. */
 const MARGIN = { top: 68, bottom: 64, side: 28 };
 /** Our own event, for a layout that has been applied. */
@@ -96,11 +97,8 @@ export class Canvas {
     const [room, all] = [this.room(), boundsOf([...this.layout.values()])];
     const kept = new Map([...this.layout].filter(([id]) => essentials?.includes(id)));
     const core = kept.size > 0 ? kept : this.layout;
-    const zoom = Math.max(
-      zoomToFit(this.layout, room),
-      Math.min(ZOOM.legible, zoomToFit(core, room)),
-      ZOOM.min,
-    );
+    const fitting = (layout: Layout): number => Math.floor(zoomToFit(layout, room) / ZOOM.step) * ZOOM.step;
+    const zoom = Math.max(fitting(this.layout), Math.min(ZOOM.legible, fitting(core)), ZOOM.min);
     const subject = centre(boundsOf([...core.values()]));
     const pan = (axis: 'x' | 'y', size: 'width' | 'height', share: number): number => {
       const spare = room[size] - all[size] * zoom;
