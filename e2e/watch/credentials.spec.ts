@@ -9,6 +9,7 @@ import { ControlPlane } from '../cluster/control-plane';
 import { expect } from '../fixtures';
 import { temporaryFolder } from '../support/child';
 import { freePort } from '../support/ports';
+import { until } from '../support/until';
 import { clientFor, test } from './watcher';
 
 const folder = temporaryFolder('credentials');
@@ -126,6 +127,38 @@ test('an exec plugin runs once for many requests, and again when its credential 
   expect(expiring.runs()).toHaveLength(2);
 });
 
+test('a watch begins as the user of the latest certificate, and one that is open goes on', async () => {
+  const rotating = plugin('rotating');
+  const issue = (user: string, expirationTimestamp?: string) =>
+    rotating.answer({
+      clientCertificateData: pem(`${user}.crt`),
+      clientKeyData: pem(`${user}.key`),
+      expirationTimestamp,
+    });
+  const stage = cluster.in('default');
+  await stage.grant('ClusterRole', 'first', { kind: 'User', name: 'first' }, [
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['watch'] },
+  ]);
+  const watchAs = (client: KubeClient) =>
+    client.stream({
+      path: '/api/v1/namespaces/default/configmaps',
+      query: { watch: 'true', resourceVersion: '0' },
+      signal: AbortSignal.timeout(60_000),
+    });
+  issue('first', new Date(Date.now() + 8_000).toISOString());
+  const client = clientWith({ exec: rotating.exec });
+  const open = await until('the right to be granted', () => watchAs(client));
+  issue('second');
+  await expect.poll(() => whoIs(client)).toMatchObject({ username: 'second' });
+  await expect(watchAs(client)).rejects.toThrow('User "second" cannot watch');
+  await stage.configMap('after-rotation');
+  expect(await open.some((chunk) => String(chunk).includes('after-rotation'))).toBe(true);
+
+  const impersonating = clientWith({ token: cluster.tokens.admin, as: 'zoë', 'as-groups': ['a', 'b'] });
+  await expect(watchAs(impersonating)).rejects.toThrow('User "zoë" cannot watch');
+  expect([client.pingsStreams, impersonating.pingsStreams]).toEqual([true, true]);
+});
+
 test('proxy-url and tls-server-name', async ({ watch }) => {
   let tunnels = 0;
   const proxy = createServer().on('connect', (request, socket) => {
@@ -146,6 +179,7 @@ test('proxy-url and tls-server-name', async ({ watch }) => {
   const watcher = await watch(cluster.writeKubeconfig({ cluster: entry })).synced();
   await watcher.equals(cluster);
   expect(tunnels).toBeGreaterThan(0);
+  expect(watcher.client.pingsStreams).toBe(true);
   proxy.close();
 });
 

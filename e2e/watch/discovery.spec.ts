@@ -105,4 +105,8 @@ test('with 300 CRDs, lists are few at a time, Retry-After is honoured, and every
     expect(lists.filter((list) => list.path === path)[1]!.at - at).toBeGreaterThanOrEqual(2000);
   const last = await s.make(`${kinds[299]!.group}/v1`, 'Thing', 'last');
   await expect.poll(() => watcher.holds(last)).toBe(true);
+  // A watch past the limit of 100 on one connection would wait unsent.
+  const watched = () => relay.requests.filter(({ type, endedAt }) => type === 'watch' && !endedAt);
+  await expect.poll(() => watched().length).toBeGreaterThanOrEqual(watcher.coverage().kinds);
+  expect(relay.wire.multiplexed).toBe(4);
 });

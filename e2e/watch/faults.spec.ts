@@ -1,10 +1,13 @@
+import { text } from 'node:stream/consumers';
+import { messageOf } from '@/lib/model/errors/problem';
 import { ControlPlane } from '../cluster/control-plane';
 import { CONTROLLER, ownedBy } from '../cluster/objects';
-import type { Stage } from '../cluster/stage';
+import { RBAC, type Stage } from '../cluster/stage';
 import { expect } from '../fixtures';
 import { until } from '../support/until';
 import { FAULTS, Route } from './faults';
-import { test, type Watcher } from './watcher';
+import { clientFor, test, type Watcher } from './watcher';
+import { Wire } from './wire';
 
 let cluster: ControlPlane;
 let shop: Stage;
@@ -64,17 +67,59 @@ test('through every fault the gap is shown and nothing is invented, and then the
 }) => {
   // These take 20 s to show, so each has a route of its own, and the others share one meanwhile.
   const slow = ['frozen', 'one-watch-frozen', 'rights-revoked'];
-  const lanes = [...slow.map((name) => [name]), Object.keys(FAULTS).filter((name) => !slow.includes(name))];
+  const routes = [...slow.map((name) => [name]), Object.keys(FAULTS).filter((name) => !slow.includes(name))];
+  const lanes = (['HTTP/1.1', 'HTTP/2'] as const)
+    .flatMap((protocol) => routes.map((names) => ({ protocol, names })))
+    // That takes a minute to show, so it is left to the soak.
+    .filter(({ protocol, names }) => protocol !== 'HTTP/2' || !names.includes('one-watch-frozen'));
   await Promise.all(
-    lanes.map(async (names, lane) => {
-      const route = await Route.open(cluster, await startRelay(cluster), `lane-${lane}`);
+    lanes.map(async ({ protocol, names }, lane) => {
+      const route = await Route.open(cluster, await startRelay(cluster, protocol), `lane-${lane}`);
       const watcher = watch(route.kubeconfig);
       await seesTheTrouble(watcher);
       await watcher.equals(cluster);
-      for (const name of names) await test.step(name, () => endure(name, route, watcher));
+      const watches = route.relay.requests.filter(({ type }) => type === 'watch');
+      expect(watches.map((seen) => seen.protocol)).toContain(protocol);
+      for (const name of names) await test.step(`${name}, ${protocol}`, () => endure(name, route, watcher));
       watcher.stop();
     }),
   );
+});
+
+test('pings find a frozen connection to the API server, and spare a quiet one, also after a GOAWAY', async ({
+  watch,
+}) => {
+  // The API server ends each connection of an anonymous user with a GOAWAY, and lets the watches on it go on.
+  const rules = [{ apiGroups: [''], resources: ['secrets', 'limitranges'], verbs: ['list', 'watch'] }];
+  const anyone = { kind: 'User', name: 'system:anonymous' } as const;
+  await shop.grant('ClusterRole', 'anyone', anyone, rules);
+  await shop.patch(`clusterrolebindings.${RBAC}/system:discovery`, {
+    subjects: [{ kind: 'Group', name: 'system:authenticated' }, anyone],
+  });
+  const wire = await Wire.to(cluster.ports.api);
+  const path = `/api/v1/namespaces/${shop.namespace}/limitranges`;
+  const outcomes = async (server: string) => {
+    const clients = [undefined, {}].map((credentials) =>
+      clientFor(cluster.writeKubeconfig({ cluster: { server }, credentials })),
+    );
+    const query = { watch: 'true', resourceVersion: '0', timeoutSeconds: '12' };
+    const { signal } = new AbortController();
+    const streams = await Promise.all(clients.map((client) => client.stream({ path, query, signal })));
+    return streams.map((stream) => text(stream).then(() => stream.rstCode, messageOf));
+  };
+  const [frozen, quiet] = await Promise.all([outcomes(wire.url), outcomes(cluster.url)]);
+  const thaw = wire.freeze();
+  expect(await Promise.all(frozen)).toEqual(Array(2).fill(expect.stringContaining('did not answer a ping')));
+  expect(await Promise.all(quiet)).toEqual([0, 0]);
+
+  thaw();
+  const anonymous = await watch(cluster.writeKubeconfig({ credentials: {} })).synced();
+  const admin = await watch(cluster.writeKubeconfig({ cluster: { server: wire.url } })).synced();
+  const secret = await shop.secret('after-goaway');
+  for (const watcher of [anonymous, admin]) await expect.poll(() => watcher.holds(secret)).toBe(true);
+  expect(anonymous.states).not.toContain('Secret stale');
+  expect(wire.multiplexed).toBe(1);
+  wire.stop();
 });
 
 test('a cut watch resumes where it was, without a new list, also behind a proxy that holds headers back', async ({

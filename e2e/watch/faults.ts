@@ -94,7 +94,7 @@ export const FAULTS: Record<string, Fault> = {
       return lift;
     },
   },
-  frozen: { shows: 'Secret stale', inflict: async ({ relay }) => relay.freeze() },
+  frozen: { shows: 'Secret stale', inflict: async ({ relay }) => relay.wire.freeze() },
   'one-watch-frozen': {
     shows: 'ServiceAccount stale',
     async inflict({ relay }) {

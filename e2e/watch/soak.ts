@@ -14,7 +14,11 @@ import { Relay } from './relay';
 import { Watcher } from './watcher';
 
 const { values } = parseArgs({
-  options: { seed: { type: 'string', default: '1' }, minutes: { type: 'string', default: '10' } },
+  options: {
+    seed: { type: 'string', default: '1' },
+    minutes: { type: 'string', default: '10' },
+    http1: { type: 'boolean' },
+  },
 });
 const duration = Number(values.minutes) * 60_000;
 assert(duration > 0, `--minutes must be a positive number, and is "${values.minutes}".`);
@@ -68,7 +72,7 @@ async function heapMegabytes(): Promise<number> {
 }
 
 const cluster = await ControlPlane.start();
-const relay = await Relay.start(cluster);
+const relay = await Relay.start(cluster, values.http1 ? 'HTTP/1.1' : 'HTTP/2');
 const route = await Route.open(cluster, relay, 'soak');
 await route.stage.crd('Widget');
 await route.stage.cr('Widget', 'a');

@@ -11,7 +11,7 @@ import type { KubeObject } from '../cluster/objects';
 import { expect, test as base } from '../fixtures';
 import { until } from '../support/until';
 import { differences } from './fresh-list';
-import { Relay } from './relay';
+import { type Protocol, Relay } from './relay';
 
 interface WatcherOptions extends Partial<LiveSourceOptions> {
   /** Short by default, which gives a false finding every chance to show. */
@@ -100,7 +100,7 @@ export class Watcher {
 
 interface Fixtures {
   watch(kubeconfig: string, options?: WatcherOptions): Watcher;
-  startRelay(cluster: ControlPlane): Promise<Relay>;
+  startRelay(cluster: ControlPlane, protocol?: Protocol): Promise<Relay>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -111,7 +111,7 @@ export const test = base.extend<Fixtures>({
   },
   startRelay: async ({}, use) => {
     const relays: Relay[] = [];
-    await use(async (cluster) => relays[relays.push(await Relay.start(cluster)) - 1]!);
+    await use(async (...settings) => relays[relays.push(await Relay.start(...settings)) - 1]!);
     for (const relay of relays) await relay.stop();
   },
 });

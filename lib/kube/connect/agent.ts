@@ -1,16 +1,25 @@
+import { addAbortListener, EventEmitter } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { isIP } from 'node:net';
-import { checkServerIdentity, type ConnectionOptions, createSecureContext } from 'node:tls';
+import {
+  checkServerIdentity,
+  connect,
+  type ConnectionOptions,
+  createSecureContext,
+  TLSSocket,
+} from 'node:tls';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import { withoutBrackets } from './addresses';
 import { systemAuthorities } from './system-authorities';
 
-type ProxyAgent = SocksProxyAgent | HttpsProxyAgent<string> | HttpProxyAgent<string>;
+type TunnelAgent = SocksProxyAgent | HttpsProxyAgent<string>;
 
 const POOL = { keepAlive: true, maxFreeSockets: 16 };
+/** The start's many connections are let go, and those of a question that is asked every 15 s are not. */
+const IDLE = { timeout: 18_000 };
 
 /** The way to one server. Certificates and keys are PEM. */
 export interface Route {
@@ -43,7 +52,7 @@ function towardsServer(route: Route): ConnectionOptions {
   };
 }
 
-function through(proxy: URL, { server, ca, insecure }: Route): ProxyAgent {
+function through(proxy: URL, { server, ca, insecure }: Route): TunnelAgent | HttpProxyAgent<string> {
   if (proxy.protocol.startsWith('socks')) {
     // Go lets the proxy resolve the name, which may be known only behind it.
     return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), POOL);
@@ -60,9 +69,34 @@ function through(proxy: URL, { server, ca, insecure }: Route): ProxyAgent {
 /** A pool of connections that are made and checked as client-go's are. */
 export function createAgent(route: Route): http.Agent {
   const tls = route.server.protocol === 'https:' ? towardsServer(route) : undefined;
-  if (!route.proxy) return tls ? new https.Agent({ ...POOL, ...tls }) : new http.Agent(POOL);
+  if (!route.proxy)
+    return tls ? new https.Agent({ ...POOL, ...IDLE, ...tls }) : new http.Agent({ ...POOL, ...IDLE });
   const agent = through(new URL(route.proxy), route);
   // What a proxy's agent is made with is for the proxy. These are added to each request.
-  Object.assign(agent.options, tls);
+  Object.assign(agent.options, IDLE, tls);
   return agent;
+}
+
+/** Begins a TLS handshake that offers HTTP/2, by the way of the route's agent but outside its pool. */
+export function dial(route: Route, agent: http.Agent, signal: AbortSignal): Promise<TLSSocket> {
+  const { hostname, port } = route.server;
+  const options = {
+    ...towardsServer(route),
+    host: withoutBrackets(hostname),
+    port: Number(port || 443),
+    ALPNProtocols: ['h2', 'http/1.1'],
+  };
+  if (!route.proxy) return Promise.resolve(connect(options));
+  return new Promise((resolve, reject) => {
+    addAbortListener(signal, () => reject(new Error('The proxy did not answer.')));
+    // A proxy's agent only reports to the request for which it connects.
+    const request = Object.assign(new EventEmitter(), {
+      destroy: () => undefined,
+    }) as unknown as http.ClientRequest;
+    (agent as TunnelAgent).connect(request, { ...options, secureEndpoint: true }).then((socket) => {
+      if (socket instanceof TLSSocket && !signal.aborted) resolve(socket);
+      else socket.destroy();
+      reject(new Error('The proxy refused a tunnel.'));
+    }, reject);
+  });
 }

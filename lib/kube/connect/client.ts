@@ -1,5 +1,5 @@
 import { addAbortListener } from 'node:events';
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { OutgoingHttpHeaders } from 'node:http';
 import { isProblem, messageOf } from '@/lib/model/errors/problem';
 import type { Identity } from '@/lib/model/access/viewer';
 import { type Credential, Credentials, type RestConfig } from './credentials';
@@ -9,7 +9,7 @@ import { parseJson } from './json';
 import type { Kubeconfig } from './kubeconfig';
 import { holdsValues } from './paths';
 import { ServerClock } from './server-clock';
-import { dropIdleSockets, readBody, send } from './transport';
+import { type Answer, dropIdleSockets, readBody, send } from './transport';
 import { pageTurns } from './page-turns';
 
 /** Past the 30 s that an admission webhook may take, so that the server can say which one is dead. */
@@ -58,7 +58,7 @@ function pathWithQuery({ path, query = {} }: KubeRequest): string {
   return search.size === 0 ? path : `${path}?${search.toString()}`;
 }
 
-function warningsOf(response: IncomingMessage): string[] {
+function warningsOf(response: Answer): string[] {
   const quoted = (response.headers.warning ?? '').matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g);
   return [...quoted].map(([, warning = '']) =>
     Buffer.from(warning.replace(/\\(.)/g, '$1'), 'latin1').toString(),
@@ -92,9 +92,14 @@ export class KubeClient {
     return response.body;
   }
 
-  /** As `read`, for a body that keeps coming. */
-  async stream(request: Omit<KubeRequest, 'method'>): Promise<IncomingMessage> {
-    const begun = await this.begin({ ...request, method: 'GET' }, 'identity');
+  /** Whether streams go over HTTP/2, whose pings show that a quiet one's connection still works. */
+  get pingsStreams(): boolean {
+    return this.lastConfig?.multiplexer.isInUse ?? false;
+  }
+
+  /** As `read`, for a body that keeps coming. The caller keeps the time, and ends it with the signal. */
+  async stream(request: Omit<KubeRequest, 'method'> & { signal: AbortSignal }): Promise<Answer> {
+    const begun = await this.begin({ ...request, method: 'GET' }, true);
     if (begun.response.statusCode !== 200) throw new Refusal(await this.finish(begun, request));
     return begun.response;
   }
@@ -106,16 +111,18 @@ export class KubeClient {
 
   /** Makes the next requests open new connections. */
   dropIdleConnections(): void {
-    if (this.lastConfig) dropIdleSockets(this.lastConfig.agent);
+    if (!this.lastConfig) return;
+    dropIdleSockets(this.lastConfig.agent);
+    this.lastConfig.multiplexer.retire();
   }
 
   close(): void {
     this.credentials.close();
   }
 
-  private async begin(request: KubeRequest, encoding = 'gzip'): Promise<OpenResponse> {
+  private async begin(request: KubeRequest, isStream = false): Promise<OpenResponse> {
     const config = await this.awaitConfig(this.credentials.restConfig(), request.signal);
-    const response = await this.exchange(config, request, encoding);
+    const response = await this.exchange(config, request, isStream);
     if (response.statusCode !== 401) return { response, server: config.server };
     // A 401 comes before any effect, so a write too may be sent again.
     response.on('error', () => undefined);
@@ -127,7 +134,7 @@ export class KubeClient {
     );
     if (renewed.fingerprint === config.fingerprint) return { response, server: config.server };
     response.resume();
-    return { response: await this.exchange(renewed, request, encoding), server: config.server };
+    return { response: await this.exchange(renewed, request, isStream), server: config.server };
   }
 
   /** A plugin may wait minutes for a sign-in, and a caller that gives up must not wait with it. */
@@ -143,11 +150,7 @@ export class KubeClient {
     });
   }
 
-  private async exchange(
-    config: RestConfig,
-    request: KubeRequest,
-    encoding: string,
-  ): Promise<IncomingMessage> {
+  private async exchange(config: RestConfig, request: KubeRequest, isStream: boolean): Promise<Answer> {
     const { method, as, signal, timeout = DEFAULT_TIMEOUT } = request;
     // The API server would take an empty name for no impersonation, and act with our own rights.
     if (as?.user.trim() === '') throw new NoAnswer('There is no user name to act as.', 'credentials', false);
@@ -157,7 +160,7 @@ export class KubeClient {
       ...(as ? impersonationOf(as) : config.impersonation),
       'user-agent': USER_AGENT,
       accept: acceptFor(request),
-      'accept-encoding': config.compresses ? encoding : 'identity',
+      'accept-encoding': config.compresses && !isStream ? 'gzip' : 'identity',
       ...(body !== undefined && {
         'content-type': request.contentType ?? 'application/json',
         'content-length': Buffer.byteLength(body),
@@ -165,14 +168,10 @@ export class KubeClient {
     };
     this.lastConfig = config;
     const sentAt = Date.now();
-    const response = await send(config, {
-      method,
-      path: pathWithQuery(request),
-      headers,
-      body,
-      signal,
-      timeout,
-    });
+    const exchange = { method, path: pathWithQuery(request), headers, body, signal, timeout };
+    // Only streams share a connection: there a page would hold events up, and a cut would leave many writes in doubt.
+    const shared = isStream ? await config.multiplexer.get(exchange) : undefined;
+    const response = shared ?? (await send(config, exchange));
     this.clock.observe(response.headers.date, sentAt, Date.now());
     return response;
   }
@@ -199,6 +198,6 @@ export class KubeClient {
 }
 
 interface OpenResponse {
-  response: IncomingMessage;
+  response: Answer;
   server: URL;
 }

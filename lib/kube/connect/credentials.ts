@@ -7,6 +7,7 @@ import { type PluginCredential, runPlugin } from './exec-plugin';
 import { impersonationOf } from './impersonation';
 import type { ContextConfig } from './kubeconfig';
 import type { UserEntry } from './kubeconfig-file';
+import { Multiplexer } from './multiplexer';
 import { oidcCredential, type OidcTokens } from './oidc-provider';
 import { pemOf } from './pem';
 import { proxyFromEnvironment } from './proxy';
@@ -34,6 +35,7 @@ export interface Credential {
 export interface RestConfig {
   server: URL;
   agent: Agent;
+  multiplexer: Multiplexer;
   credential: Credential;
   headers: OutgoingHttpHeaders;
   /** The impersonation that the kubeconfig asks for. */
@@ -43,10 +45,8 @@ export interface RestConfig {
   fingerprint: string;
 }
 
-interface Pool {
+interface Pool extends Pick<RestConfig, 'server' | 'agent' | 'multiplexer'> {
   identity: string;
-  server: URL;
-  agent: Agent;
 }
 
 /** The file wins, and the token beside it stands in while the file cannot be read. */
@@ -143,6 +143,7 @@ export class Credentials {
   close(): void {
     this.closed.abort();
     this.pool?.agent.destroy();
+    this.pool?.multiplexer.close();
   }
 
   private async obtain(): Promise<RestConfig> {
@@ -193,12 +194,11 @@ export class Credentials {
   }
 
   private restConfigFor(config: ContextConfig, credential: Credential): RestConfig {
-    const { server, agent, identity } = this.poolFor(config, credential);
+    const { identity, ...pool } = this.poolFor(config, credential);
     const { as: user, 'as-groups': groups, 'as-uid': uid, 'as-user-extra': extra } = config.user;
     const headers = headersOf(credential);
     return {
-      server,
-      agent,
+      ...pool,
       credential: { ...credential, as: user },
       headers,
       impersonation: user
@@ -215,9 +215,14 @@ export class Credentials {
       const identity = digest(route);
       if (this.pool?.identity === identity) return this.pool;
       const agent = createAgent(route);
-      // The old agent's sockets close as their requests end.
+      // The old connections close as their requests end.
       if (this.pool) Object.assign(this.pool.agent, { keepAlive: false });
-      return (this.pool = { identity, agent, server: route.server });
+      return (this.pool = {
+        identity,
+        agent,
+        multiplexer: new Multiplexer(route, agent),
+        server: route.server,
+      });
     } catch (cause) {
       throw new Problem(500, `A certificate, key or proxy cannot be used: ${messageOf(cause)}.`, { cause });
     }

@@ -1,5 +1,6 @@
 import http, { type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
+import type { Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { promisify } from 'node:util';
@@ -23,12 +24,23 @@ export interface Exchange {
   timeout: number;
 }
 
+/** An answer that has begun, in either version of HTTP. */
+export interface Answer extends Readable, Pick<IncomingMessage, 'statusCode' | 'headers'> {
+  /** An HTTP/2 stream that is cut may end without an error, and only this is then not 0. */
+  rstCode?: number;
+}
+
+/** The server's address may have a path of its own. */
+export function pathOn(server: URL, path: string): string {
+  return server.pathname.replace(/\/$/, '') + path;
+}
+
 /** Whatever silenced one connection has probably silenced the idle ones too. */
 export function dropIdleSockets(agent: Agent): void {
   for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
 
-function noAnswer(error: unknown, server: URL, mayHaveBeenSent: boolean): NoAnswer {
+export function noAnswer(error: unknown, server: URL, mayHaveBeenSent: boolean): NoAnswer {
   if (error instanceof NoAnswer) return error;
   const { code = '', name } = error as NodeJS.ErrnoException;
   if (name === 'AbortError') return new NoAnswer('The request was cancelled.', 'aborted', mayHaveBeenSent);
@@ -42,7 +54,7 @@ export function send(config: { server: URL; agent: Agent }, exchange: Exchange):
   const { method, headers, body, signal, timeout } = exchange;
   let isConnected = false;
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const path = server.pathname.replace(/\/$/, '') + exchange.path;
+    const path = pathOn(server, exchange.path);
     const options = { ...urlToHttpOptions(server), path, method, headers, agent, signal };
     const request = (server.protocol === 'https:' ? https : http).request(options);
     const deadline = setTimeout(() => {
@@ -94,7 +106,7 @@ export function send(config: { server: URL; agent: Agent }, exchange: Exchange):
 }
 
 /** The whole body, unzipped off the main thread. `timeout` is the longest silence, in milliseconds. */
-export async function readBody(response: IncomingMessage, server: URL, timeout: number): Promise<Buffer> {
+export async function readBody(response: Answer, server: URL, timeout: number): Promise<Buffer> {
   const silence = setTimeout(() => {
     response.destroy(new NoAnswer(`${server.host} fell silent in the middle of an answer.`, 'timeout', true));
   }, timeout).unref();

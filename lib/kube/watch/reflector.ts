@@ -62,7 +62,7 @@ export class Reflector {
     if (this.state === 'live') this.attempt.abort(cause);
   }
 
-  /** Moves a live watch to a new connection, which replays whatever a frozen one has swallowed. */
+  /** Begins a live watch anew, which replays whatever a frozen one has swallowed. */
   renew(): void {
     if (this.state === 'live') this.watch?.endEarly();
   }
@@ -176,6 +176,7 @@ export class Reflector {
     this.group.noteFailure(error);
     const isTimeout = error instanceof NoAnswer && error.reason === 'timeout';
     if (isTimeout && this.state === 'live') this.group.noteSilence(this.collection.path);
+    if ((status === 401 || status === 403) && this.state === 'live') this.group.noteRevocation();
     if (isTimeout || (this.failures > 1 && status !== 429)) this.lostServer = true;
     const isUnexpected = !(error instanceof Refusal || error instanceof NoAnswer);
     if (isUnexpected || NEEDS_LIST.includes(status ?? 0) || message.includes('Too large resource version')) {

@@ -5,13 +5,18 @@ import { NoAnswer, statusOf } from '@/lib/kube/connect/errors';
 const CONCURRENT_LISTS = 8;
 const SHORTEST_WATCH_SECONDS = 10;
 const LONGEST_WATCH_SECONDS = 20;
+/** No longer, since a gateway answers pings itself, whatever has become of the way behind it. */
+const LONGEST_PINGED_SECONDS = 60;
 /** Two groups that fall silent within this time share a cause. */
 const SHARED_SILENCE = 15_000;
+const SHARED_REVOCATION = 10_000;
 const RECOVERY_SPREAD = 1_000;
 
 interface Member {
   /** Drops its connection, and is stale until it has another. */
   reconnect(cause: NoAnswer): void;
+  /** Begins its watch anew, and stays live. */
+  renew(): void;
   /** Cuts its backoff short. */
   retryNow(): void;
 }
@@ -24,6 +29,7 @@ export class WatchGroup {
   /** How many lists and watches have failed, and so had to be begun again. Forbidden kinds do not count. */
   restarts = 0;
   private recovery?: NodeJS.Timeout;
+  private revokedAt = -Infinity;
   private lastSilence?: { apiGroup: string; at: number };
 
   /** `onTrouble` hears failures that may be the whole server's, or mean that a kind is no longer served. */
@@ -34,16 +40,24 @@ export class WatchGroup {
 
   /**
    * Short watches find a frozen connection and a revoked right, neither of which ends an open watch. With many
-   * kinds they get longer, so that the server sees about four renewals a second; some are always due soon.
+   * kinds they get longer, so that the server sees at most about four renewals a second; some are always due soon.
    */
   watchSeconds(): number {
-    const longest = Math.max(LONGEST_WATCH_SECONDS, this.members.size / 2);
+    const usual = this.client.pingsStreams ? LONGEST_PINGED_SECONDS : LONGEST_WATCH_SECONDS;
+    const longest = Math.max(usual, this.members.size / 2);
     return Math.round(SHORTEST_WATCH_SECONDS + Math.random() * (longest - SHORTEST_WATCH_SECONDS));
   }
 
   noteFailure(error: unknown): void {
     if (statusOf(error) !== 403) this.restarts++;
     if (statusOf(error) !== 403 && statusOf(error) !== 410) this.onTrouble();
+  }
+
+  /** A right is seldom revoked for one kind alone, and the other watches would not hear of it until they end. */
+  noteRevocation(): void {
+    if (performance.now() - this.revokedAt < SHARED_REVOCATION) return;
+    this.revokedAt = performance.now();
+    for (const member of this.members) member.renew();
   }
 
   /** One API group that falls silent may be one sick aggregated server. Two mean that the way to them is at fault. */

@@ -1,8 +1,8 @@
 import { addAbortListener } from 'node:events';
-import type { IncomingMessage } from 'node:http';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import { NoAnswer, Refusal } from '@/lib/kube/connect/errors';
 import { count, fields, type Json, parseJson, text } from '@/lib/kube/connect/json';
+import type { Answer } from '@/lib/kube/connect/transport';
 import type { Collection } from './list';
 
 /** How long past its end a watch may stay silent before it counts as frozen. */
@@ -21,7 +21,7 @@ export interface WatchEvent {
 
 interface WatchOptions {
   resourceVersion: string;
-  /** The server is asked to end it after this long. That end is the only heartbeat that a quiet watch has. */
+  /** The server is asked to end it after this long. Only that end shows that a quiet watch worked all the way. */
   seconds: number;
   signal: AbortSignal;
   /** The server has said 200. Some proxies hold that back until the first event. */
@@ -46,7 +46,7 @@ function eventIn(line: string): WatchEvent {
   });
 }
 
-async function readLines(stream: IncomingMessage, onLine: (line: string) => void): Promise<void> {
+async function readLines(stream: Answer, onLine: (line: string) => void): Promise<void> {
   const cut = 'The connection to the API server was cut.';
   let partial = '';
   try {
@@ -57,9 +57,9 @@ async function readLines(stream: IncomingMessage, onLine: (line: string) => void
       for (const line of lines) if (line.trim()) onLine(line);
     }
   } catch (error) {
-    throw error === stream.errored ? broken(cut) : error;
+    throw error === stream.errored && !(error instanceof NoAnswer) ? broken(cut) : error;
   }
-  if (partial.trim()) throw broken(cut);
+  if (partial.trim() || stream.rstCode) throw broken(cut);
 }
 
 /** One watch request, from its sending to its end. */
