@@ -1,11 +1,14 @@
+import { dirname } from 'node:path';
 import { inspect } from 'node:util';
+import { readPage } from '@/lib/kube/watch/list';
 import { readSignals } from '@/lib/kube/watch/signals';
 import { createEvent } from '@/lib/kube/connect/events';
 import { POD } from '@/lib/model/objects/kinds';
+import { compareRefs } from '@/lib/model/objects/ref';
 import type { Want } from '@/lib/model/source/source';
-import { BLOCKING, NO_SUCH_UID, ownedBy, ref } from '../cluster/objects';
+import { BLOCKING, CONTROLLER, NO_SUCH_UID, ownedBy, ref } from '../cluster/objects';
 import { expect } from '../fixtures';
-import { test } from './watcher';
+import { test, type Watcher } from './watcher';
 
 /** `dependent → owner`, by UID, from the DOT that the controller manager serves. */
 function collectorEdges(dot: string): string[] {
@@ -62,7 +65,60 @@ test("a Secret's or ConfigMap's values are never asked for or kept", async ({
     .filter(({ path }) => /\/(secrets|configmaps)/.test(path))
     .map(({ headers }) => headers.accept);
   expect(accepted.length).toBeGreaterThanOrEqual(5);
-  for (const accept of accepted) expect(accept).toMatch(/^application\/json;as=PartialObjectMetadata[^,]*$/);
+  for (const type of accepted.flatMap((accept = '') => accept.split(',')))
+    expect(type).toMatch(/^application\/(json|vnd\.kubernetes\.protobuf);as=PartialObjectMetadata/);
+});
+
+test('a record is the same from a list in protobuf, a list in JSON and a watch', async ({
+  cluster,
+  watch,
+  startRelay,
+}) => {
+  const watching = await watch(cluster.kubeconfig).synced();
+  const s = await cluster.namespace('watch-encodings');
+  await s.crd('Host');
+  const finalizers = [`${s.group}/first`, `${s.group}/second`];
+  const labels = { empty: '', [`${s.group}/tier`]: 'gold' };
+  const annotations = {
+    'crossplane.io/external-name': '\ufeffzoë <"名前"> 🙂\n',
+    paused: '',
+    dropped: 'yes',
+  };
+  const owner = await s.secret('owner', { labels, annotations, finalizers });
+  const host = await s.cr('Host', 'host', { ...ownedBy(owner, BLOCKING), labels, finalizers }, 'zoë');
+  await s.patch(host, {
+    metadata: { ownerReferences: [ref(owner), ref(await s.configMap('bare'), CONTROLLER)] },
+  });
+  await s.setStatus(host, { conditions: [{ type: 'Ready', status: 'True' }] }, 'reporter');
+  const pod = await s.pod(
+    'graceful',
+    { finalizers, ...ownedBy(host, CONTROLLER) },
+    { nodeName: 'watch-encodings' },
+  );
+  await s.reportPod(pod, 'crashloop');
+  await Promise.all([s.delete(pod), s.delete(owner)]);
+
+  const relay = await startRelay(cluster);
+  relay.inject(({ type }) => (type === 'list' ? { rewrite: () => undefined } : undefined));
+  const [protobuf, json] = await Promise.all([
+    watch(cluster.kubeconfig).synced(),
+    watch(relay.kubeconfig()).synced(),
+  ]);
+  const recordsOf = ({ graph }: Watcher) => [...graph.everything()].sort(compareRefs);
+  for (const other of [json, watching])
+    await expect(() => expect(recordsOf(protobuf)).toStrictEqual(recordsOf(other))).toPass({
+      timeout: 60_000,
+    });
+  expect(protobuf.graph.object(pod.metadata.uid)).toMatchObject({
+    gracePeriodSeconds: expect.any(Number),
+    managers: expect.arrayContaining([expect.objectContaining({ finalizers, owners: [host.metadata.uid] })]),
+  });
+  // Only protobuf leaves `fieldsV1` as text.
+  for (const object of [pod, host]) {
+    const path = dirname(await s.path(object));
+    const { objects } = await readPage(protobuf.client, { path, metadataOnly: true });
+    expect(objects[0]).toHaveProperty('metadata.managedFields.0.fieldsV1', expect.any(String));
+  }
 });
 
 test("Pods' facts are watched only where they are wanted", async ({ cluster, watch }) => {

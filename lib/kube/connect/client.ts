@@ -2,12 +2,14 @@ import { addAbortListener } from 'node:events';
 import type { OutgoingHttpHeaders } from 'node:http';
 import { isProblem, messageOf } from '@/lib/model/errors/problem';
 import type { Identity } from '@/lib/model/access/viewer';
+import { isLoopback } from './addresses';
 import { type Credential, Credentials, type RestConfig } from './credentials';
 import { NoAnswer, Refusal } from './errors';
 import { impersonationOf } from './impersonation';
 import { parseJson } from './json';
 import type { Kubeconfig } from './kubeconfig';
 import { holdsValues } from './paths';
+import { decodeMetadataList, PROTOBUF } from './protobuf';
 import { ServerClock } from './server-clock';
 import { type Answer, dropIdleSockets, readBody, send } from './transport';
 import { pageTurns } from './page-turns';
@@ -16,6 +18,8 @@ import { pageTurns } from './page-turns';
 const DEFAULT_TIMEOUT = 40_000;
 const MAX_RETRY_AFTER = 120_000;
 const LARGE_BODY = 100_000;
+/** A server on loopback that never answers this fast, in milliseconds, is at the far end of a tunnel. */
+const NEAR = 10;
 /** Also the field manager of our writes. */
 const USER_AGENT = 'ownerscope';
 
@@ -28,6 +32,8 @@ export interface KubeRequest {
   contentType?: string;
   /** `true` for one object or a watch, `'list'` for a list. Secrets and ConfigMaps never come whole. */
   metadataOnly?: boolean | 'list';
+  /** A list of metadata may then come as protobuf, of which only what a record needs is decoded. */
+  forRecords?: boolean;
   accept?: string;
   /** Impersonates this user, in place of any that the kubeconfig names. */
   as?: Identity;
@@ -45,8 +51,10 @@ export interface KubeResponse {
   retryAfter?: number;
 }
 
-function acceptFor({ path, metadataOnly, accept }: KubeRequest): string {
-  const metadata = `application/json;as=PartialObjectMetadata${metadataOnly === 'list' ? 'List' : ''};g=meta.k8s.io;v=v1`;
+function acceptFor({ path, metadataOnly, forRecords, accept }: KubeRequest): string {
+  const as = `as=PartialObjectMetadata${metadataOnly === 'list' ? 'List' : ''};g=meta.k8s.io;v=v1`;
+  // A refusal still comes as JSON, since a Status cannot be given as metadata.
+  const metadata = `${forRecords && metadataOnly === 'list' ? `${PROTOBUF};${as},` : ''}application/json;${as}`;
   if (holdsValues(path)) return metadata;
   // Some aggregated servers cannot answer with metadata alone.
   return accept ?? (metadataOnly ? `${metadata},application/json` : 'application/json');
@@ -65,11 +73,21 @@ function warningsOf(response: Answer): string[] {
   );
 }
 
+/** Nothing if it breaks off. */
+function bodyOf({ headers, statusCode }: Answer, bytes: Buffer): unknown {
+  if (headers['content-type']?.startsWith(PROTOBUF))
+    return statusCode === 200 ? decodeMetadataList(bytes) : '';
+  const source = bytes.toString();
+  return parseJson(source) ?? (source.startsWith('{') ? undefined : source);
+}
+
 /** Speaks to the API server of one context. Nothing is read or run until the first request. */
 export class KubeClient {
   private readonly credentials: Credentials;
   private readonly clock = new ServerClock();
   private lastConfig?: RestConfig;
+  /** The server is on this machine, where compression only costs time. */
+  private isNear = false;
 
   constructor(kubeconfig: Pick<Kubeconfig, 'context'>, context: string) {
     this.credentials = new Credentials(() => kubeconfig.context(context));
@@ -160,7 +178,7 @@ export class KubeClient {
       ...(as ? impersonationOf(as) : config.impersonation),
       'user-agent': USER_AGENT,
       accept: acceptFor(request),
-      'accept-encoding': config.compresses && !isStream ? 'gzip' : 'identity',
+      'accept-encoding': config.compresses && !isStream && !this.isNear ? 'gzip' : 'identity',
       ...(body !== undefined && {
         'content-type': request.contentType ?? 'application/json',
         'content-length': Buffer.byteLength(body),
@@ -172,7 +190,9 @@ export class KubeClient {
     // Only streams share a connection: there a page would hold events up, and a cut would leave many writes in doubt.
     const shared = isStream ? await config.multiplexer.get(exchange) : undefined;
     const response = shared ?? (await send(config, exchange));
-    this.clock.observe(response.headers.date, sentAt, Date.now());
+    const answeredAt = Date.now();
+    this.clock.observe(response.headers.date, sentAt, answeredAt);
+    this.isNear ||= Math.abs(answeredAt - sentAt) < NEAR && isLoopback(config.server.hostname);
     return response;
   }
 
@@ -182,15 +202,14 @@ export class KubeClient {
   ): Promise<KubeResponse> {
     const bytes = await readBody(response, server, timeout ?? DEFAULT_TIMEOUT);
     if (bytes.length > LARGE_BODY) await pageTurns.take();
-    const source = bytes.toString();
-    const body = parseJson(source);
-    if (body === undefined && source.startsWith('{')) {
+    const body = bodyOf(response, bytes);
+    if (body === undefined) {
       throw new NoAnswer(`The answer from ${server.host} was cut short.`, 'network', true);
     }
     const seconds = Number(response.headers['retry-after']);
     return {
       status: response.statusCode ?? 0,
-      body: body ?? source,
+      body,
       warnings: warningsOf(response),
       retryAfter: seconds >= 0 ? Math.min(seconds * 1000, MAX_RETRY_AFTER) : undefined,
     };

@@ -35,6 +35,7 @@ export function count(value: unknown): number | undefined {
 
 /** Milliseconds since the epoch. */
 export function time(value: unknown): number | undefined {
+  if (value instanceof Date) return count(value.getTime());
   return typeof value === 'string' ? count(Date.parse(value)) : undefined;
 }
 

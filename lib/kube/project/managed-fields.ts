@@ -71,19 +71,65 @@ function membersOf(set: unknown): readonly string[] | undefined {
   return members.length === 0 ? undefined : members;
 }
 
+type Claims = Pick<FieldManager, 'finalizers' | 'owners' | 'statusFields'>;
+
+function claimsIn(fieldsV1: unknown): Claims {
+  const set = fields(fieldsV1);
+  const metadata = fields(set['f:metadata']);
+  return {
+    finalizers: membersOf(metadata['f:finalizers']),
+    owners: membersOf(metadata['f:ownerReferences']),
+    statusFields: statusFieldsIn(set['f:status']),
+  };
+}
+
+/** Protobuf brings `fieldsV1` as text. It is most of the metadata, and siblings have the same, so it is parsed once. */
+const recentClaims: { source: string; claims: Claims }[] = [];
+const RECENT_CLAIMS = 16;
+
+function claimsInText(source: string): Claims {
+  // Comparing a few long texts is quicker than hashing one.
+  const known = recentClaims.findIndex((recent) => recent.source === source);
+  const [recent = { source, claims: claimsIn(parseJson(source)) }] =
+    known < 0 ? [] : recentClaims.splice(known, 1);
+  if (recentClaims.unshift(recent) > RECENT_CLAIMS) recentClaims.pop();
+  return recent.claims;
+}
+
+function managerOf({ manager, time: at, subresource, fieldsV1 }: Json): FieldManager {
+  const claims = typeof fieldsV1 === 'string' ? claimsInText(fieldsV1) : claimsIn(fieldsV1);
+  return {
+    name: shared(text(manager) ?? ''),
+    at: time(at),
+    subresource: shared(text(subresource)),
+    finalizers: claims.finalizers,
+    owners: claims.owners,
+    statusFields: claims.statusFields,
+  };
+}
+
+/** Their lists are pooled, so equal ones are nearly always the same one. */
+function isSame(a: FieldManager, b: FieldManager): boolean {
+  return (
+    a.at === b.at &&
+    a.name === b.name &&
+    a.subresource === b.subresource &&
+    a.finalizers === b.finalizers &&
+    a.owners === b.owners &&
+    a.statusFields === b.statusFields
+  );
+}
+
+/** Siblings arrive one after another, and were mostly written by one manager within one second. */
+let previous: readonly FieldManager[] = EMPTY;
+
 export function managersOf(managedFields: unknown): readonly FieldManager[] {
-  const entries = items(managedFields);
-  if (entries.length === 0) return EMPTY;
-  return entries.map((entry) => {
-    const set = fields(entry.fieldsV1);
-    const metadata = fields(set['f:metadata']);
-    return {
-      name: shared(text(entry.manager) ?? ''),
-      at: time(entry.time),
-      subresource: shared(text(entry.subresource)),
-      finalizers: membersOf(metadata['f:finalizers']),
-      owners: membersOf(metadata['f:ownerReferences']),
-      statusFields: statusFieldsIn(set['f:status']),
-    };
+  const managers = items(managedFields).map((entry) => {
+    const manager = managerOf(entry);
+    return previous.find((other) => isSame(manager, other)) ?? manager;
   });
+  if (managers.length === 0) return EMPTY;
+  if (managers.length !== previous.length || managers.some((manager, at) => manager !== previous[at]))
+    previous = managers;
+  return previous;
 }

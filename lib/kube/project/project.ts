@@ -59,7 +59,7 @@ export function project(raw: unknown, type: { apiVersion: string; kind: string }
   const metadata = fields(object.metadata);
   const groupKind = shared(groupKindOf(type));
   const links = projectLinks(object, groupKind);
-  return {
+  const record = {
     apiVersion: shared(type.apiVersion),
     kind: shared(type.kind),
     groupKind,
@@ -76,6 +76,7 @@ export function project(raw: unknown, type: { apiVersion: string; kind: string }
     annotations: labelsOf(metadata.annotations, keepsAnnotation),
     managers: managersOf(metadata.managedFields),
     facts: projectFacts(object, groupKind),
-    ...(links && { links }),
   };
+  // A spread in the literal would cost every record a spare field.
+  return links ? { ...record, links } : record;
 }

@@ -43,6 +43,7 @@ export async function readPage(
     path,
     query,
     metadataOnly: metadataOnly && ('list' as const),
+    forRecords: true,
     signal,
     timeout,
   };
