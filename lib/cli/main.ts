@@ -1,12 +1,11 @@
 import { format } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { isProblem } from '@/lib/model/errors/problem';
+import { keepHeapSmall } from './heap';
 import { commandFirst, createProgram } from './program';
 import { tell } from './terminal';
 
-// On a machine with much memory, V8 lets the heap grow fourfold before it collects, and listing makes much garbage.
-setFlagsFromString('--heap-growing-percent=40');
+keepHeapSmall();
 
 /** 1 is taken: it means that `scan` found something. */
 const EXIT_ERROR = 2;

@@ -3,6 +3,7 @@ import type { GroupKind } from '@/lib/model/objects/ref';
 import { INDEXES, type IndexName } from './index-keys';
 import { type Shelf, Shelves } from './names/shelves';
 import { type Announce, topic } from './topics';
+import { UidIndex } from './uid-index';
 
 type ByName = Map<string, ObjectRecord>;
 const INDEX_RULES = Object.entries(INDEXES) as [IndexName, (record: ObjectRecord) => readonly string[]][];
@@ -33,8 +34,6 @@ export interface RecordSet {
   droppedWorkloads(): ObjectRecord[];
 }
 
-const NO_UIDS: ReadonlySet<string> = new Set();
-
 /** The records by UID, with their indexes. Cluster-scoped objects are filed under the namespace `''`. */
 export class Records implements RecordSet {
   readonly byUid = new Map<string, ObjectRecord>();
@@ -42,14 +41,13 @@ export class Records implements RecordSet {
   private readonly countByNamespace = new Map<string, number>();
   /** Kept from the first search on. */
   private names?: Shelves;
-  private readonly indexes = new Map<IndexName, Map<string, Set<string>>>();
+  private readonly indexes = new Map<IndexName, UidIndex>();
 
   constructor(private readonly announce: Announce) {}
 
-  /** UIDs by key. */
-  index(name: IndexName): Map<string, Set<string>> {
+  index(name: IndexName): UidIndex {
     let index = this.indexes.get(name);
-    if (!index) this.indexes.set(name, (index = new Map<string, Set<string>>()));
+    if (!index) this.indexes.set(name, (index = new UidIndex()));
     return index;
   }
 
@@ -66,11 +64,11 @@ export class Records implements RecordSet {
   }
 
   indexed(index: IndexName, key: string): ReadonlySet<string> {
-    return this.index(index).get(key) ?? NO_UIDS;
+    return this.index(index).get(key);
   }
 
   indexKeys(index: IndexName): string[] {
-    return [...this.index(index).keys()];
+    return this.index(index).keys();
   }
 
   inNamespace(namespace: string): ObjectRecord[] {
@@ -153,7 +151,7 @@ export class Records implements RecordSet {
 
   /** An owner's coming or going decides whether the references to it match. */
   private arriveOrLeave(record: ObjectRecord, step: 1 | -1, apply: () => void): void {
-    const dependents = [...(this.index('dependents').get(record.uid) ?? [])].flatMap((uid) => {
+    const dependents = [...this.indexed('dependents', record.uid)].flatMap((uid) => {
       const dependent = this.byUid.get(uid);
       return dependent ? [{ dependent, keys: unmatchedKeys(this, dependent) }] : [];
     });
@@ -178,18 +176,11 @@ export class Records implements RecordSet {
     const index = this.index(name);
     for (const key of before) {
       if (after.includes(key)) continue;
-      const uids = index.get(key);
-      uids?.delete(uid);
-      if (uids?.size === 0 && index.delete(key)) this.announce(topic.indexKeys(name));
+      if (index.delete(key, uid)) this.announce(topic.indexKeys(name));
       this.announce(topic.index(name, key));
     }
     for (const key of after) {
-      const uids = index.get(key);
-      if (uids) uids.add(uid);
-      else {
-        index.set(key, new Set([uid]));
-        this.announce(topic.indexKeys(name));
-      }
+      if (index.add(key, uid)) this.announce(topic.indexKeys(name));
       this.announce(topic.index(name, key));
     }
   }
