@@ -1,21 +1,18 @@
 // Builds the engine (the command line and the server), the pages and the notices, each only if its inputs changed.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { globSync, rmSync } from 'node:fs';
 import { build, type Metafile } from 'esbuild';
 import { writeNotices } from './notices.ts';
+import { isCurrent, OUTPUTS, ROOT, stamped } from './stamps.ts';
 
 interface Part {
-  name: string;
-  output: string;
+  name: keyof typeof OUTPUTS;
   /** Inputs that no import leads to, or whose mere arrival matters. */
   patterns: string[];
   /** Returns the source files that it imported. */
   make(output: string): Promise<string[]>;
 }
 
-const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/*.ts'];
 const ENGINE_ENTRY = 'lib/cli/main.ts';
 const PAGE_ENTRIES = 'app/**/*.{ts,tsx}';
 
@@ -40,7 +37,6 @@ async function trace(entries: string[]): Promise<Metafile> {
 
 const engine: Part = {
   name: 'engine',
-  output: 'dist/engine',
   patterns: [],
   async make(output) {
     rmSync(output, { recursive: true, force: true });
@@ -68,7 +64,6 @@ const engine: Part = {
 
 const pages: Part = {
   name: 'pages',
-  output: '.next',
   patterns: ['app/**', 'components/**', 'instrumentation.ts', 'next.config.js', 'postcss.config.*'],
   async make() {
     const { status } = spawnSync(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {
@@ -82,7 +77,6 @@ const pages: Part = {
 
 const notices: Part = {
   name: 'notices',
-  output: 'dist/notices',
   patterns: [],
   async make(output) {
     const metafile = await trace([ENGINE_ENTRY, PAGE_ENTRIES]);
@@ -96,26 +90,13 @@ const notices: Part = {
   },
 };
 
-function digestOf(part: Part, sources: string[]): string {
-  const hash = createHash('sha256');
-  for (const path of [...sources, ...globSync([...SHARED_INPUTS, ...part.patterns])].sort()) {
-    if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(path).update(readFileSync(path));
-  }
-  return hash.digest('hex');
-}
-
 async function buildIfChanged(part: Part): Promise<void> {
-  const stamp = join(part.output, 'inputs.json');
-  if (existsSync(stamp)) {
-    const last = JSON.parse(readFileSync(stamp, 'utf8')) as { sources: string[]; digest: string };
-    if (last.digest === digestOf(part, last.sources)) return;
-  }
+  const output = OUTPUTS[part.name];
+  if (isCurrent(output)) return;
   console.error(`Building the ${part.name}…`);
-  rmSync(stamp, { force: true });
-  const sources = await part.make(part.output);
-  writeFileSync(stamp, JSON.stringify({ sources, digest: digestOf(part, sources) }));
+  await stamped(output, async () => ({ sources: await part.make(output), patterns: part.patterns }));
 }
 
-process.chdir(join(import.meta.dirname, '..'));
+process.chdir(ROOT);
 await buildIfChanged(engine);
 if (!process.argv.includes('--engine')) for (const part of [pages, notices]) await buildIfChanged(part);

@@ -1,6 +1,7 @@
 // Builds here and not in `prestart`, which npm skips under `ignore-scripts`.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { isCurrent, OUTPUTS } from './stamps.ts';
 
 // npm passes a signal to its shell only, which ends and would leave the server behind. Windows has no `exec`.
 const shell = process.ppid;
@@ -10,6 +11,10 @@ const orphaned = setInterval(() => {
   process.kill(process.pid, 'SIGTERM');
 }, 250).unref();
 
-const { status } = spawnSync(process.execPath, [join(import.meta.dirname, 'build.ts')], { stdio: 'inherit' });
-if (status !== 0) process.exit(2);
+if (!Object.values(OUTPUTS).every(isCurrent)) {
+  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, 'build.ts')], {
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(2);
+}
 await import(new URL('../bin/ownerscope.js', import.meta.url).href);
