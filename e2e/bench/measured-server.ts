@@ -13,6 +13,14 @@ const READY_DEADLINE = 300_000;
 const { code } = transformSync(readFileSync(new URL('sensor.ts', import.meta.url)), { loader: 'ts' });
 const SENSOR = `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`;
 
+export async function untilReady(url: string, program: { logs(): string }): Promise<void> {
+  const deadline = performance.now() + READY_DEADLINE;
+  while (!(await fetch(`${url}/readyz`).catch(() => undefined))?.ok) {
+    if (performance.now() > deadline) throw new Error(`It never became ready:\n${program.logs()}`);
+    await sleep(50);
+  }
+}
+
 /** The built product, as a user would run it but for the sensor inside it. */
 export class MeasuredServer {
   /** From process start to `/readyz`, in milliseconds. */
@@ -40,11 +48,7 @@ export class MeasuredServer {
     });
     const measured = new MeasuredServer(server, sensorPort, cluster.context);
     await measured.read('stall');
-    while (!(await fetch(`${server.url}/readyz`)).ok) {
-      if (performance.now() - began > READY_DEADLINE)
-        throw new Error(`It never became ready:\n${server.logs()}`);
-      await sleep(50);
-    }
+    await untilReady(server.url, server);
     measured.startUp = performance.now() - began;
     measured.syncStall = await measured.read('stall');
     return measured;

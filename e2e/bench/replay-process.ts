@@ -1,6 +1,7 @@
 // Replays owner trees into the engine with no API server: from JSON text, through projection, to findings.
 import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import { keepHeapSmall } from '@/lib/cli/heap';
 import { Cluster } from '@/lib/cluster/cluster';
 import { project } from '@/lib/kube/project/project';
 import { groupKindOf } from '@/lib/model/objects/ref';
@@ -47,7 +48,8 @@ const ROLES = [
   REVISION,
 ];
 
-const TIME = '2026-01-01T00:00:00Z';
+/** A tree is made within one second, and each of its Pods is ready in another. */
+const timeOf = (second: number) => new Date(Date.UTC(2026, 0, 1, 0, 0, second)).toISOString();
 const condition = (type: string) => [`k:{"type":"${type}"}`, { '.': {}, 'f:status': {}, 'f:type': {} }];
 const conditions = Object.fromEntries(
   ['Initialized', 'PodScheduled', 'ContainersReady', 'Ready'].map(condition),
@@ -55,7 +57,6 @@ const conditions = Object.fromEntries(
 const KUBELET = {
   manager: 'kubelet',
   subresource: 'status',
-  time: TIME,
   fieldsV1: { 'f:status': { 'f:conditions': conditions, 'f:phase': {} } },
 };
 
@@ -75,6 +76,7 @@ function objectOf(role: Role, tree: number, index: number, resourceVersion: numb
     controller: true,
   };
   const namespace = `load-${Math.floor(tree / TREES_PER_NAMESPACE)}`;
+  const time = timeOf(tree * 60);
   const written = {
     'f:finalizers': finalizer && { [`v:"${finalizer}"`]: {} },
     'f:ownerReferences': reference && { [`k:{"uid":"${reference.uid}"}`]: {} },
@@ -83,7 +85,7 @@ function objectOf(role: Role, tree: number, index: number, resourceVersion: numb
     ...identityOf(role, tree, index),
     namespace,
     resourceVersion: String(resourceVersion),
-    creationTimestamp: TIME,
+    creationTimestamp: time,
     labels: {
       'app.kubernetes.io/name': `service-${tree}`,
       'app.kubernetes.io/part-of': namespace,
@@ -92,8 +94,8 @@ function objectOf(role: Role, tree: number, index: number, resourceVersion: numb
     finalizers: finalizer && [finalizer],
     ownerReferences: reference && [reference],
     managedFields: [
-      { manager: 'app-operator', time: TIME, fieldsV1: { 'f:metadata': written } },
-      ...(role === POD ? [KUBELET] : []),
+      { manager: 'app-operator', time, fieldsV1: { 'f:metadata': written } },
+      ...(role === POD ? [{ ...KUBELET, time: timeOf(tree * 60 + 1 + index) }] : []),
     ],
   };
   return { metadata };
@@ -107,6 +109,7 @@ function counting(work: () => void): void {
   spent += (user + system) / 1000;
 }
 
+keepHeapSmall();
 const trees = Number(process.argv[2]) / TREE_SIZE;
 const idle = () => undefined;
 const source = { now: Date.now, start: idle, want: idle, wantsAnswered: () => true, stop: idle };
@@ -130,6 +133,7 @@ for (const role of ROLES) {
     counting(() => {
       for (const object of JSON.parse(page)) store.upsert(project(object, role.type));
     });
+    await setImmediate();
   }
   store.setCoverage({ groupKind: groupKindOf(role.type), state: 'live' });
 }

@@ -2,6 +2,8 @@
 import { createServer } from 'node:http';
 
 const TICK = 10;
+// A report would look up the name of each peer.
+Object.assign(process.report, { excludeNetwork: true });
 
 export interface Readings {
   /** Collects garbage first. Bytes. */
@@ -10,6 +12,8 @@ export interface Readings {
   cpu: number;
   /** The longest time that the event loop was away since this was last read, and the most of it that was its own work. */
   stall: { wall: number; cpu: number };
+  /** The port at the other end of each open TCP connection. */
+  peers: number[];
   /** Stops looking for stalls, which takes CPU of its own. */
   rest: null;
 }
@@ -50,6 +54,10 @@ const READERS: { [Name in keyof Readings]: () => Readings[Name] } = {
     stall = { wall: 0, cpu: 0 };
     lookForStalls();
     return longest;
+  },
+  peers() {
+    const { libuv } = process.report.getReport() as { libuv: { remoteEndpoint?: { port: number } }[] };
+    return libuv.flatMap(({ remoteEndpoint }) => remoteEndpoint?.port ?? []);
   },
   rest() {
     clearInterval(ticker);
