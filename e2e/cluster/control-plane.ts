@@ -245,7 +245,8 @@ export class ControlPlane {
     // None of the caller's environment, which may name a real cluster or a proxy.
     const child = new Child(await findProgram(program, this.options.version), flags, {
       cwd: this.dir,
-      env: { HOME: this.dir },
+      // A small cluster has memory to spare, and Go then collects its garbage less often.
+      env: { HOME: this.dir, ...(!this.options.dataDir && { GOGC: '300', GOMEMLIMIT: '1GiB' }) },
     });
     this.children.set(program, child);
     return child;

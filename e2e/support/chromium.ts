@@ -16,7 +16,14 @@ export const CHROMIUM_FLAGS = [
 export function installedChromium(): string | undefined {
   return (
     fromSetting('chromium') ??
-    onPath('chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser') ??
+    // The headless shell draws no browser window, and so takes a third of the CPU for each page that it opens.
+    onPath(
+      'chromium-headless-shell',
+      'chromium',
+      'google-chrome',
+      'google-chrome-stable',
+      'chromium-browser',
+    ) ??
     [chromium.executablePath(), '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'].find(
       existsSync,
     )
@@ -27,7 +34,8 @@ export function installedChromium(): string | undefined {
 export function findChromium(): string {
   const installers = ['npx playwright install --no-shell chromium'];
   if (process.getuid?.() === 0 && onPath('apt-get')) {
-    installers.unshift('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium');
+    const install = 'apt-get update -qq && apt-get install -y -qq --no-install-recommends';
+    installers.unshift(`${install} chromium-headless-shell`, `${install} chromium`);
   }
   let path = installedChromium();
   for (const line of installers) {
