@@ -44,15 +44,23 @@ async function queries(measured: MeasuredServer, rounds: number, now: number): P
     ];
     const q = encodeURIComponent(words[sample % words.length]!);
     const paths = {
-      'A search of them': `/search?q=${q}`,
-      'A page of those that match': `/deletions?q=${q}`,
-      'A past neighbourhood': `/graph?uid=${record.uid}&at=${new Date(at - 1000).toISOString()}`,
-      'A day on the strip': '/timeline',
+      'a search of them': `/search?q=${q}`,
+      'a page of those that match': `/deletions?q=${q}`,
+      'a past neighbourhood': `/graph?uid=${record.uid}&at=${new Date(at - 1000).toISOString()}`,
+      'a day on the strip': '/timeline',
     };
     for (const [what, path] of Object.entries(paths))
       samples.set(what, [...(samples.get(what) ?? []), await timed(() => measured.ask(path))]);
   }
-  return [...samples].map(([what, times]) => p95(`…${what}`, times, 100));
+  const everywhere = [];
+  for (let day = 1; day <= 5; day++) {
+    const at = new Date(now - 5 * day * 86_400_000).toISOString();
+    everywhere.push(await timed(() => measured.ask(`/search?q=server&at=${at}`)));
+  }
+  return [
+    ...[...samples].map(([what, times]) => p95(`…${what}`, times, 100)),
+    { what: '…the past of all namespaces at once', measured: milliseconds(median(everywhere)) },
+  ];
 }
 
 /** Each life is a Pod that is made, reported ready and deleted, so every third event is a deletion or its start. */

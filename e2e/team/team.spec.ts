@@ -247,10 +247,9 @@ test('an agent gets short answers over MCP, with no manifest, and nothing but re
     isError: true,
     error: expect.stringContaining('configmap/old'),
   });
-  await shop.delete(owner);
-  await expect
-    .poll(async () => (await agent.ask('recent_deletions', { namespace: 'shop' })).deletions[0])
-    .toMatchObject({ root: 'Secret/owner in shop', objectCount: 41 });
+  expect((await agent.ask('recent_deletions', { text: 'clusterrole' })).deletions).toMatchObject([
+    { root: `ClusterRole/${HOSTILE}`, objectCount: 1 },
+  ]);
 
   expect(agent.heard.join()).not.toMatch(new RegExp(`the-password|${btoa('the-password')}|"spec"`));
   expect(new Set(relay.requests.map(({ method }) => method))).toEqual(new Set(['GET']));
