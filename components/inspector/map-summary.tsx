@@ -38,7 +38,7 @@ export function Members({ map: { members, memberCount, manager } }: { map: Owner
 export function MapSummary({ map }: { map: OwnerMap }): ReactNode {
   const { namespace, manager, tally, failing, kinds, unseenKinds, past } = map;
   if (!manager && !namespace)
-    return <p className="p-4 text-muted">It is not in sight, and nor is any member.</p>;
+    return <p className="p-4 text-muted">It is not in sight, and nor is anything in it.</p>;
   const isCalm =
     !past && tally.objects > 0 && tally.failing + tally.flagged + tally.progressing + tally.unknown === 0;
   const own = manager ? manager.record : map.subject?.name === namespace && map.subject;

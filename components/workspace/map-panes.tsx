@@ -21,7 +21,7 @@ import { counted, formatCount } from '@/lib/model/text/sentence';
 
 export function MapTitle({ map: { namespace, manager } }: { map: OwnerMap }): ReactNode {
   const { cluster, mode } = useWorkspace();
-  const { page } = useViewState().state;
+  const { page, ns } = useViewState().state;
   return (
     <nav
       aria-label="Place"
@@ -40,7 +40,7 @@ export function MapTitle({ map: { namespace, manager } }: { map: OwnerMap }): Re
       <span aria-hidden>›</span>
       <ViewLink to={{ uid: undefined, page }} className="truncate">
         {manager && `${sortOf(manager)} `}
-        <b className="font-semibold text-ink">{manager?.name ?? namespace}</b>
+        <b className="font-semibold text-ink">{manager?.name ?? namespace ?? ns}</b>
       </ViewLink>
     </nav>
   );

@@ -59,7 +59,10 @@ test('scan prints what the findings route answers', async ({ serve }) => {
   expect(scan.code).toBe(1);
   const server = await serve(['--kubeconfig', cluster.kubeconfig, '--stuck-after', '0s']);
   const answer = await (await fetch(`${server.url}/api/v1/clusters/local/findings`)).json();
-  expect(JSON.parse(scan.stdout).items).toEqual(answer.items);
+  // Only a server knows when it first saw each.
+  expect(JSON.parse(scan.stdout).items).toEqual(
+    answer.items.map((item: object) => ({ ...item, firstSeen: undefined })),
+  );
 
   expect((await run('scan -o markdown')).stdout).toMatch(
     /^\| \w+ \| stuck-deletion \| \\- \| Platform eu-west \|.* dead: `db/m,

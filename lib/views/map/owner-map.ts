@@ -48,7 +48,8 @@ export function ownerMap(survey: Survey, query: MapQuery): { map: OwnerMap; reco
   const own = namespace ? graph.named(NAMESPACE, undefined, namespace) : manager?.record;
   const subject = own && viewer.sees(own) ? own : groups[0]?.roots[0]?.record;
   const map = {
-    namespace,
+    // No answer names a namespace of which its viewer sees nothing.
+    namespace: viewer.restricted && !subject ? undefined : namespace,
     manager,
     subject: subject && refOf(subject),
     groups: drawing.groups(groups),
