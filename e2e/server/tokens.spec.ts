@@ -139,6 +139,9 @@ test('a token finds nothing of another cluster on any route, whatever its name a
       q: ['held'],
       kind: ['ConfigMap'],
       finalizer: [HOLD],
+      controller: ['kubernetes'],
+      owner: ['ConfigMap'],
+      dependent: ['ConfigMap'],
       batch: [(await robots.other.get('/api/v1/audit')).json.items[0].batch],
     },
     bodies: {
