@@ -108,3 +108,10 @@ test('text from the cluster cannot move the cursor', () => {
   const hostile = recordOf('ConfigMap', 'a\x1b[2Jb', { finalizers: ['x\ny'] });
   expect(printed([hostile], hostile.uid)[1]).toBe('shop | ConfigMap/a [2Jb | 1 d | x y (unknown)');
 });
+
+test('a chain that is deeper than the stack is cut, and says so', () => {
+  const chain = Array.from({ length: 3000 }, (_, index) =>
+    recordOf('Widget', `w${index}`, index > 0 ? under('Widget', `w${index - 1}`) : {}),
+  );
+  expect(printed(chain, 'Widget/w0').at(-1)).toBe('└─ 1 more Widget');
+});

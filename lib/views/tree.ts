@@ -30,6 +30,8 @@ interface Step {
 
 type Steps = (diagnosis: Diagnosis, record: ObjectRecord) => Step[];
 
+/** A chain of owners can be deeper than the stack, here and in whoever reads the answer. */
+const DEEPEST = 200;
 const LEAF: TreeBranch = { nodes: [], omitted: [] };
 
 function statusOf({ context }: Diagnosis, record: ObjectRecord): string | undefined {
@@ -120,7 +122,7 @@ function follow(diagnosis: Diagnosis, root: ObjectRecord, stepsFrom: Steps, limi
       const shown = steps
         .map((step) => ({ ...step, interest: interestOf(diagnosis, step) }))
         .sort((a, b) => b.interest - a.interest || compareRefs(a.object, b.object))
-        .slice(0, level < depth ? Math.min(alike, room) : 0)
+        .slice(0, level < Math.min(depth, DEEPEST) ? Math.min(alike, room) : 0)
         .sort((a, b) => compareRefs(a.object, b.object));
       room -= shown.length;
       for (const step of shown) branch.nodes.push(nodeOf(step, level));
