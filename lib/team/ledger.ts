@@ -38,6 +38,7 @@ export class Ledger {
   /** By the finding's id, as of the last round. */
   private followed = new Map<string, { sightingId: string; found: Diagnosed }>();
   private matched?: { findings: readonly Diagnosed[]; index: SightingIndex; matches: Map<Diagnosed, Match> };
+  private lastFollowed?: ReadonlyMap<Diagnosed, Match>;
   private prunedAt = 0;
   private readonly marks = new Marks();
   private readonly inTurn = pLimit(1);
@@ -187,6 +188,7 @@ export class Ledger {
 
   private follow(): void {
     const { diagnosis } = this.cluster;
+    if (this.lastFollowed === this.matches()) return;
     const findings = diagnosis.findings();
     const inUse = new Set(findings.map(({ finding }) => finding.id));
     const recordedIds = new Map<string, string>();
@@ -200,6 +202,8 @@ export class Ledger {
     this.followed = new Map(
       this.sighted().map(({ found, sighting }) => [found.finding.id, { sightingId: sighting.id, found }]),
     );
+    // An id that has just been given up may be the one that another finding is on record under.
+    if (recordedIds.size === 0) this.lastFollowed = this.matches();
   }
 
   private async prune(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import { causeKeysOf, membersOf } from '@/lib/diagnosis/findings/members';
+import { byIdentity } from '@/lib/model/by-identity';
 import { isCut } from '@/lib/model/diagnosis/past-finding';
 import type { Sighting } from '@/lib/model/history/sighting';
 import { compareText } from '@/lib/model/objects/ref';
@@ -10,6 +11,18 @@ export interface Match {
   isOffshoot?: true;
 }
 
+/** With all its objects on record, a cause in common is not enough: one finalizer holds others next week. */
+const handlesOf = byIdentity(({ finding }: Sighting): string[] => [
+  ...membersOf(finding, finding.objects),
+  ...(isCut(finding) ? causeKeysOf(finding) : []),
+]);
+
+/** Nearly every finding is known by its first object, and all are matched again whenever one changes. */
+const firstMemberOf = byIdentity(({ finding, affected }: Diagnosed): string => {
+  const [first = ''] = membersOf(finding, affected);
+  return first;
+});
+
 /** The open sightings at one revision, by what a finding can be known by. */
 export class SightingIndex {
   private readonly byHandle = new Map<string, Sighting[]>();
@@ -19,13 +32,11 @@ export class SightingIndex {
       (a, b) => a.firstSeen - b.firstSeen || compareText(a.id, b.id),
     );
     for (const sighting of oldestFirst) {
-      const { finding } = sighting;
-      // With all its objects on record, a cause in common is not enough: one finalizer holds others next week.
-      for (const handle of [
-        ...membersOf(finding, finding.objects),
-        ...(isCut(finding) ? causeKeysOf(finding) : []),
-      ])
-        this.byHandle.set(handle, [...(this.byHandle.get(handle) ?? []), sighting]);
+      for (const handle of handlesOf(sighting)) {
+        const others = this.byHandle.get(handle);
+        if (others) others.push(sighting);
+        else this.byHandle.set(handle, [sighting]);
+      }
     }
   }
 
@@ -44,6 +55,7 @@ export class SightingIndex {
       return true;
     };
     const claimByMember = (found: Diagnosed): boolean => {
+      if (claim(found, this.byHandle.get(firstMemberOf(found)))) return true;
       for (const member of membersOf(found.finding, found.affected)) {
         const candidates = this.byHandle.get(member);
         if (claim(found, candidates)) return true;
