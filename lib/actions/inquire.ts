@@ -1,6 +1,6 @@
 import type { Write } from '@/lib/model/actions/edit';
 import { predict } from '@/lib/forecast/forecast';
-import { type Course, World } from '@/lib/forecast/world';
+import { type Course, prepareWorld, World } from '@/lib/forecast/world';
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import type { Action } from '@/lib/model/actions/action';
 import { factsOf } from '@/lib/model/objects/facts';
@@ -95,6 +95,7 @@ export async function playInformed<Outcome>(
     );
   await listPodsOn(nodesIn(means, course));
   for (let attempt = 1; ; attempt += 1) {
+    await inSlices(prepareWorld(means.diagnosis.context));
     const world = new World(means.diagnosis, course, boundPods);
     const outcome = await inSlices(play(world));
     const [nodes, lacked] = [[...world.unlistedNodes.values()], world.lackedFacts()];

@@ -1,6 +1,7 @@
 import type { Diagnosis } from '@/lib/diagnosis/diagnosis';
 import { waitsOf } from '@/lib/diagnosis/waits/waits';
 import { type Context, memoized } from '@/lib/graph/context';
+import { gathered } from '@/lib/graph/gathered';
 import { isKubernetesGroup } from '@/lib/model/objects/kinds';
 import { finalizersOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareText, groupKindOf, groupOf } from '@/lib/model/objects/ref';
@@ -60,15 +61,24 @@ function awaitedBy(context: Context, record: ObjectRecord): string[] {
   ];
 }
 
+const awaiting = gathered('terminatingShards', (context, record) => ({
+  record,
+  keys: [...new Set(awaitedBy(context, record))],
+}));
+
+/** Does in steps most of the work of making a `World`. */
+export const prepareWorld = awaiting.prepare;
+
 const allWaiters = memoized((context): Map<string, ObjectRecord[]> => {
   const waiters = new Map<string, ObjectRecord[]>();
-  for (const record of byUid(context.graph.indexed('terminating'))) {
-    for (const key of new Set(awaitedBy(context, record))) {
+  for (const { record, keys } of awaiting.all(context)) {
+    for (const key of keys) {
       const others = waiters.get(key);
       if (others) others.push(record);
       else waiters.set(key, [record]);
     }
   }
+  for (const records of waiters.values()) byUid(records);
   return waiters;
 });
 

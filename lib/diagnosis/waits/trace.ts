@@ -24,6 +24,11 @@ export interface Step {
   stuck: boolean;
 }
 
+interface Visited extends Step {
+  /** Its place among the steps whose loop is not closed yet. */
+  position: number;
+}
+
 function deadlockOf(loop: Step[]): Cause | undefined {
   const members = loop.map((step) => step.record).sort(compareRefs);
   const uids = new Set(members.map(({ uid }) => uid));
@@ -90,13 +95,12 @@ function close(members: Step[]): void {
  * recursion, since a chain of owners may be deeper than the stack.
  */
 export function trace(context: Context, roots: readonly ObjectRecord[]): Map<string, Step> {
-  const steps = new Map<string, Step>();
-  const open: Step[] = [];
-  const position = new Map<Step, number>();
-  const path: { step: Step; cursor: number; lowest: number }[] = [];
-  const enter = (record: ObjectRecord): Step => {
+  const steps = new Map<string, Visited>();
+  const open: Visited[] = [];
+  const path: { step: Visited; cursor: number; lowest: number }[] = [];
+  const enter = (record: ObjectRecord): Visited => {
     const waits = waitsOf(context, record.uid);
-    const step: Step = {
+    const step: Visited = {
       record,
       waits,
       next: [],
@@ -104,9 +108,9 @@ export function trace(context: Context, roots: readonly ObjectRecord[]): Map<str
       troubled: false,
       hopeless: false,
       stuck: false,
+      position: open.length,
     };
     steps.set(record.uid, step);
-    position.set(step, open.length);
     path.push({ step, cursor: 0, lowest: open.length });
     open.push(step);
     return step;
@@ -120,14 +124,14 @@ export function trace(context: Context, roots: readonly ObjectRecord[]): Map<str
       else if (wait) {
         const next = steps.get(wait.object.uid) ?? enter(wait.object);
         frame.step.next.push(next);
-        frame.lowest = Math.min(frame.lowest, position.get(next) ?? Infinity);
+        frame.lowest = Math.min(frame.lowest, next.position);
       } else {
         path.pop();
         const parent = path.at(-1);
         if (parent) parent.lowest = Math.min(parent.lowest, frame.lowest);
-        if (frame.lowest !== position.get(frame.step)) continue;
+        if (frame.lowest !== frame.step.position) continue;
         const members = open.splice(frame.lowest);
-        for (const member of members) position.delete(member);
+        for (const member of members) member.position = Infinity;
         close(members);
       }
     }

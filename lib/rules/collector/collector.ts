@@ -58,9 +58,9 @@ export const collector: Reconciler = {
 
   reconcile(client, record) {
     client.reach(record);
+    if (isTerminating(record)) return;
     const { operation, kept, standings } = decisionOn(client.context, record);
-    if (standings.includes('unseen') && !isTerminating(record))
-      client.assume(say`Some owners cannot be seen, and are taken to exist.`);
+    if (standings.includes('unseen')) client.assume(say`Some owners cannot be seen, and are taken to exist.`);
     if (operation === 'UPDATE') client.setOwners(record, kept);
     if (operation !== 'DELETE') return;
 
