@@ -150,6 +150,11 @@ test('the past is labelled and marked, offers no action, and can be shared', asy
   await page.goto(`${server.url}/?uid=${uidOf(objects.secret)}&at=${at}`);
   await expect(ui.card('Deployment', 'web')).toHaveText(/^Deployment\s*web\s*gone since$/);
   await expect(ui.graph).not.toContainText(/pending|\d\/\d/);
+  await ui.search('kept');
+  await ui.dialog.getByRole('option', { name: 'kept' }).click();
+  await expect(ui.graph.getByRole('button', { name: `Finalizer ${HOLD}`, exact: true })).toBeVisible();
+  await page.goto(`${server.url}/?uid=${uidOf(objects.successor)}&at=${at}`);
+  await expect(page.getByRole('heading', { name: 'not in sight at this moment' })).toBeVisible();
 
   await ui.openMap('store');
   await slider
