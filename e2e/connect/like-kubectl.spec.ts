@@ -169,6 +169,34 @@ test('contexts that share a user share one refresh, also if the kubeconfig canno
   expect(readFileSync(join(home, 'config'), 'utf8')).toContain(EXPIRED);
 });
 
+test('a watch goes over HTTP/2 through each kind of proxy, unless DISABLE_HTTP2 is set', async () => {
+  const isMultiplexed = async (cluster: Record<string, unknown>) => {
+    const client = new KubeClient(loadKubeconfig(site.cluster.writeKubeconfig({ cluster }))!, 'local');
+    const query = { watch: 'true', resourceVersion: '0', timeoutSeconds: '1' };
+    const signal = AbortSignal.timeout(60_000);
+    expect(await text(await client.stream({ path: '/api/v1/namespaces', query, signal }))).toContain(
+      'kube-system',
+    );
+    client.close();
+    return client.pingsStreams;
+  };
+  const { http, https, socks } = site.proxies;
+  const throughProxies = [
+    `http://${http.address}`,
+    `https://${https.address}`,
+    `socks5://${socks.address}`,
+  ].map((proxy) =>
+    isMultiplexed({
+      server: `https://cluster.invalid:${site.ports.api}`,
+      'certificate-authority': site.certificates.root.certFile,
+      'proxy-url': proxy,
+    }),
+  );
+  expect(await Promise.all(throughProxies)).toEqual([true, true, true]);
+  process.env.DISABLE_HTTP2 = 'true';
+  expect(await isMultiplexed({}).finally(() => delete process.env.DISABLE_HTTP2)).toBe(false);
+});
+
 test('the built command reads a whole cluster through SOCKS, under an intermediate CA', async () => {
   const cluster = {
     server: `https://cluster.invalid:${site.ports.api}`,
