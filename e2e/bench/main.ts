@@ -13,6 +13,8 @@ import { manyKinds } from './many-kinds';
 import { map } from './map';
 import { replay } from './replay';
 import { runbook } from './runbook';
+import { search } from './search';
+import { sick } from './sick';
 import { memory, startUp } from './start-up';
 import { MeasuredServer } from './measured-server';
 import { queries, streams, writeToPage } from './under-churn';
@@ -55,6 +57,8 @@ const ROWS: Record<string, () => Promise<Figure[]>> = {
   verdicts,
   leftovers,
   runbook,
+  sick: () => stopLarge().then(sick),
+  search: () => stopLarge().then(search),
   headlines,
   history: () => stopLarge().then(history),
   replay: () => stopLarge().then(replay),
