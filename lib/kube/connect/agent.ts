@@ -81,7 +81,7 @@ export function createAgent(route: Route): http.Agent {
 export function dial(route: Route, agent: http.Agent, signal: AbortSignal): Promise<TLSSocket> {
   const { hostname, port } = route.server;
   const options = {
-    ...((agent as https.Agent).options as ConnectionOptions),
+    ...(agent as { options?: ConnectionOptions }).options,
     host: withoutBrackets(hostname),
     port: Number(port || 443),
     ALPNProtocols: ['h2', 'http/1.1'],
