@@ -8,7 +8,7 @@ async function stopPod(cluster: ControlPlane, pod: KubeObject): Promise<void> {
   const scope = cluster.in(pod.metadata.namespace!);
   if (pod.status?.phase !== 'Failed') await scope.setStatus(pod, { phase: 'Failed' }, 'kubelet');
   const body = { gracePeriodSeconds: 0, preconditions: { uid: pod.metadata.uid } };
-  await cluster.api.request('DELETE', await scope.path(pod), { body });
+  await cluster.api.request('DELETE', await scope.path(pod), { body, headers: { 'user-agent': 'kubelet' } });
 }
 
 async function stopDeletedPods(cluster: ControlPlane): Promise<void> {

@@ -13,7 +13,7 @@ import {
   SERVICE,
   SERVICE_ACCOUNT,
 } from '@/lib/model/objects/kinds';
-import type { ObjectRecord } from '@/lib/model/objects/record';
+import { isRegistration, type ObjectRecord } from '@/lib/model/objects/record';
 import type { GroupKind } from '@/lib/model/objects/ref';
 import { managerKeyOf, TOOLS } from '@/lib/model/relations/manages';
 
@@ -31,12 +31,21 @@ export function definitionKeyOf({ groupKind }: Pick<ObjectRecord, 'groupKind'>):
   return `defines ${groupKind}`;
 }
 
+/** A record names only a CRD's stored versions, so the APIService of another finds it by its group. */
+function registrationKeysOf(crd: ObjectRecord): string[] {
+  const { group = '', storedVersions = [] } = factsOf(crd, 'crd') ?? {};
+  return [group, ...storedVersions.map((version) => `${version}.${group}`)].map(
+    (name) => `registers ${name}`,
+  );
+}
+
 /** What others may find its deletion by. */
 export function keysOf(record: ObjectRecord): string[] {
   const { groupKind, namespace, name, uid } = record;
   if (groupKind === POD) return [];
   if (groupKind === NODE) return [ANY_NODE];
-  if (groupKind === CRD) return [definitionKeyOf({ groupKind: definedKindOf(record) })];
+  if (groupKind === CRD)
+    return [definitionKeyOf({ groupKind: definedKindOf(record) }), ...registrationKeysOf(record)];
   const addresses = factsOf(record, 'service')?.clusterIPs ?? [];
   // A tool needs a finalizer to delete what it manages.
   const asManager = record.finalizers.length > 0 ? [uid, managerKeyOf({ groupKind, name }) ?? ''] : [];
@@ -47,16 +56,20 @@ export function keysOf(record: ObjectRecord): string[] {
   ];
 }
 
-/** Of what Kubernetes deletes it after: a volume's claim, a token's account, the Service of an address or Endpoints. */
-export function followedKeyOf(record: ObjectRecord): string | undefined {
+/**
+ * Of what Kubernetes deletes it after: a volume's claim, a token's account, the Service of an address or Endpoints,
+ * and the last CRD of an APIService.
+ */
+export function followedKeysOf(record: ObjectRecord): string[] {
   const { groupKind, namespace, name, annotations } = record;
   const volume = factsOf(record, 'volume');
   if (volume?.claim && volume.reclaimPolicy === 'Delete')
-    return nameKey(CLAIM, volume.claim.namespace, volume.claim.name);
+    return [nameKey(CLAIM, volume.claim.namespace, volume.claim.name)];
   const account = groupKind === SECRET ? annotations[TOKEN_ACCOUNT] : undefined;
-  if (account) return nameKey(SERVICE_ACCOUNT, namespace, account);
-  if (groupKind === ENDPOINTS) return nameKey(SERVICE, namespace, name);
-  return groupKind === IP_ADDRESS ? `address ${name}` : undefined;
+  if (account) return [nameKey(SERVICE_ACCOUNT, namespace, account)];
+  if (groupKind === ENDPOINTS) return [nameKey(SERVICE, namespace, name)];
+  if (isRegistration(record)) return [`registers ${name}`, `registers ${name.slice(name.indexOf('.') + 1)}`];
+  return groupKind === IP_ADDRESS ? [`address ${name}`] : [];
 }
 
 /** Of the tools that manage it, and would delete it along with their own object. */

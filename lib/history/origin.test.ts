@@ -81,6 +81,33 @@ test('instances go with their CRD, even if their kind is forgotten first', async
   expect(await state.origins(widget, gadget)).toEqual(['definition? widgets.example.com', undefined]);
 });
 
+test('an APIService follows the last CRD of its version, also while another of the group is stuck', async () => {
+  const crdOf = (kind: string, version: string) =>
+    recordOf(
+      'CustomResourceDefinition',
+      kind,
+      {},
+      { spec: { group: 'example.com', names: { kind } }, status: { storedVersions: [version] } },
+    );
+  const labels = { 'kube-aggregator.kubernetes.io/automanaged': 'true' };
+  const [alpha, beta, stable] = ['v1alpha1', 'v1beta1', 'v1'].map((version) =>
+    recordOf('APIService', `${version}.example.com`, { labels }),
+  );
+  const aggregated = recordOf('APIService', 'v2.example.com');
+  const [old, stuck] = [crdOf('Old', 'v1alpha1'), crdOf('Stuck', 'v1')];
+  const state = recorded(old, stuck, alpha!, beta!, stable!, aggregated);
+  state.remove(old);
+  state.terminate(stuck, 'customresourcecleanup.apiextensions.k8s.io');
+  state.remove(alpha!);
+  expect(await state.origins(alpha!)).toEqual(['followed Old']);
+  state.remove(stuck, beta!, stable!, aggregated);
+  expect(await state.origins(beta!, stable!, aggregated)).toEqual([
+    'followed Stuck',
+    'followed Stuck',
+    'direct v2.example.com',
+  ]);
+});
+
 test('an invalid reference is told from an owner that went unseen', async () => {
   const misnamed = recordOf('Secret', 'misnamed', ownedBy('Widget', 'db', { name: 'other' }));
   const old = recordOf('Secret', 'old', ownedBy('Widget', 'never'));

@@ -6,7 +6,7 @@ import { CLAIM, POD } from '@/lib/model/objects/kinds';
 import type { OwnerReference } from '@/lib/model/objects/record';
 import { idOf } from '@/lib/storage/journal/rows';
 import type { Departure, Departures } from './departures';
-import { ANY_NODE, definitionKeyOf, followedKeyOf, namespaceKeyOf, prunerKeysOf } from './leaders';
+import { ANY_NODE, definitionKeyOf, followedKeysOf, namespaceKeyOf, prunerKeysOf } from './leaders';
 import { earliestOf, isBefore, latestOf } from './order';
 import { ownOriginOf } from './own-origin';
 
@@ -149,7 +149,8 @@ export class Origins {
   }
 
   private followed(departure: Departure): Lead[] {
-    return this.under(followedKeyOf(departure.record))
+    return followedKeysOf(departure.record)
+      .flatMap((key) => this.under(key))
       .filter(({ gone }) => gone && departure.record.createdAt <= gone.at)
       .flatMap((parent) => leadFrom(parent, 'followed', parent.gone, departure));
   }

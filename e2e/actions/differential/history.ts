@@ -84,7 +84,8 @@ export class HistoryCheck implements AsyncDisposable {
     await this.journal.stop();
     const cascades = new Cascades((await this.journal.stored())!.reader, UNRESTRICTED);
     const requests = Map.groupBy(
-      auditedDeletions(this.cluster),
+      // A kubelet only confirms a deletion that has begun.
+      auditedDeletions(this.cluster).filter(({ userAgent }) => userAgent !== 'kubelet'),
       ({ objectRef: { resource, namespace, name } }) =>
         [resource, resource === 'namespaces' ? '' : namespace, name].join(),
     );

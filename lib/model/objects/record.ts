@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { reveals } from '@/lib/model/access/reveals';
 import type { Facts } from './facts';
 import type { Links } from '@/lib/model/relations/links';
-import { isCustomKind } from './kinds';
+import { API_SERVICE, isCustomKind } from './kinds';
 import type { GroupKind, Ref } from './ref';
 
 export const ownerReferenceSchema = z.object({
@@ -88,4 +88,9 @@ export function referenceTo(
   { controller, blockOwnerDeletion }: Pick<OwnerReference, 'controller' | 'blockOwnerDeletion'>,
 ): OwnerReference {
   return { apiVersion, kind, name, uid, controller, blockOwnerDeletion };
+}
+
+/** An APIService that the API server keeps for a version that CRDs serve. */
+export function isRegistration({ groupKind, labels }: ObjectRecord): boolean {
+  return groupKind === API_SERVICE && labels['kube-aggregator.kubernetes.io/automanaged'] === 'true';
 }

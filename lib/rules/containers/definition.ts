@@ -3,7 +3,7 @@ import { apiServiceNameOf } from '@/lib/model/objects/dry-run';
 import { definedKindOf, factsOf } from '@/lib/model/objects/facts';
 import { CRD_CLEANUP } from '@/lib/model/objects/finalizers';
 import { API_SERVICE, CRD } from '@/lib/model/objects/kinds';
-import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { isRegistration, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { isQuiet } from '@/lib/rules/collector/progress';
 import { isGone } from '@/lib/rules/events';
@@ -74,7 +74,6 @@ export const registration: Reconciler = {
     const isServed = context.graph
       .ofKind(CRD)
       .some((crd) => registrationsOf(context, crd).includes(apiService.name));
-    if (!isServed && apiService.labels['kube-aggregator.kubernetes.io/automanaged'] === 'true')
-      client.delete(apiService);
+    if (!isServed && isRegistration(apiService)) client.delete(apiService);
   },
 };
