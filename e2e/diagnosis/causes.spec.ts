@@ -119,16 +119,15 @@ const CASES: Record<string, Case> = {
   },
 
   "a dead webhook on DELETE refuses the kubelet's confirmation": async (s, answers) => {
-    await s.node(s.namespace);
+    const node = await s.node(s.namespace);
     const pod = await s.pod('leaving', {}, { nodeName: s.namespace, terminationGracePeriodSeconds: 1 });
     await s.delete(pod);
     await s.deadWebhook('', 'pods', 'DELETE');
-    await expect
-      .poll(() => answers.stuckOn(pod))
-      .toEqual([
-        `admission-webhook ValidatingWebhookConfiguration/${s.namespace}`,
-        `kubelet Node/${s.namespace}`,
-      ]);
+    const refusal = `admission-webhook ValidatingWebhookConfiguration/${s.namespace}`;
+    await answers.outlast(3000);
+    await expect.poll(() => answers.stuckOn(pod)).toEqual([refusal]);
+    await s.setStatus(node, { conditions: [{ type: 'Ready', status: 'Unknown' }] });
+    await expect.poll(() => answers.stuckOn(pod)).toEqual([refusal, `node-unreachable Node/${s.namespace}`]);
   },
 
   'an operator that keeps recreating dependents is the cause, not the latest of them': async (s, answers) => {
