@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { recordOf, referenceTo } from '@/lib/diagnosis/testing/world';
 import { NEW_FOR_MS } from '@/lib/model/diagnosis/acceptance';
 import { held, team } from './testing/replicas';
@@ -183,4 +183,21 @@ test('a storm freezes only so many incidents, and a change elsewhere leaves the 
   one.store.upsert(recordOf('Secret', 'unrelated'));
   await settle(one);
   expect(one.ledger.marked()).toBe(list);
+});
+
+test('a finding that changes while it is being recorded is recorded again', async () => {
+  const { replica, settle, told } = team();
+  const one = replica([]);
+  await settle(one);
+  const joining = held('b', HOLD);
+  one.store.upsert(held('a', HOLD));
+  const amend = one.ledger.amend.bind(one.ledger);
+  vi.spyOn(one.ledger, 'amend').mockImplementationOnce((decide) =>
+    amend(decide).then(() => one.store.upsert(joining)),
+  );
+  await one.ledger.catchUp();
+  await settle(one);
+  await told();
+  await settle(replica([joining]));
+  expect(await told()).toEqual([]);
 });

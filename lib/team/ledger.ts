@@ -8,7 +8,7 @@ import type { Amendment, LedgerNews, LedgerStore } from '@/lib/storage/ledger-st
 import type { Storage } from '@/lib/storage/storage';
 import { Marks } from './marks';
 import { type Match, SightingIndex } from './matching';
-import { reconcile } from './reconcile';
+import { type Comparison, reconcile } from './reconcile';
 
 export const ROUND_MS = 1_000;
 const PRUNE_MS = 3_600_000;
@@ -36,7 +36,9 @@ export class Ledger {
   private copy: Copy | undefined;
   private hasFailed = false;
   /** By the finding's id, as of the last round. */
-  private followed = new Map<string, { sightingId: string; found: Diagnosed }>();
+  private sightingIds = new Map<string, string>();
+  /** The findings with which the record was last brought into line. */
+  private compared = { findings: [] as readonly Diagnosed[], set: new Set<Diagnosed>() };
   private matched?: { findings: readonly Diagnosed[]; index: SightingIndex; matches: Map<Diagnosed, Match> };
   private lastFollowed?: ReadonlyMap<Diagnosed, Match>;
   private prunedAt = 0;
@@ -116,7 +118,15 @@ export class Ledger {
   /** Rejects with a `Problem` if storage fails. */
   async catchUp(): Promise<void> {
     await this.load();
-    if (this.differences()) await this.amend(() => this.differences());
+    // They may change again while the write is awaited.
+    let { findings } = this.compared;
+    const compare = (): Amendment | undefined => {
+      const comparison = this.comparison();
+      findings = comparison?.findings ?? findings;
+      return comparison && reconcile(comparison);
+    };
+    if (compare()) await this.amend(compare);
+    if (findings !== this.compared.findings) this.compared = { findings, set: new Set(findings) };
     if (this.copy?.isLoaded && this.cluster.isCurrent()) this.follow();
   }
 
@@ -164,26 +174,26 @@ export class Ledger {
       this.matched = {
         findings,
         index,
-        matches: index.match(findings, (id) => this.followed.get(id)?.sightingId),
+        matches: index.match(findings, (id) => this.sightingIds.get(id)),
       };
     return this.matched.matches;
   }
 
-  private differences(): Amendment | undefined {
+  private comparison(): Comparison | undefined {
     const { copy, cluster } = this;
     if (!copy?.isLoaded || !cluster.isCurrent()) return undefined;
     const { diagnosis } = cluster;
     const now = Date.now();
-    return reconcile({
+    return {
       context: diagnosis.context,
       findings: diagnosis.findings(),
       matches: this.matches(),
       open: copy.index.byId.values(),
       readScopes: copy.readScopes,
       noticedAt: ({ finding }) => this.marks.noticedAt(finding.id) ?? now,
-      isUnchanged: (found) => this.followed.get(found.finding.id)?.found === found,
+      isUnchanged: (found) => this.compared.set.has(found),
       now,
-    });
+    };
   }
 
   private follow(): void {
@@ -199,9 +209,7 @@ export class Ledger {
     // A stale finding is kept under its id.
     if (recordedIds.size > 0 && !findings.some(({ finding }) => finding.stale))
       diagnosis.adoptIds(recordedIds);
-    this.followed = new Map(
-      this.sighted().map(({ found, sighting }) => [found.finding.id, { sightingId: sighting.id, found }]),
-    );
+    this.sightingIds = new Map(this.sighted().map(({ found, sighting }) => [found.finding.id, sighting.id]));
     // An id that has just been given up may be the one that another finding is on record under.
     if (recordedIds.size === 0) this.lastFollowed = this.matches();
   }
