@@ -9,6 +9,7 @@ import { useShown } from './show-bar';
 
 const PAGE = 100;
 const MAX_LISTED = 1000;
+const RETRY_MS = 3000;
 
 type Headlines = ResponseOf<typeof headlinesEndpoint>;
 
@@ -50,6 +51,8 @@ export function useFinding(
     queryFn: ({ signal }) => call(findingsEndpoint, { params: { name }, query, signal }),
     enabled: uid !== undefined,
     gcTime: 0,
+    // Nothing else asks again while the finding stays as it is.
+    refetchInterval: ({ state }) => state.status === 'error' && RETRY_MS,
     placeholderData: (previous) => previous,
   });
   return data?.items.find((finding) => finding.id === id);

@@ -7,4 +7,7 @@ export function revisionOf(value: unknown): string {
   return hash('sha256', JSON.stringify([value]), 'base64url').slice(0, 12);
 }
 
-export const revisionOfFinding = byIdentity(({ finding }: Diagnosed) => revisionOf(finding));
+/** A finding lists only its first objects, and a filter may have it led by any. */
+export const revisionOfFinding = byIdentity(({ finding, affected }: Diagnosed) =>
+  revisionOf([finding, affected.map(({ uid }) => uid)]),
+);
