@@ -159,6 +159,34 @@ test('a watch begins as the user of the latest certificate, and one that is open
   expect([client.pingsStreams, impersonating.pingsStreams]).toEqual([true, true]);
 });
 
+test('a gateway gets the user in its URL in both versions of HTTP, and may turn HTTP/2 away', async ({
+  startRelay,
+}) => {
+  const relay = await startRelay(cluster);
+  const shown: string[] = [];
+  relay.inject(({ headers, protocol }) => {
+    shown.push(`${protocol} ${headers.authorization}`);
+    headers.authorization = `Bearer ${cluster.tokens.admin}`;
+    return undefined;
+  });
+  const server = relay.url.replace('//', '//me:p%40ss@');
+  const client = clientFor(cluster.writeKubeconfig({ user: {}, cluster: { server } }));
+  const isPinged = async () => {
+    const query = { watch: 'true', resourceVersion: '0', timeoutSeconds: '1' };
+    await (
+      await client.stream({ path: '/api/v1/namespaces', query, signal: AbortSignal.timeout(60_000) })
+    ).toArray();
+    return client.pingsStreams;
+  };
+  expect(await isPinged()).toBe(true);
+  const lift = relay.inject(({ protocol }) => (protocol === 'HTTP/2' ? { needsHttp1: true } : undefined));
+  expect(await isPinged()).toBe(false);
+  lift();
+  expect(await isPinged()).toBe(true);
+  expect(shown).toEqual(['2', '2', '1.1', '2'].map((version) => `HTTP/${version} Basic ${btoa('me:p@ss')}`));
+  client.close();
+});
+
 test('proxy-url and tls-server-name', async ({ watch }) => {
   let tunnels = 0;
   const proxy = createServer().on('connect', (request, socket) => {

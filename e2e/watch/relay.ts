@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { createSecureServer, type Http2ServerRequest } from 'node:http2';
+import { constants, createSecureServer, type Http2ServerRequest } from 'node:http2';
 import { Agent, createServer, request } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -37,6 +37,8 @@ export type Fault =
   | { watchError: number }
   /** HTTP 200, then nothing: a watch that looks quiet. */
   | { silent: true }
+  /** Reset with HTTP_1_1_REQUIRED, as by a gateway that renegotiates TLS. For a request in HTTP/2. */
+  | { needsHttp1: true }
   /** Passed on, but the connection is cut halfway through the first piece of the answer. */
   | { cutHalfway: true }
   /** Passed on, with this change to the JSON of its answer. */
@@ -177,6 +179,8 @@ export class Relay {
       outgoing
         .writeHead(200, json)
         .end(`${JSON.stringify({ type: 'ERROR', object: statusOf(fault.watchError) })}\n`);
+    } else if (fault && 'needsHttp1' in fault) {
+      incoming.stream.on('error', () => undefined).close(constants.NGHTTP2_HTTP_1_1_REQUIRED);
     } else if (fault && 'silent' in fault) {
       outgoing.writeHead(200, json).flushHeaders();
     } else {

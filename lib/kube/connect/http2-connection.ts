@@ -8,6 +8,7 @@ import {
   type IncomingHttpStatusHeader,
 } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
 import { NoAnswer } from './errors';
 import { type Answer, type Exchange, noAnswer, pathOn } from './transport';
 
@@ -64,7 +65,10 @@ export class Http2Connection {
   get({ path, headers, signal }: Exchange): Promise<Answer | undefined> {
     return new Promise<Answer | undefined>((resolve, reject) => {
       const target = { ':path': pathOn(this.server, path), ':authority': this.server.host };
-      const stream = this.session.request({ ...headers, ...target }, { signal });
+      // As Node does by itself over HTTP/1.1.
+      const { auth } = urlToHttpOptions(this.server);
+      const basic = auth && { authorization: `Basic ${Buffer.from(auth).toString('base64')}` };
+      const stream = this.session.request({ ...basic, ...headers, ...target }, { signal });
       this.streams.add(stream);
       this.wasUsed = true;
       stream.on('response', (answered: IncomingHttpHeaders & IncomingHttpStatusHeader) => {

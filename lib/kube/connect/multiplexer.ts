@@ -8,7 +8,7 @@ const DIAL_TIMEOUT = 5_000;
 
 /** Carries watches over as few HTTP/2 connections as the server's limit on streams allows, as client-go does. */
 export class Multiplexer {
-  /** Whether the last attempt to connect led to HTTP/2. */
+  /** Whether the last attempt to connect, or the last request, got HTTP/2. */
   isInUse = false;
   private isOffered: boolean;
   private connections: Http2Connection[] = [];
@@ -25,7 +25,11 @@ export class Multiplexer {
   async get(exchange: Exchange): Promise<Answer | undefined> {
     while (this.isOffered && !exchange.signal?.aborted) {
       const connection = this.connections.find(({ hasRoom }) => hasRoom);
-      if (connection) return connection.get(exchange);
+      if (connection) {
+        const answer = await connection.get(exchange);
+        this.isInUse = answer !== undefined;
+        return answer;
+      }
       await (this.dialling ??= this.addConnection().finally(() => (this.dialling = undefined)));
       if (!this.isInUse) break;
     }
