@@ -93,7 +93,10 @@ export function LiveWorkspace({ cluster, clusters, setup, onOpenClusters }: Live
         current={current}
       />
     );
-    if (selection.object || !hasHistory) return words;
+    // The finding of a loop is about copies that have gone, and says more than the deletion of one.
+    if (selection.object || !hasHistory || headline?.type === 'collected-again') return words;
+    if (state.finding !== undefined && !findings.lists)
+      return <Pending query={findings.query} what="the finding" />;
     return (
       <GoneLink uid={gone} isOnMap={mapQuery !== undefined}>
         {words}

@@ -185,4 +185,6 @@ test('an object that is collected in a loop is explained, though no copy of it i
   await ui.finding('Collected and made again').click();
   await expect(page.getByRole('main')).toContainText('ConfigMap sealed, which is in another namespace');
   await expect(page.getByRole('main')).toContainText('leave out that reference');
+  await page.reload();
+  await expect(page.getByRole('main')).toContainText('leave out that reference');
 });
