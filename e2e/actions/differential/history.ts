@@ -167,7 +167,9 @@ function faultIn(
     'invalid-reference': deleter === 'the collector',
     replaced: deleter === 'a controller' || unsettled,
     finished: deleter === 'a controller' || unsettled,
-    followed: deleter === 'a controller' || (hasContainer && deleter === 'a container'),
+    // The API server deletes a Service's Endpoints with no request: `afterDelete` in its storage of Services.
+    followed:
+      deleter === 'a controller' || (deleter === 'a container' && (hasContainer || kind === 'Endpoints')),
     'cleaned-up': unsettled,
   }[reason];
   return isRight
