@@ -58,6 +58,7 @@ test('a namespace takes what is in it, and nothing from a later namespace of its
   const namespace = recordOf('Namespace', 'shop');
   const state = recorded(widget, secret);
   state.terminate(namespace);
+  state.clock.now += 5000;
   state.remove(secret, widget, namespace);
   const later = recordOf('ConfigMap', 'later', { creationTimestamp: iso(state.clock.now) });
   state.put(later);
@@ -67,6 +68,14 @@ test('a namespace takes what is in it, and nothing from a later namespace of its
     'namespace shop',
     'direct later',
   ]);
+});
+
+test('what goes before the namespace controller has begun may have been deleted directly', async () => {
+  const namespace = recordOf('Namespace', 'shop');
+  const state = recorded(namespace, widget, secret);
+  state.terminate(namespace);
+  state.remove(widget, secret);
+  expect(await state.origins(widget, secret)).toEqual(['namespace? shop', 'owner shop']);
 });
 
 test('instances go with their CRD, even if their kind is forgotten first', async () => {

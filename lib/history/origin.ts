@@ -12,6 +12,8 @@ import { ownOriginOf } from './own-origin';
 
 /** A controller may make a dependent just after its owner has gone. A later one was given a reference to nothing. */
 const LATE_DEPENDENT_MS = 10_000;
+/** The namespace controller's `namespaceDeletionGracePeriod`, less a second for the lag of a watch. */
+const NAMESPACE_GRACE_MS = 4_000;
 
 /** An earlier deletion that may have brought this one about, from `since` on. */
 interface Lead {
@@ -145,7 +147,12 @@ export class Origins {
       .filter(
         ({ parent: { gone } }) => !gone || (isBefore(gone, began) !== true && record.createdAt <= gone.at),
       )
-      .flatMap(({ parent, reason }) => leadFrom(parent, reason, parent.began, departure));
+      .flatMap(({ parent, reason }) => leadFrom(parent, reason, parent.began, departure))
+      .map((lead) => {
+        const isTooSoon =
+          lead.reason === 'namespace' && began.at < earliestOf(lead.since) + NAMESPACE_GRACE_MS;
+        return isTooSoon ? { ...lead, isSure: false } : lead;
+      });
   }
 
   private followed(departure: Departure): Lead[] {
