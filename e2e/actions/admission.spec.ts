@@ -1,7 +1,9 @@
 import { startMutator } from '../cluster/mutator';
+import { BLOCKING, ownedBy } from '../cluster/objects';
 import { expect } from '../fixtures';
+import { until } from '../support/until';
 import { test } from '../watch/watcher';
-import { deletion, HOLD, Operator, removal, uidsOf } from './operator';
+import { deletion, HOLD, Operator, release, removal, uidsOf } from './operator';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
 const UPDATES = [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['UPDATE'] }];
@@ -122,4 +124,35 @@ test('a plan for many objects says what is a sample, and tries them all once one
   expect(mixed.warnings).toContainEqual(expect.stringMatching(/^30 objects will be left out/));
   const results = await ana.perform(removalOf(...denied, ...allowed), mixed);
   expect(results.filter(({ outcome }) => outcome === 'done')).toHaveLength(25);
+});
+
+test('a dependent whose owner went with its CRD may go once nothing holds the collector back', async ({
+  cluster,
+  engine,
+}) => {
+  const s = await cluster.namespace('admission-remembered');
+  const crd = await s.crd('Widget');
+  await s.collectorWatches('Widget');
+  const widget = await s.cr('Widget', 'owner');
+  const owned = ownedBy(widget, BLOCKING);
+  const never = { apiVersion: 'never.example.com/v1', kind: 'Never', name: 'never', uid: 'never' };
+  const refused = await s.configMap('refused', owned);
+  const defeated = await s.secret('defeated', { ownerReferences: [...owned.ownerReferences, never] });
+  await Promise.all([widget, refused, defeated].map((one) => s.collectorSees(one)));
+  const webhook = await s.deadWebhook('', 'configmaps', 'UPDATE', 'DELETE');
+  await until('the webhook to refuse', () => s.webhookRefuses(refused));
+  await s.delete(crd);
+  await until('the CRD to go', () => s.isGone(crd));
+  const running = await engine({ kubeconfig: cluster.kubeconfig });
+  await until('its kind to go', () => !running.graph.kind(`Widget.${s.group}`));
+  const operator = new Operator(running);
+
+  for (const [action, name] of [
+    [deletion(webhook), 'refused'],
+    [release(defeated, never.uid), 'defeated'],
+  ] as const) {
+    expect((await operator.plan(action)).forecast.uncertain).toMatchObject([{ name }]);
+    await operator.perform(action);
+  }
+  await until('both to be collected', async () => (await s.isGone(refused)) && s.isGone(defeated));
 });

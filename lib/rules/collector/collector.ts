@@ -4,6 +4,8 @@ import { countsAsAbsent, defeatsCollector, resolveReference } from '@/lib/graph/
 import { FOREGROUND } from '@/lib/model/objects/finalizers';
 import { isHeldBy, isTerminating, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
+import { admissionOf } from '@/lib/rules/requests/admission';
+import { updateRefusals } from '@/lib/rules/requests/refusals';
 import type { Client, Reconciler } from '@/lib/rules/rule';
 
 /** `waiting`: the owner is being deleted in the foreground. */
@@ -16,8 +18,14 @@ interface Decision {
   standings: Standing[];
 }
 
-function standingOf({ graph }: Context, dependent: ObjectRecord, reference: OwnerReference): Standing {
+function standingOf(
+  { graph }: Context,
+  dependent: ObjectRecord,
+  reference: OwnerReference,
+  remembers: () => boolean,
+): Standing {
   const { state, owner } = resolveReference(graph, dependent, reference);
+  if (state === 'unresolvable' && !owner && remembers()) return 'absent';
   if (defeatsCollector(state)) return 'unresolvable';
   if (countsAsAbsent(state)) return 'absent';
   if (state === 'unknown') return 'unseen';
@@ -25,8 +33,12 @@ function standingOf({ graph }: Context, dependent: ObjectRecord, reference: Owne
 }
 
 /** It never touches the references of an object that is terminating. */
-export function decisionOn(context: Context, record: ObjectRecord): Decision {
-  const standings = record.owners.map((reference) => standingOf(context, record, reference));
+export function decisionOn(
+  context: Context,
+  record: ObjectRecord,
+  remembers = (): boolean => false,
+): Decision {
+  const standings = record.owners.map((reference) => standingOf(context, record, reference, remembers));
   const kept = record.owners.filter(
     (_, index) => standings[index] === 'solid' || standings[index] === 'unseen',
   );
@@ -48,6 +60,23 @@ function isRetried(client: Client, record: ObjectRecord): boolean {
   return states.some((state) => defeatsCollector(state) || countsAsAbsent(state));
 }
 
+/**
+ * It looks in its `absentOwnerCache` before it resolves a kind, so until it restarts it knows an owner that went with its
+ * CRD to be absent. It would have acted on that already, unless it was refused or another reference defeated it.
+ */
+function mayRemember(client: Client, record: ObjectRecord): boolean {
+  const { before } = client;
+  const earlier = before.graph.object(record.uid) ?? record;
+  const wasDefeated = earlier.owners
+    .filter(({ uid }) => !record.owners.some((owner) => owner.uid === uid))
+    .some((lost) => defeatsCollector(resolveReference(before.graph, earlier, lost).state));
+  const refusals = [
+    ...admissionOf(before, earlier, 'DELETE', 0).refusals,
+    ...updateRefusals(before, earlier, 0),
+  ];
+  return (wasDefeated || refusals.length > 0) && client.maybe();
+}
+
 export const collector: Reconciler = {
   watch(client, { before, after }) {
     if (!after) return client.context.graph.dependents(before.uid);
@@ -59,7 +88,9 @@ export const collector: Reconciler = {
   reconcile(client, record) {
     client.reach(record);
     if (isTerminating(record)) return;
-    const { operation, kept, standings } = decisionOn(client.context, record);
+    const { operation, kept, standings } = decisionOn(client.context, record, () =>
+      mayRemember(client, record),
+    );
     if (standings.includes('unseen')) client.assume(say`Some owners cannot be seen, and are taken to exist.`);
     if (operation === 'UPDATE') client.setOwners(record, kept);
     if (operation !== 'DELETE') return;
