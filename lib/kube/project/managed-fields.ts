@@ -83,6 +83,14 @@ function claimsIn(fieldsV1: unknown): Claims {
   };
 }
 
+/** Most of a set is its spec, which is left unread if nothing of use can come after its start. */
+function parseWithoutSpec(source: string): unknown {
+  const at = source.indexOf(',"f:spec":');
+  const isLast = at > 0 && !source.includes('"f:status"', at) && !source.includes('"f:metadata"', at);
+  // A cut at any level but the top leaves a brace open.
+  return (isLast && parseJson(`${source.slice(0, at)}}`)) || parseJson(source);
+}
+
 /** Protobuf brings `fieldsV1` as text. It is most of the metadata, and siblings have the same, so it is parsed once. */
 const recentClaims: { source: string; claims: Claims }[] = [];
 const RECENT_CLAIMS = 16;
@@ -90,7 +98,7 @@ const RECENT_CLAIMS = 16;
 function claimsInText(source: string): Claims {
   // Comparing a few long texts is quicker than hashing one.
   const known = recentClaims.findIndex((recent) => recent.source === source);
-  const [recent = { source, claims: claimsIn(parseJson(source)) }] =
+  const [recent = { source, claims: claimsIn(parseWithoutSpec(source)) }] =
     known < 0 ? [] : recentClaims.splice(known, 1);
   if (recentClaims.unshift(recent) > RECENT_CLAIMS) recentClaims.pop();
   return recent.claims;

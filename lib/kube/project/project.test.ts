@@ -50,6 +50,24 @@ describe('project', () => {
     ]);
   });
 
+  it('reads a field set that came as text like one that came parsed, wherever its spec is', () => {
+    const spec = { 'f:a': {}, 'f:spec': { 'f:b': {} } };
+    const parts = fc.shuffledSubarray<[string, unknown]>([
+      ['f:data', spec],
+      ['f:metadata', { 'f:finalizers': { 'v:"example.com/hold"': {} } }],
+      ['f:spec', spec],
+      ['f:status', { 'f:phase': {}, 'f:spec': { 'f:c': {} } }],
+    ]);
+    const managersWith = (fieldsV1) =>
+      project({ metadata: { name: 'a', uid: 'a', managedFields: [{ manager: 'm', fieldsV1 }] } }, POD)
+        .managers;
+    const isSame = (entries) => {
+      const set = Object.fromEntries(entries);
+      expect(managersWith(JSON.stringify(set))).toEqual(managersWith(set));
+    };
+    fc.assert(fc.property(parts, isSame), { seed: 1, numRuns: 500 });
+  });
+
   it('keeps annotations by allow-list', () => {
     expect(project(pod('a', '10.0.0.1'), POD).annotations).toEqual({ 'example.com/paused': 'true' });
   });
