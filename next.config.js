@@ -8,6 +8,8 @@ const config = {
   images: { unoptimized: true },
   // `npm run check` does it, so that starting does not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Loading every route at once would hold up the first lists, and most are never asked for.
+  experimental: { preloadEntriesOnStart: false },
   poweredByHeader: false,
   agentRules: false,
   devIndicators: false,

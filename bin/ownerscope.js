@@ -2,7 +2,7 @@
 // Starts on whatever Node the machine has, so it uses nothing newer than Node 20.
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import module, { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -49,5 +49,7 @@ if (Number.parseInt(process.versions.node) < NEEDED_MAJOR) {
   // SIGKILL cannot be forwarded, but it closes the channel to the launcher.
   process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
   process.channel?.unref();
+  // Not in Node's default place, which other users can write to. Where this one is read-only, there is no cache.
+  module.enableCompileCache(fileURLToPath(new URL('compiled', main)));
   await import(main.href);
 }
