@@ -36,6 +36,9 @@ export async function wide(): Promise<Figure[]> {
         await drawnAt(page, `[data-node="${uid}"]`);
       });
       await page.getByRole('list', { name: 'Forecast' }).first().waitFor();
+      // While it is selected, its runbook is planned again and again.
+      await page.evaluate(() => history.pushState(null, '', '?page=overview'));
+      await page.getByRole('region', { name: 'Namespaces' }).waitFor();
       figures.push(
         {
           what: `${what}: findings`,

@@ -83,8 +83,8 @@ export class Actions {
       live?.audit && { ...live, audit: live.audit, api: this.api, history: engine.store.history };
   }
 
-  async plan(action: Action, viewer: Viewer): Promise<Plan> {
-    return (await this.prepare(action, viewer)).plan;
+  async plan(action: Action, viewer: Viewer, signal?: AbortSignal): Promise<Plan> {
+    return (await this.prepare(action, viewer, signal)).plan;
   }
 
   /** One result for each object, in the order asked. Rejects with a `Problem` if nothing may be written. */
@@ -114,7 +114,7 @@ export class Actions {
     this.rehearsal.reset();
   }
 
-  meansFor(viewer: Viewer): Means {
+  meansFor(viewer: Viewer, signal?: AbortSignal): Means {
     const { engine, readOnly } = this.options;
     const { diagnosis } = engine;
     const checks: CheckContext = {
@@ -138,11 +138,12 @@ export class Actions {
       api: this.api,
       readOnly,
       keepsManifests: Boolean(this.live?.manifests),
+      signal,
     };
   }
 
-  async prepare(action: Action, viewer: Viewer): Promise<Prepared> {
-    const inquiry = await inquire(this.meansFor(viewer), action, viewer);
+  async prepare(action: Action, viewer: Viewer, signal?: AbortSignal): Promise<Prepared> {
+    const inquiry = await inquire(this.meansFor(viewer, signal), action, viewer);
     return { inquiry, plan: await composePlan(inquiry, this.setting, viewer) };
   }
 

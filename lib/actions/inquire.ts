@@ -32,6 +32,8 @@ export interface Means {
   api?: ApiServer;
   readOnly: boolean;
   keepsManifests: boolean;
+  /** Aborts when nobody waits for the answer any more. A wide forecast takes seconds, which others could use. */
+  signal?: AbortSignal;
 }
 
 export function writesOf(assessed: readonly Assessed[]): Write[] {
@@ -97,7 +99,7 @@ export async function playInformed<Outcome>(
   for (let attempt = 1; ; attempt += 1) {
     await inSlices(prepareWorld(means.diagnosis.context));
     const world = new World(means.diagnosis, course, boundPods);
-    const outcome = await inSlices(play(world));
+    const outcome = await inSlices(play(world), means.signal);
     const [nodes, lacked] = [[...world.unlistedNodes.values()], world.lackedFacts()];
     if (attempt === ATTEMPTS || nodes.length + lacked.length === 0) return outcome;
     const { size } = boundPods;

@@ -30,8 +30,8 @@ interface Confirmed {
 export class Runbooks {
   constructor(private readonly actions: Actions) {}
 
-  async plan(goal: Goal, viewer: Viewer): Promise<Runbook> {
-    return (await review(await this.planningFor(goal, viewer))).runbook;
+  async plan(goal: Goal, viewer: Viewer, signal?: AbortSignal): Promise<Runbook> {
+    return (await review(await this.planningFor(goal, viewer, signal))).runbook;
   }
 
   /** Rejects with a `Problem` if nothing may be written. After `signal` aborts, no other write is begun. */
@@ -62,9 +62,9 @@ export class Runbooks {
     );
   }
 
-  private async planningFor(goal: Goal, viewer: Viewer): Promise<Planning> {
+  private async planningFor(goal: Goal, viewer: Viewer, signal?: AbortSignal): Promise<Planning> {
     const { setting } = this.actions;
-    const means = this.actions.meansFor(viewer);
+    const means = this.actions.meansFor(viewer, signal);
     const { context } = means.diagnosis;
     const subject = means.checks.find(goal.uid);
     if (!subject) throw new Problem(404, 'No object has this UID. It may have been deleted.');

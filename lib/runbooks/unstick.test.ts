@@ -198,3 +198,13 @@ test('on a dump it is rehearsed, under the same digest and phrase', async () => 
   expect(await run({})).toMatchObject({ reached: true, steps: [{ results: [{}] }, { results: [{}] }] });
   expect(graph.object(shop.uid)).toBeUndefined();
 });
+
+test('planning stops once nobody waits for it, and the next is whole', async () => {
+  const holders = Array.from({ length: 3000 }, (_, index) => holder(`w-${index}`, heldBy(CLEANUP)));
+  const { runbooks, plan } = runbooksOn(shop, ...uninstalled, ...holders);
+  const caller = new AbortController();
+  const planning = runbooks.plan(goal, VIEWER, caller.signal);
+  setImmediate(() => caller.abort(new Error('The tab was closed.')));
+  await expect(planning).rejects.toThrow('The tab was closed.');
+  expect((await plan(goal)).forecast.counts.gone).toBe(holders.length + 1);
+});

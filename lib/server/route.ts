@@ -8,6 +8,9 @@ import { sharedRuntime } from './shared-runtime';
 
 // Next bundles this file with each route. The engine is reached through the runtime, so import only its types.
 
+/** Nobody receives it. It is nginx's status for a request that its client gave up. */
+const CLIENT_CLOSED = 499;
+
 type ServerCall<E extends Endpoint> = Call<E> & { runtime: Runtime };
 type ClusterCall<E extends Endpoint> = ServerCall<E> & { cluster: OpenCluster; viewer: Viewer };
 
@@ -39,6 +42,8 @@ export function route<E extends Endpoint>(endpoint: E, handler: Handler<E, Serve
         const call = await runtime.parse(endpoint, request, await params);
         return responseOf(endpoint, await handler({ ...call, runtime }));
       } catch (error) {
+        if (request.signal.aborted && error === request.signal.reason)
+          return new Response(null, { status: CLIENT_CLOSED });
         return problemResponse(detailsOf(error, runtime.log));
       }
     },
