@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { lruOf } from '@/lib/model/lru';
 import { factsOf, type Subject } from '@/lib/model/objects/facts';
 import { type KindInfo, NAMESPACE, POD, ROLE_BINDING } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
@@ -30,11 +30,8 @@ function isSubject({ user, groups }: Identity, { kind, name, namespace = '' }: S
 
 /** Keeps each user's rights in one cluster for a few seconds. The API server decides every one of them. */
 export class Gate {
-  private readonly byUser = new LRUCache<string, Promise<Rights | undefined>>({
-    max: MAX_USERS,
-    ttl: RIGHTS_TTL,
-  });
-  private readonly probes = new LRUCache<string, boolean>({ max: 100 * MAX_USERS, ttl: PROBE_TTL });
+  private readonly byUser = lruOf<Promise<Rights | undefined>>(MAX_USERS, { ttl: RIGHTS_TTL });
+  private readonly probes = lruOf<boolean>(100 * MAX_USERS, { ttl: PROBE_TTL });
 
   constructor(
     private readonly review: Review,

@@ -1,11 +1,11 @@
-import { LRUCache } from 'lru-cache';
+import { lruOf } from '@/lib/model/lru';
 
 /** Opening a page asks for many things at once. */
 const BURST_SECONDS = 5;
 
 /** A token bucket for each client. */
 export class RateLimit {
-  private readonly buckets = new LRUCache<string, { tokens: number; at: number }>({ max: 10_000 });
+  private readonly buckets = lruOf<{ tokens: number; at: number }>(10_000);
 
   /** A rate of 0 is no limit. */
   constructor(readonly perSecond: number) {}

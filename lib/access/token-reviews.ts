@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { decodeProtectedHeader } from 'jose';
-import { LRUCache } from 'lru-cache';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import { statusMessage } from '@/lib/kube/connect/errors';
 import { fields, items, text, texts } from '@/lib/kube/connect/json';
+import { lruOf } from '@/lib/model/lru';
 import type { Identity } from '@/lib/model/access/viewer';
 import { Problem } from '@/lib/model/errors/problem';
 
@@ -37,10 +37,7 @@ function identityIn(review: unknown): Identity | undefined {
 
 /** What one cluster says of bearer tokens. Only their hashes are kept. */
 export class TokenReviews {
-  private readonly verdicts = new LRUCache<string, Promise<Identity | undefined>>({
-    max: 10_000,
-    ttl: TOKEN_TTL,
-  });
+  private readonly verdicts = lruOf<Promise<Identity | undefined>>(10_000, { ttl: TOKEN_TTL });
   private keys?: { ids: Promise<unknown[]>; at: number };
 
   constructor(private readonly client: Pick<KubeClient, 'request' | 'read'>) {}

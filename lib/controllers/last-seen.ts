@@ -1,7 +1,8 @@
 // Losing sight must never change a verdict, least of all for the better. Only news of a controller or target does.
-import { LRUCache } from 'lru-cache';
+import type { LRUCache } from 'lru-cache';
 import { type Context, memoized } from '@/lib/graph/context';
 import { scopesIn } from '@/lib/graph/coverage';
+import { lruOf } from '@/lib/model/lru';
 import type { Judgement } from '@/lib/model/controllers/verdict';
 import { type GroupKind, kindNameOf } from '@/lib/model/objects/ref';
 import { listed, plural, say } from '@/lib/model/text/sentence';
@@ -29,7 +30,7 @@ const liveSearched = memoized(({ graph }) => scopesIn(graph, SEARCHED_KINDS, 'li
 /** `judgement`, or the last one under this key if a kind has gone out of sight since and there is no news. */
 export function orLastSeen(context: Context, key: string, judgement: Judgement, grounds: Grounds): Judgement {
   if (!context.keepsLastSeen) return judgement;
-  const memory = memories.get(context) ?? new LRUCache({ max: KEPT_VERDICTS });
+  const memory = memories.get(context) ?? lruOf(KEPT_VERDICTS);
   memories.set(context, memory);
   const live = [liveSearched(context), scopesIn(context.graph, grounds.kinds, 'live')];
   const last = memory.get(key);

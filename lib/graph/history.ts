@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import type { LRUCache } from 'lru-cache';
+import { lruOf } from '@/lib/model/lru';
 import type { Change, OwnWrite } from '@/lib/model/history/change';
 import { JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import { isKubernetesGroup, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
@@ -70,10 +71,7 @@ export class History {
   readonly departures = this.bounded<Change>(DEPARTED_OBJECTS, topic.departure);
   /** The removals of ownerless objects that had one name and one reference, once there are several. */
   readonly recurrences = this.bounded<Change[]>(RECURRENCES, () => topic.recurrences);
-  private readonly collections = new LRUCache<string, Change>({
-    maxSize: RECURRENCES,
-    sizeCalculation: () => 1,
-  });
+  private readonly collections = lruOf<Change>(RECURRENCES);
   private readonly living = this.bounded<Change[]>(LIVING_OBJECTS, topic.history);
   private readonly departed = this.bounded<Change[]>(DEPARTED_OBJECTS, topic.history);
   private readonly removals = this.bounded<Change[]>(FINALIZERS, topic.removals);
@@ -164,10 +162,7 @@ export class History {
     max: number,
     topicOf: (key: string) => string,
   ): LRUCache<string, Value> {
-    return new LRUCache<string, Value>({
-      // Bounded by size, since `max` would allocate every slot at once.
-      maxSize: max,
-      sizeCalculation: () => 1,
+    return lruOf<Value>(max, {
       disposeAfter: (_, key, reason) => {
         if (reason !== 'evict') return;
         if (!this.living.has(key)) this.forgetContest(key);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { LRUCache } from 'lru-cache';
 import type { Sighting, Witness } from '@/lib/graph/witness';
+import { lruOf } from '@/lib/model/lru';
 import type { Deletion, EarlierState, Moment } from '@/lib/model/history/deletion';
 import { FOREGROUND } from '@/lib/model/objects/finalizers';
 import {
@@ -64,7 +64,7 @@ export class Departures implements Witness {
   /** By UID, in the order in which they went. */
   readonly recent = new Map<string, Departure>();
   private readonly byKey = new Map<string, Departure>();
-  private readonly arrivals = new LRUCache<string, number>({ maxSize: ARRIVALS, sizeCalculation: () => 1 });
+  private readonly arrivals = lruOf<number>(ARRIVALS);
   private readonly heardAt = new Map<GroupKind, number>();
   private readonly lostAt = new Map<GroupKind, number>();
   private lastHeardAt = 0;

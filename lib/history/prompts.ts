@@ -1,5 +1,5 @@
-import { LRUCache } from 'lru-cache';
 import { SETTLE_MS } from '@/lib/graph/context';
+import { lruOf } from '@/lib/model/lru';
 import type { Moment } from '@/lib/model/history/deletion';
 import { factsOf } from '@/lib/model/objects/facts';
 import { controllerUidOf, type ObjectRecord } from '@/lib/model/objects/record';
@@ -11,10 +11,7 @@ const PROMPT_MS = 30_000;
 /** What has just given a controller reason to delete: a workload was scaled down or changed, or a Job finished. */
 export class Prompts {
   /** By the UID of the controller or, for a time to live, of the Job. `count` is how many deletions it explains. */
-  private readonly byUid = new LRUCache<string, { at: number; count: number }>({
-    maxSize: KEPT,
-    sizeCalculation: () => 1,
-  });
+  private readonly byUid = lruOf<{ at: number; count: number }>(KEPT);
 
   note(before: ObjectRecord, after: ObjectRecord, { at }: Moment): void {
     const [was, is] = [factsOf(before, 'workload'), factsOf(after, 'workload')];

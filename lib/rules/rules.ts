@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { lruOf } from '@/lib/model/lru';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { collector } from './collector/collector';
 import { foreground } from './collector/foreground';
@@ -65,7 +65,7 @@ export const RECONCILERS: readonly Reconciler[] = [
 ];
 
 /** By finalizer, the guards of the kind that it was last asked about. A forecast asks several times for each object. */
-const handlers = new LRUCache<string, { groupKind: string; guards: Guard[] }>({ max: 10_000 });
+const handlers = lruOf<{ groupKind: string; guards: Guard[] }>(10_000);
 
 export function guardOf(holder: ObjectRecord, finalizer: string): Guard | undefined {
   const { groupKind } = holder;

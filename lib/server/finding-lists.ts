@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Cluster } from '@/lib/cluster/cluster';
 import type { Diagnosed } from '@/lib/diagnosis/diagnosis';
 import { narrow } from '@/lib/diagnosis/findings/narrow';
+import { lruOf } from '@/lib/model/lru';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { QueryOf, ResponseOf } from '@/lib/model/api/endpoint';
 import type { findingsEndpoint, headlinesEndpoint } from '@/lib/model/api/findings';
@@ -39,9 +40,7 @@ function ledBy(namespaces: readonly string[] | undefined, { finding, affected }:
 }
 
 /** Every stream asks after every change, and most changes leave the findings as they were. */
-const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]>>(
-  () => new LRUCache({ max: 100 }),
-);
+const narrowings = byIdentity<readonly Diagnosed[], LRUCache<string, Diagnosed[]>>(() => lruOf(100));
 
 function narrowed(found: Diagnosed, viewer: Viewer): Diagnosed[] {
   const seen = narrow(found, viewer.sees);

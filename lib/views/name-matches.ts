@@ -1,8 +1,8 @@
 // Which objects fit the words and labels of a search, and how well.
-import { LRUCache } from 'lru-cache';
 import { compareProminence, type Page } from '@/lib/graph/names/page';
 import type { Shelf } from '@/lib/graph/names/shelves';
 import type { GraphView } from '@/lib/graph/view';
+import { lruOf } from '@/lib/model/lru';
 import type { Viewer } from '@/lib/model/access/viewer';
 import type { LabelSelector } from '@/lib/model/objects/facts';
 import { NAMESPACE } from '@/lib/model/objects/kinds';
@@ -40,7 +40,7 @@ interface Digest {
 }
 
 /** An exact total means reading every match. A page asks again as the cluster changes, and the first letters recur. */
-const digests = new LRUCache<string, WeakMap<Page, Digest>>({ max: REMEMBERED_QUESTIONS });
+const digests = lruOf<WeakMap<Page, Digest>>(REMEMBERED_QUESTIONS);
 
 /** A word names a kind as it does for kubectl: `deploy`, `deployments`, `widgets.example.com`. */
 function termOf(graph: GraphView, text: string): Term {

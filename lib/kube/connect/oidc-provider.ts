@@ -1,5 +1,5 @@
 import { decodeJwt } from 'jose';
-import { LRUCache } from 'lru-cache';
+import { lruOf } from '@/lib/model/lru';
 import { messageOf } from '@/lib/model/errors/problem';
 import { fields, type Json, parseJson, text } from './json';
 import { OAuthClient } from './oauth-client';
@@ -16,7 +16,7 @@ export interface OidcTokens {
 }
 
 /** By the config that they descend from. A provider may revoke them all if two contexts spend one refresh token. */
-const latest = new LRUCache<string, Promise<ProviderConfig>>({ max: 1000 });
+const latest = lruOf<Promise<ProviderConfig>>(1000);
 
 /** In milliseconds since the epoch. What cannot be read has expired. */
 function expiryOf(idToken = ''): number {
