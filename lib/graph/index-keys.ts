@@ -17,6 +17,7 @@ import {
   workloadNamesOf,
 } from './controller-keys';
 import { holderGroupKey, holderGroupOf } from './holder-groups';
+import { keyedBySelector, selectorKey } from './selector-keys';
 import { shardOf } from './shards';
 
 const NONE: readonly string[] = [];
@@ -31,6 +32,8 @@ export const INDEXES = {
   holders: (record) =>
     finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
   ownerlessShards: (record) => (mayLackOwner(record) ? [shardOf(record)] : NONE),
+  selectors: keyedBySelector(selectorKey),
+  selectorShapes: keyedBySelector((shape) => JSON.stringify(shape)),
   controllerWords: tellingWordsIn,
   workloadNames: (record) => (isTopWorkload(record) ? [record.name] : NONE),
   /** By `namespace/ServiceAccount`. */
