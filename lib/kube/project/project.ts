@@ -36,18 +36,15 @@ function keepsAnnotation(key: string, value: string): boolean {
 }
 
 function ownersOf(raw: unknown): readonly OwnerReference[] {
-  const references = items(raw);
-  if (references.length === 0) return EMPTY;
-  return ownerLists.share(JSON.stringify(references), () =>
-    references.map((reference) => ({
-      apiVersion: shared(text(reference.apiVersion) ?? ''),
-      kind: shared(text(reference.kind) ?? ''),
-      name: text(reference.name) ?? '',
-      uid: shared(text(reference.uid) ?? ''),
-      controller: reference.controller === true,
-      blockOwnerDeletion: reference.blockOwnerDeletion === true,
-    })),
-  );
+  const owners = items(raw).map((reference) => ({
+    apiVersion: shared(text(reference.apiVersion) ?? ''),
+    kind: shared(text(reference.kind) ?? ''),
+    name: text(reference.name) ?? '',
+    uid: shared(text(reference.uid) ?? ''),
+    controller: reference.controller === true,
+    blockOwnerDeletion: reference.blockOwnerDeletion === true,
+  }));
+  return owners.length === 0 ? EMPTY : ownerLists.share(JSON.stringify(owners), () => owners);
 }
 
 /**
