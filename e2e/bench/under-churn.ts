@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from '@playwright/test';
 import type { ControlPlane } from '../cluster/control-plane';
 import type { KubeObject } from '../cluster/objects';
 import { churn } from '../watch/churn';
@@ -32,6 +33,7 @@ class Marker {
 async function underChurn(
   cluster: ControlPlane,
   measure: (apps: KubeObject[], marker: Marker) => Promise<Figure[]>,
+  { onlyPods = false } = {},
 ): Promise<Figure[]> {
   const stage = cluster.in('load-000');
   const [apps, pods, others] = await Promise.all([
@@ -44,42 +46,51 @@ async function underChurn(
   const isElsewhere = ({ metadata }: KubeObject) =>
     metadata.labels?.['app.kubernetes.io/name'] !== apps[0]!.metadata.name;
   const targets = { pods: pods.filter(isElsewhere), others: others.filter(isElsewhere) };
-  const writes = churn(CHANGES_PER_SECOND, (turn) => {
-    const among = turn % ONE_POD_IN === 0 ? targets.pods : targets.others;
+  const wanted = onlyPods ? CHANGES_PER_SECOND / ONE_POD_IN : CHANGES_PER_SECOND;
+  const writes = churn(wanted, (turn) => {
+    const among = onlyPods || turn % ONE_POD_IN === 0 ? targets.pods : targets.others;
     return stage.patch(among[Math.floor(Math.random() * among.length)]!, {
       metadata: { labels: { changed: String(performance.now()) } },
     });
   });
   const figures = await measure(apps, marker).finally(() => writes.stop().then(() => marker.set()));
   const perSecond = writes.rate();
-  if (perSecond > 0.95 * CHANGES_PER_SECOND) return figures;
+  if (perSecond > 0.95 * wanted) return figures;
   return figures.map((figure) => ({
     ...figure,
     measured: `${figure.measured}, at only ${whole(perSecond)} changes a second`,
   }));
 }
 
-export function writeToPage(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
-  return withPage((page) =>
-    underChurn(cluster, async (_, marker) => {
-      const { uid } = marker.app.metadata;
-      await page.goto(`${measured.server.url}/?uid=${uid}`);
-      await page.locator(`[data-node="${uid}"]`).waitFor();
-      const [samples, writes]: [number[], number[]] = [[], []];
-      for (let sample = 0; sample < SAMPLES; sample++) {
-        const mark = `bench.example.com/mark-${sample}`;
-        await sleep(100 + Math.random() * 100);
-        const sentAt = Date.now();
-        const drawn = drawnAt(page, `[data-node][title*="${mark},"]`);
-        writes.push(await timed(() => marker.set(mark)));
-        samples.push((await drawn) - sentAt);
-      }
-      return [
-        p95('From sending a write to its change on the page', samples, 100),
-        { what: '…of which the write itself, p95', measured: milliseconds(percentile(writes, 0.95)) },
-      ];
-    }),
-  );
+async function marksDrawn(page: Page, url: string, marker: Marker, what: string): Promise<Figure[]> {
+  const { uid } = marker.app.metadata;
+  await page.goto(`${url}/?uid=${uid}`);
+  await page.locator(`[data-node="${uid}"]`).waitFor();
+  const [samples, writes]: [number[], number[]] = [[], []];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    const mark = `bench.example.com/mark-${sample}`;
+    await sleep(100 + Math.random() * 100);
+    const sentAt = Date.now();
+    const drawn = drawnAt(page, `[data-node][title*="${mark},"]`);
+    writes.push(await timed(() => marker.set(mark)));
+    samples.push((await drawn) - sentAt);
+  }
+  return [
+    p95(what, samples, 100),
+    { what: '…of which the write itself, p95', measured: milliseconds(percentile(writes, 0.95)) },
+  ];
+}
+
+/** The whole load saturates two cores, so it is also measured with the Pods' share alone. */
+export function writeToPage(cluster: ControlPlane, { server }: MeasuredServer): Promise<Figure[]> {
+  return withPage(async (page) => {
+    const measure = (what: string, onlyPods: boolean) =>
+      underChurn(cluster, (_, marker) => marksDrawn(page, server.url, marker, what), { onlyPods });
+    return [
+      ...(await measure('From sending a write to its change on the page', false)),
+      ...(await measure('The same with only the Pods changing', true)),
+    ];
+  });
 }
 
 export function queries(cluster: ControlPlane, measured: MeasuredServer): Promise<Figure[]> {
