@@ -19,7 +19,7 @@ const DEFAULT_TIMEOUT = 40_000;
 const MAX_RETRY_AFTER = 120_000;
 const LARGE_BODY = 100_000;
 /** A server on loopback that never answers this fast, in milliseconds, is at the far end of a tunnel. */
-const NEAR = 10;
+const NEAR = 15;
 /** Also the field manager of our writes. */
 const USER_AGENT = 'ownerscope';
 

@@ -132,11 +132,9 @@ async function readRelease(client: KubeClient, signal?: AbortSignal): Promise<st
 
 /** Every kind that the server offers: in two requests if it has aggregated discovery, else one for each version. */
 export async function discover(client: KubeClient, signal?: AbortSignal): Promise<Discovery> {
-  const [version, ...lists] = await Promise.all([
-    readRelease(client, signal),
-    readVersions(client, '/api', signal),
-    readVersions(client, '/apis', signal),
-  ]);
+  const lists = await Promise.all(['/api', '/apis'].map((root) => readVersions(client, root, signal)));
+  // Alone, and on an open connection, so that its time tells the client how near the server is before any list.
+  const version = await readRelease(client, signal);
   const versions = lists.flat();
   return {
     kinds: kindsIn(versions),
