@@ -12,9 +12,9 @@ export default defineConfig({
   projects: [...areas].sort().map((name) => ({ name, testDir: `e2e/${name}` })),
   globalSetup: './e2e/support/global-setup.ts',
   // Each worker runs a control plane of its own, and spends much of its time waiting for it.
-  workers: 3,
+  workers: 4,
   forbidOnly: Boolean(process.env.CI),
-  timeout: 240_000,
+  timeout: 300_000,
   expect: { timeout: 60_000 },
   reporter: 'list',
   use: {
