@@ -1,7 +1,9 @@
 // Reads Kubernetes' audit events: `Event` in k8s.io/apiserver/pkg/apis/audit/v1.
+import { USER_AGENT } from '@/lib/kube/connect/client';
 import { count, fields, isJson, text, texts, time } from '@/lib/kube/connect/json';
 import type { DeletionRequest } from '@/lib/model/history/deletion';
 import { isFollower } from './requesters';
+import { OWN_CLIENT } from './own-requests';
 
 /** A user agent is whatever the client says. */
 const MAX_TEXT = 256;
@@ -39,7 +41,8 @@ export function requestOf(raw: unknown): DeletionRequest | undefined {
   const by = {
     user,
     impersonator: impersonated && signedIn,
-    client: short(event.userAgent),
+    // Our own write is on record twice, and either may be matched first.
+    client: event.userAgent === USER_AGENT ? OWN_CLIENT : short(event.userAgent),
     at,
     propagation: short(options.propagationPolicy) ?? orphans ?? short(query.get('propagationPolicy')),
     isEviction: isEviction || undefined,

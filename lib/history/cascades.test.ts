@@ -98,6 +98,10 @@ test.each([
   expect(requestOf(event('alice', 0, changes))).toBeUndefined();
 });
 
+test('an event names our own write as our own record of it does', () => {
+  expect(requestOf(event('alice', 0, { userAgent: 'ownerscope' }))?.by.client).toBe('Ownerscope');
+});
+
 test('the request that began a deletion names its user, in whatever order they are stored', async () => {
   const [pod] = pods as [(typeof pods)[number]];
   const state = recorded(replicaSet, pod);

@@ -3,6 +3,8 @@ import { placeOf } from '@/lib/model/objects/kinds';
 import { groupKindOf } from '@/lib/model/objects/ref';
 import type { Journal } from './journal';
 
+export const OWN_CLIENT = 'Ownerscope';
+
 /** The same audit log, which also tells the journal who deleted what through Ownerscope. */
 export function namingUsers(audit: AuditLog, journal: Journal | undefined): AuditLog {
   if (!journal) return audit;
@@ -21,7 +23,7 @@ export function namingUsers(audit: AuditLog, journal: Journal | undefined): Audi
       if (intent && result.outcome === 'done') {
         const { object, user, action, at } = intent;
         const place = placeOf({ ...object, groupKind: groupKindOf(object) });
-        const by = { user, client: 'Ownerscope', at, propagation: action.propagation };
+        const by = { user, client: OWN_CLIENT, at, propagation: action.propagation };
         const { name, uid } = object;
         // The audit log has it in any case.
         await journal

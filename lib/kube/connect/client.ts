@@ -21,7 +21,7 @@ const LARGE_BODY = 100_000;
 /** A server on loopback that never answers this fast, in milliseconds, is at the far end of a tunnel. */
 const NEAR = 15;
 /** Also the field manager of our writes. */
-const USER_AGENT = 'ownerscope';
+export const USER_AGENT = 'ownerscope';
 
 export interface KubeRequest {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
