@@ -126,30 +126,6 @@ const CASES: Record<string, Case> = {
     await foretells(operator, s, deletion(webhook), { gone });
   },
 
-  'a dependent that blocks nobody goes once the webhook that refused its deletion has': async (
-    operator,
-    s,
-  ) => {
-    const owner = await s.secret('owner');
-    const blocker = await s.secret('blocker', { ...ownedBy(owner, BLOCKING), finalizers: [HOLD] });
-    const bystander = await s.configMap('bystander', ownedBy(owner));
-    await Promise.all([blocker, bystander].map((dependent) => s.collectorSees(dependent)));
-    const webhook = await s.deadWebhook('', 'configmaps', 'DELETE');
-    await until('the webhook to refuse', async () => {
-      const plan = await operator.plan(deletion(bystander));
-      return plan.refusedBy === 'dry-run';
-    });
-    await s.delete(owner, 'Foreground');
-    await until(
-      'the owner to be seen waiting',
-      () => operator.engine.graph.object(blocker.metadata.uid)?.deletedAt,
-    );
-    const { forecast } = await operator.plan(deletion(webhook));
-    expect(named(forecast.gone)).toContain('ConfigMap/bystander');
-    await operator.perform(deletion(webhook));
-    await until('the collector to try again', () => s.isGone(bystander));
-  },
-
   'a Pod and its ephemeral claim wait for a dead Node, and not for each other': async (operator, s) => {
     const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
     const volumes = [{ name: 'scratch', ephemeral: { volumeClaimTemplate: { spec } } }];
@@ -182,6 +158,33 @@ for (const title of Object.keys(CASES))
       return forecasting(operator, cluster, 'containers');
     }),
   );
+
+// Apart from the cases above, since they restart the collector, which then forgets to try this dependent again.
+test('a dependent that blocks nobody goes once the webhook that refused its deletion has', async ({
+  cluster,
+  engine,
+}) => {
+  const operator = new Operator(await engine({ kubeconfig: cluster.kubeconfig }));
+  const s = await cluster.namespace('bystander');
+  const owner = await s.secret('owner');
+  const blocker = await s.secret('blocker', { ...ownedBy(owner, BLOCKING), finalizers: [HOLD] });
+  const bystander = await s.configMap('bystander', ownedBy(owner));
+  await Promise.all([blocker, bystander].map((dependent) => s.collectorSees(dependent)));
+  const webhook = await s.deadWebhook('', 'configmaps', 'DELETE');
+  await until('the webhook to refuse', async () => {
+    const plan = await operator.plan(deletion(bystander));
+    return plan.refusedBy === 'dry-run';
+  });
+  await s.delete(owner, 'Foreground');
+  await until(
+    'the owner to be seen waiting',
+    () => operator.engine.graph.object(blocker.metadata.uid)?.deletedAt,
+  );
+  const { forecast } = await operator.plan(deletion(webhook));
+  expect(named(forecast.gone)).toContain('ConfigMap/bystander');
+  await operator.perform(deletion(webhook));
+  await until('the collector to try again', () => s.isGone(bystander));
+});
 
 test('a claim that was made again under the same name does not hold the old volume', async ({
   startCluster,
