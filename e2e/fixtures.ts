@@ -3,6 +3,7 @@ import { ControlPlane, type ControlPlaneOptions } from './cluster/control-plane'
 import { temporaryFolder } from './support/child';
 import { Engine, type EngineOptions } from './support/engine';
 import { type ServeOptions, Server } from './support/product';
+import { type Protocol, Relay } from './watch/relay';
 
 export { expect } from '@playwright/test';
 
@@ -17,6 +18,8 @@ interface WorkerFixtures {
 interface TestFixtures {
   /** A control plane for this test alone, which it may break. */
   startCluster(options?: ControlPlaneOptions): Promise<ControlPlane>;
+  /** Stands before a cluster's API server, to inject faults. */
+  startRelay(cluster: ControlPlane, protocol?: Protocol): Promise<Relay>;
   /** The built dashboard: `serve(['--kubeconfig', cluster.kubeconfig])`. */
   serve(flags: string[], options?: ServeOptions): Promise<Server>;
   /** The product's engine in this process, ready, with `stuckAfter` at 5 s unless it is given. */
@@ -39,6 +42,12 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     const started: ControlPlane[] = [];
     await use(async (options) => kept(started, await ControlPlane.start(options)));
     await Promise.all(started.map((cluster) => cluster.stop()));
+  },
+
+  startRelay: async ({}, use) => {
+    const started: Relay[] = [];
+    await use(async (cluster, protocol) => kept(started, await Relay.start(cluster, protocol)));
+    for (const relay of started) await relay.stop();
   },
 
   serve: async ({}, use, info) => {

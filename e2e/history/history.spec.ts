@@ -21,7 +21,6 @@ import { freePort } from '../support/ports';
 import { query } from '../support/postgres';
 import { runCli, Server } from '../support/product';
 import { until } from '../support/until';
-import { Relay } from '../watch/relay';
 import { AUDIT_FLAGS, auditLogOf } from './audit';
 
 const TOKEN = 'audit-token-0123456789';
@@ -226,8 +225,9 @@ test('the webhook takes nothing without its token', async ({ serve }) => {
 
 test('what goes while the API server cannot be reached has a range for its time, and the stretch is a gap', async ({
   serve,
+  startRelay,
 }) => {
-  const relay = await Relay.start(cluster);
+  const relay = await startRelay(cluster);
   const cutOff = new Client(
     await serve(['--kubeconfig', cluster.writeKubeconfig({ cluster: { server: relay.url } })]),
     cluster,
@@ -252,5 +252,4 @@ test('what goes while the API server cannot be reached has a range for its time,
   );
   const { past } = await cutOff.call(objectEndpoint, { uid: uidOf(secret), query: { at: from } });
   expect(past?.doubts).toEqual([expect.stringContaining('Nothing was watching')]);
-  await relay.stop();
 });

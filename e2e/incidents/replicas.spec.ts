@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { CONCURRENCY } from '@/lib/actions/dry-run';
 import { actionEndpoint, planEndpoint } from '@/lib/model/api/actions';
 import { auditEndpoint } from '@/lib/model/api/audit';
 import { aftermathEndpoint, incidentEndpoint } from '@/lib/model/api/incidents';
@@ -111,9 +112,15 @@ test('a controller is remembered across a restart, and two replicas clear its ob
 test('of two who clear the same objects at once, one is told that it was done, and an incident lists every write', async ({
   cluster,
   postgres,
+  startRelay,
   serve,
 }) => {
-  const flags = flagsFor(cluster, '--database-url', await postgres.createDatabase());
+  const relay = await startRelay(cluster);
+  const flags = flagsFor(
+    { kubeconfig: relay.kubeconfig() },
+    '--database-url',
+    await postgres.createDatabase(),
+  );
   const s = await cluster.namespace('same-objects');
   const held = await Promise.all(
     Array.from({ length: 203 }, (_, index) => s.configMap(`held-${index}`, { finalizers: [FINALIZER] })),
@@ -128,13 +135,22 @@ test('of two who clear the same objects at once, one is told that it was done, a
   const uids = held.map(({ metadata }) => metadata.uid);
   const action = { type: 'remove-finalizer', uids, finalizer: FINALIZER } as const;
   const { digest, phrase } = await one.call(planEndpoint, { body: { action } });
-  const answers = await Promise.allSettled(
-    [one, one, other].map((client) => client.call(actionEndpoint, { body: { action, digest, phrase } })),
+  // No write gets through until each request has confirmed its plan, or a late one would be refused as a whole.
+  const clients = [one, one, other];
+  const allAreWriting = Promise.withResolvers<void>();
+  let writes = 0;
+  relay.inject((request) => {
+    if (request.method !== 'PATCH' || request.query.has('dryRun')) return undefined;
+    if (++writes === clients.length * CONCURRENCY) allAreWriting.resolve();
+    return { heldUntil: allAreWriting.promise };
+  });
+  const answers = await Promise.all(
+    clients.map((client) => client.call(actionEndpoint, { body: { action, digest, phrase } })),
   );
   const done = (outcomes: { outcome?: string; object?: { uid: string } }[]) =>
     outcomes.flatMap(({ outcome, object }) => (outcome === 'done' ? object!.uid : [])).sort();
-  const results = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value.results : []));
-  expect(results.length).toBeGreaterThan(uids.length);
+  const results = answers.flatMap((answer) => answer.results);
+  expect(results).toHaveLength(clients.length * uids.length);
   expect(done(results)).toEqual(uids.toSorted());
   expect(done((await other.call(aftermathEndpoint, { id })).actions)).toEqual(uids.toSorted());
 });

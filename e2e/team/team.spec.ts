@@ -14,7 +14,6 @@ import { everything, heldConfigMap, HOLD } from '../server/staging';
 import { freePort } from '../support/ports';
 import { runCli, Server } from '../support/product';
 import { until } from '../support/until';
-import { Relay } from '../watch/relay';
 import { agentOn } from './agent';
 import { Receiver, SECRET } from './receiver';
 
@@ -220,11 +219,12 @@ test('each event was told once, and the webhook’s URL is nowhere', async () =>
 
 test('an agent gets short answers over MCP, with no manifest, and nothing but reads is sent', async ({
   cluster,
+  startRelay,
 }) => {
   const owner = await shop.appliedSecret('owner', 'the-password');
   for (let index = 0; index < 40; index++)
     await shop.configMap(`${'long'.repeat(60)}-${index}`, ownedBy(owner, CONTROLLER));
-  const relay = await Relay.start(cluster);
+  const relay = await startRelay(cluster);
   await using agent = await agentOn(
     flagsFor({ kubeconfig: relay.kubeconfig() }, '--database-url', databaseUrl),
   );
@@ -253,7 +253,6 @@ test('an agent gets short answers over MCP, with no manifest, and nothing but re
 
   expect(agent.heard.join()).not.toMatch(new RegExp(`the-password|${btoa('the-password')}|"spec"`));
   expect(new Set(relay.requests.map(({ method }) => method))).toEqual(new Set(['GET']));
-  await relay.stop();
 });
 
 test('a baseline fails only on what it did not have, and calls nothing resolved that was not read', async ({

@@ -39,6 +39,8 @@ export type Fault =
   | { silent: true }
   /** Reset with HTTP_1_1_REQUIRED, as by a gateway that renegotiates TLS. For a request in HTTP/2. */
   | { needsHttp1: true }
+  /** Passed on once this has resolved. */
+  | { heldUntil: Promise<unknown> }
   /** Passed on, but the connection is cut halfway through the first piece of the answer. */
   | { cutHalfway: true }
   /** Passed on, with this change to the JSON of its answer. */
@@ -183,17 +185,31 @@ export class Relay {
       incoming.stream.on('error', () => undefined).close(constants.NGHTTP2_HTTP_1_1_REQUIRED);
     } else if (fault && 'silent' in fault) {
       outgoing.writeHead(200, json).flushHeaders();
+    } else if (fault && 'heldUntil' in fault) {
+      void fault.heldUntil.then(() => this.passOn(incoming, outgoing, url, seen));
     } else {
-      if (fault) delete headers['accept-encoding'];
-      if (fault && 'rewrite' in fault) headers.accept = headers.accept?.replace(/^[^,]*protobuf[^,]*,/, '');
-      const upstream = request(url, { method, headers, agent: this.agent });
-      const breakOff = () => this.frozen.has(line) || reset(line);
-      upstream
-        .on('error', breakOff)
-        .on('response', (answer) => this.passBack(answer.on('error', breakOff), outgoing, line, seen, fault));
-      outgoing.on('close', () => outgoing.writableEnded || upstream.destroy());
-      incoming.pipe(upstream);
+      this.passOn(incoming, outgoing, url, seen, fault);
     }
+  }
+
+  private passOn(
+    incoming: Http2ServerRequest,
+    outgoing: ServerResponse,
+    url: URL,
+    seen: Seen,
+    fault?: Fault,
+  ): void {
+    const { method, headers } = seen;
+    const line = lineOf(incoming);
+    if (fault) delete headers['accept-encoding'];
+    if (fault && 'rewrite' in fault) headers.accept = headers.accept?.replace(/^[^,]*protobuf[^,]*,/, '');
+    const upstream = request(url, { method, headers, agent: this.agent });
+    const breakOff = () => this.frozen.has(line) || reset(line);
+    upstream
+      .on('error', breakOff)
+      .on('response', (answer) => this.passBack(answer.on('error', breakOff), outgoing, line, seen, fault));
+    outgoing.on('close', () => outgoing.writableEnded || upstream.destroy());
+    incoming.pipe(upstream);
   }
 
   private passBack(

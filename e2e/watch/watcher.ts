@@ -11,7 +11,6 @@ import type { KubeObject } from '../cluster/objects';
 import { expect, test as base } from '../fixtures';
 import { until } from '../support/until';
 import { differences } from './fresh-list';
-import { type Protocol, Relay } from './relay';
 
 interface WatcherOptions extends Partial<LiveSourceOptions> {
   /** Short by default, which gives a false finding every chance to show. */
@@ -100,7 +99,6 @@ export class Watcher {
 
 interface Fixtures {
   watch(kubeconfig: string, options?: WatcherOptions): Watcher;
-  startRelay(cluster: ControlPlane, protocol?: Protocol): Promise<Relay>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -108,10 +106,5 @@ export const test = base.extend<Fixtures>({
     const watchers: Watcher[] = [];
     await use((...settings) => watchers[watchers.push(new Watcher(...settings)) - 1]!);
     for (const watcher of watchers) watcher.stop();
-  },
-  startRelay: async ({}, use) => {
-    const relays: Relay[] = [];
-    await use(async (...settings) => relays[relays.push(await Relay.start(...settings)) - 1]!);
-    for (const relay of relays) await relay.stop();
   },
 });
