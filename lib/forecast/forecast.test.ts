@@ -52,6 +52,20 @@ describe('a forecast', () => {
     }
   });
 
+  test('of a Node says so where a DaemonSet’s Pod could not be read, which may be waiting for it', () => {
+    const owner = { ownerReferences: [referenceTo('DaemonSet', 'agent', { controller: true })] };
+    const unseenWith = (fields: object) => {
+      const records = [
+        recordOf('Node', 'a'),
+        recordOf('DaemonSet', 'agent'),
+        recordOf('Pod', 'agent-1', owner, fields),
+      ];
+      return JSON.stringify(forecastOf(records, ['Node/a'], deletion('Background')).unseen);
+    };
+    expect(unseenWith({})).toContain('Some Pods of DaemonSets could not be read');
+    expect(unseenWith({ spec: { nodeName: 'b' } })).not.toContain('DaemonSets');
+  });
+
   test('keeps a shared object, and names the owner that keeps it', () => {
     const records = [owned('a', []), owned('b', []), owned('only', ['a']), owned('shared', ['a', 'b'])];
     const { gone, survivors } = forecastOf(records, ['ConfigMap/a'], deletion('Background'));
