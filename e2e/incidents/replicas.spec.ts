@@ -137,11 +137,11 @@ test('of two who clear the same objects at once, one is told that it was done, a
   const { digest, phrase } = await one.call(planEndpoint, { body: { action } });
   // No write gets through until each request has confirmed its plan, or a late one would be refused as a whole.
   const clients = [one, one, other];
-  const allAreWriting = Promise.withResolvers<void>();
+  const allAreWriting = Promise.withResolvers<undefined>();
   let writes = 0;
   relay.inject((request) => {
     if (request.method !== 'PATCH' || request.query.has('dryRun')) return undefined;
-    if (++writes === clients.length * CONCURRENCY) allAreWriting.resolve();
+    if (++writes === clients.length * CONCURRENCY) allAreWriting.resolve(undefined);
     return { heldUntil: allAreWriting.promise };
   });
   const answers = await Promise.all(
