@@ -194,3 +194,12 @@ test('a local clock that is hours wrong changes nothing', async ({ watch }) => {
     Date.now = trueNow;
   }
 });
+
+test('the clock is not set by a gateway that answers in the API server’s place', async ({ startRelay }) => {
+  const relay = await startRelay(cluster);
+  const client = clientFor(relay.kubeconfig());
+  relay.inject(() => ({ status: 503, date: new Date(Date.now() + 48 * 3_600_000) }));
+  expect(await client.request({ method: 'GET', path: '/version' })).toMatchObject({ status: 503 });
+  expect(Math.abs(client.now() - Date.now())).toBeLessThan(60_000);
+  client.close();
+});

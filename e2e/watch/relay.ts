@@ -32,7 +32,7 @@ export interface Seen {
 
 export type Fault =
   /** Answered by the relay with a Status, as the API server or a proxy before it would. */
-  | { status: number; retryAfter?: number; body?: string }
+  | { status: number; retryAfter?: number; body?: string; date?: Date }
   /** HTTP 200, then one ERROR event with this code. */
   | { watchError: number }
   /** HTTP 200, then nothing: a watch that looks quiet. */
@@ -174,6 +174,7 @@ export class Relay {
     if (fault && 'status' in fault) {
       outgoing.writeHead(fault.status, {
         ...json,
+        ...(fault.date && { date: fault.date.toUTCString() }),
         ...(fault.retryAfter && { 'retry-after': fault.retryAfter }),
       });
       outgoing.end(fault.body ?? JSON.stringify(statusOf(fault.status)));

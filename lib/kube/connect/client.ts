@@ -191,7 +191,8 @@ export class KubeClient {
     const shared = isStream ? await config.multiplexer.get(exchange) : undefined;
     const response = shared ?? (await send(config, exchange));
     const answeredAt = Date.now();
-    this.clock.observe(response.headers.date, sentAt, answeredAt);
+    // An error may be a gateway's own, dated by another clock.
+    if (response.statusCode === 200) this.clock.observe(response.headers.date, sentAt, answeredAt);
     this.isNear ||= Math.abs(answeredAt - sentAt) < NEAR && isLoopback(config.server.hostname);
     return response;
   }
