@@ -1,6 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClusterItem } from '@/lib/model/api/clusters';
 import type { ControlPlane } from '../cluster/control-plane';
+import { Server } from '../support/product';
+import { until } from '../support/until';
+import { Relay } from '../watch/relay';
 import { atMost, type Figure, median, megabytes, milliseconds, ratio, timed, whole } from './figures';
 import { startLarge } from './kept-clusters';
 import { MeasuredServer } from './measured-server';
@@ -9,16 +13,48 @@ const CLUSTERS = 20;
 /** With those of a bare control plane, about 2,700. */
 const OBJECTS = 2_400;
 const IDLE_MS = 15_000;
+const SLOW = 4;
+const LATE_MS = 2_000;
 
 /** Each context has its own watches, graph and diagnosis, so one control plane can stand for them all. */
-async function watching(cluster: ControlPlane, count: number) {
-  const names = Array.from({ length: count }, (_, index) => (index === 0 ? cluster.context : `c${index}`));
+function flagsFor(cluster: ControlPlane, others: number, server = cluster.url): string[] {
+  const names = Array.from({ length: others }, (_, index) => `c${index}`);
   const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
-  config.contexts = names.map((name) => ({ ...config.contexts[0], name }));
-  const kubeconfig = `${cluster.kubeconfig}-${count}`;
+  const [{ context }] = config.contexts;
+  config.clusters.push({ name: 'other', cluster: { ...config.clusters[0].cluster, server } });
+  config.contexts.push(...names.map((name) => ({ name, context: { ...context, cluster: 'other' } })));
+  const kubeconfig = `${cluster.kubeconfig}-${others}`;
   writeFileSync(kubeconfig, JSON.stringify(config));
-  const contexts = names.flatMap((name) => ['--context', name]);
-  const measured = await MeasuredServer.start(cluster, ['--kubeconfig', kubeconfig, ...contexts]);
+  return ['--kubeconfig', kubeconfig, ...[cluster.context, ...names].flatMap((name) => ['--context', name])];
+}
+
+/** From process start to the first context being ready. */
+async function startUp(cluster: ControlPlane, flags: string[]): Promise<number> {
+  let server!: Server;
+  const time = await timed(async () => {
+    server = await Server.start(flags, { waitFor: '/healthz' });
+    const url = `${server.url}/api/v1/clusters/${cluster.context}`;
+    await until('the context to be ready', async () => (await (await fetch(url)).json()).ready);
+  });
+  await server.dispose();
+  return time;
+}
+
+async function besideSlowOnes(cluster: ControlPlane): Promise<Figure> {
+  const relay = await Relay.start(cluster);
+  relay.inject(({ type }) => (type === 'list' ? { heldUntil: sleep(LATE_MS) } : undefined));
+  const [alone, beside]: number[][] = [[], []];
+  for (let turn = 0; turn < 3; turn++) {
+    alone.push(await startUp(cluster, flagsFor(cluster, 0)));
+    beside.push(await startUp(cluster, flagsFor(cluster, SLOW, relay.url)));
+  }
+  await relay.stop();
+  const what = `One of them to ready beside ${SLOW} slow ones, against alone`;
+  return atMost(what, median(beside) / median(alone), 1.5, ratio, milliseconds(median(beside)));
+}
+
+async function watching(cluster: ControlPlane, count: number) {
+  const measured = await MeasuredServer.start(cluster, flagsFor(cluster, count - 1));
   const cpu = await measured.idleCpu(IDLE_MS);
   const answers = [];
   for (let turn = 0; turn < 21; turn++)
@@ -33,6 +69,7 @@ async function watching(cluster: ControlPlane, count: number) {
 export async function fleet(): Promise<Figure[]> {
   const cluster = await startLarge(OBJECTS);
   const [one, many] = [await watching(cluster, 1), await watching(cluster, CLUSTERS)];
+  const delay = await besideSlowOnes(cluster);
   await cluster.stop();
   const further = (more: number, less: number) => (more - less) / (CLUSTERS - 1);
   return [
@@ -56,5 +93,6 @@ export async function fleet(): Promise<Figure[]> {
       what: '…the fleet table',
       measured: `${ratio(many.answer / one.answer)} (${milliseconds(many.answer)})`,
     },
+    delay,
   ];
 }

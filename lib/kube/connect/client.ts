@@ -12,7 +12,7 @@ import { holdsValues } from './paths';
 import { decodeMetadataList, PROTOBUF } from './protobuf';
 import { ServerClock } from './server-clock';
 import { type Answer, dropIdleSockets, readBody, send } from './transport';
-import { pageTurns } from './page-turns';
+import { inPageSlot, pageTurns } from './page-turns';
 
 /** Past the 30 s that an admission webhook may take, so that the server can say which one is dead. */
 const DEFAULT_TIMEOUT = 40_000;
@@ -32,7 +32,7 @@ export interface KubeRequest {
   contentType?: string;
   /** `true` for one object or a watch, `'list'` for a list. Secrets and ConfigMaps never come whole. */
   metadataOnly?: boolean | 'list';
-  /** A list of metadata may then come as protobuf, of which only what a record needs is decoded. */
+  /** It is a page of a list. One of metadata may then come as protobuf, of which only what a record needs is decoded. */
   forRecords?: boolean;
   accept?: string;
   /** Impersonates this user, in place of any that the kubeconfig names. */
@@ -100,7 +100,9 @@ export class KubeClient {
 
   /** Resolves with any status. Rejects only with `NoAnswer`. */
   async request(request: KubeRequest): Promise<KubeResponse> {
-    return this.finish(await this.begin(request), request);
+    const begun = await this.begin(request);
+    const finish = (): Promise<KubeResponse> => this.finish(begun, request);
+    return request.forRecords ? inPageSlot(finish) : finish();
   }
 
   /** The body of a successful GET. Rejects with `Refusal` or `NoAnswer`. */

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { slots } from '@/lib/async/slots';
 import type { KubeClient } from '@/lib/kube/connect/client';
 import { Refusal, statusOf } from '@/lib/kube/connect/errors';
 import { fields, items, type Json, text } from '@/lib/kube/connect/json';
@@ -10,9 +9,6 @@ const SMALL_PAGE = 20;
 const THROTTLED_RETRIES = 2;
 /** Past the API server's own limit of 60 s, so that a slow list fails in the server's words. */
 const PAGE_TIMEOUT = 65_000;
-
-/** For all clusters, since a page takes a megabyte or more while it arrives. A slow one soon gives up its place. */
-const inPageSlot = slots(10, 500);
 
 /** The objects of one kind, in one namespace or all. */
 export interface Collection {
@@ -88,14 +84,10 @@ export async function* listPages(
   collection: Collection,
   signal?: AbortSignal,
 ): AsyncGenerator<Page> {
-  const read = (token?: string): ReturnType<typeof readPage> =>
-    inPageSlot(() =>
-      token ? nextPage(client, collection, signal, token) : readPage(client, collection, signal),
-    );
-  let pending: ReturnType<typeof readPage> | undefined = read();
+  let pending: ReturnType<typeof readPage> | undefined = readPage(client, collection, signal);
   while (pending) {
     const page: Awaited<typeof pending> = await pending;
-    pending = page.next === undefined ? undefined : read(page.next);
+    pending = page.next === undefined ? undefined : nextPage(client, collection, signal, page.next);
     // Its failure is heard at the next `await`, or not at all if the caller has stopped.
     pending?.catch(() => undefined);
     if (page.objects.length > SMALL_PAGE) await pageTurns.take();
