@@ -27,6 +27,8 @@ const SECOND = 999;
 /** A deletion as it is observed. Its origin is worked out once other kinds' watches have had time to catch up. */
 export interface Departure extends Omit<Deletion, 'origin'>, Partial<Pick<Deletion, 'origin'>> {
   parent?: Departure;
+  /** As they were when the deletion began. The collector may strip some before it ends. */
+  firstOwners?: ObjectRecord['owners'];
   /** It was seen to be created. */
   wasSeenWhole?: boolean;
   /** It went out of sight with its kind, which is a deletion only if that kind's CRD went. */
@@ -169,7 +171,12 @@ export class Departures implements Witness {
   }
 
   private begin(record: ObjectRecord, began: Moment): Departure {
-    const departure = { record, began, wasSeenWhole: this.arrivals.has(record.uid) };
+    const departure = {
+      record,
+      began,
+      firstOwners: record.owners,
+      wasSeenWhole: this.arrivals.has(record.uid),
+    };
     for (const key of keysOf(record)) this.byKey.set(key, departure);
     return departure;
   }

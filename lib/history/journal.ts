@@ -167,7 +167,7 @@ export class Journal {
   private async file(store: JournalStore, news: readonly News[]): Promise<void> {
     const departures = news.map(({ departure }) => departure);
     const unknown = departures
-      .flatMap(({ record, origin }) => (origin ? [] : record.owners))
+      .flatMap(({ firstOwners = [], origin }) => (origin ? [] : firstOwners))
       .flatMap(({ uid }) => ((this.graph.object(uid) ?? this.departures.of(uid)) ? [] : uid));
     const owners = (await store.reader.byUids(unknown)).map((owner) => ({ ...owner, isFiled: true }));
     const origins = new Origins(

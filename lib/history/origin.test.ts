@@ -25,6 +25,16 @@ test('what went just before its owner was not taken by it', async () => {
   expect(await state.origins(secret, widget)).toEqual(['direct? creds', 'direct db']);
 });
 
+test('the owners count as they were when the deletion began', async () => {
+  const [live, absent] = [referenceTo('Widget', 'db'), referenceTo('Widget', 'absent')];
+  const shared = (...ownerReferences: object[]) => recordOf('Secret', 'shared', { ownerReferences });
+  const state = recorded(widget, shared(live, absent));
+  state.terminate(shared(live, absent), 'example.com/hold');
+  state.terminate(shared(absent), 'example.com/hold');
+  state.remove(shared(absent));
+  expect(await state.origins(shared())).toEqual(['direct shared']);
+});
+
 test('in the foreground the root goes last, and may go after a restart', async () => {
   const state = recorded(widget, deployment, secret);
   state.terminate(widget, 'foregroundDeletion');

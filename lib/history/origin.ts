@@ -57,8 +57,8 @@ export class Origins {
   }
 
   private decide(departure: Departure): Origin {
-    const { record, wasSeenWhole } = departure;
-    const standings = record.owners.map((reference) => this.standingOf(departure, reference));
+    const { record, wasSeenWhole, firstOwners = record.owners } = departure;
+    const standings = firstOwners.map((reference) => this.standingOf(departure, reference));
     const isOwnerless = standings.length > 0 && !standings.includes('solid');
     const owners = isOwnerless ? standings.filter((standing) => typeof standing === 'object') : [];
     const lastOwner = latestOf(owners, ({ since }) => since);
@@ -74,7 +74,7 @@ export class Origins {
       // An owner that nobody saw may have gone before the history began.
       const isKnown = ({ uid }: OwnerReference): boolean =>
         (this.graph.object(uid) ?? this.find(uid)) !== undefined;
-      const isUnsettled = owners.length > 0 || (!wasSeenWhole && !record.owners.every(isKnown));
+      const isUnsettled = owners.length > 0 || (!wasSeenWhole && !firstOwners.every(isKnown));
       return { reason: 'invalid-reference', isUnsettled, cascade, isRoutine: false };
     }
     const cleaners = this.usable(this.cleanersOf(departure));
