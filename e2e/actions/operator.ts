@@ -1,4 +1,6 @@
 import { Actions } from '@/lib/actions/actions';
+import type { Journal } from '@/lib/history/journal';
+import { namingUsers } from '@/lib/history/own-requests';
 import type { Action } from '@/lib/model/actions/action';
 import type { AuditIntent, AuditResult } from '@/lib/model/actions/audit';
 import type { Identity } from '@/lib/model/access/viewer';
@@ -48,6 +50,8 @@ export class Operator {
   constructor(
     readonly engine: Engine,
     identity?: Identity,
+    /** It is told of each deletion, as in the product. */
+    journal?: Journal,
   ) {
     const audit = {
       begin: async (draft: AuditIntent) => {
@@ -58,7 +62,11 @@ export class Operator {
       complete: async (id: string, result: AuditResult) =>
         Boolean(Object.assign(this.entries[Number(id)]!, result)),
     };
-    this.actions = new Actions({ engine, live: { client: engine.client, audit }, readOnly: false });
+    this.actions = new Actions({
+      engine,
+      live: { client: engine.client, audit: namingUsers(audit, journal) },
+      readOnly: false,
+    });
     this.viewer = fullViewer({ admin: true, identity });
   }
 

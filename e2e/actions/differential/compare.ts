@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { Action } from '@/lib/model/actions/action';
 import { Problem } from '@/lib/model/errors/problem';
 import type { ControlPlane, ControlPlaneOptions } from '../../cluster/control-plane';
 import { startKubelets } from '../../cluster/kubelets';
@@ -31,14 +32,16 @@ function unlessReplanned(error: unknown): undefined {
 
 /** Throws until an action is allowed, and performs that. Nothing if the whole world was collected beforehand. */
 async function act(
-  operator: Operator,
+  operatorFor: (action: Action) => Operator,
   world: RandomWorld,
   objects: KubeObject[],
 ): Promise<WorldRun | undefined> {
   for (let count = 0; count < THROWS; count += 1) {
     const action = throwAction(world.dice, objects);
-    const plan = action && (await operator.plan(action));
-    if (!action || !plan?.allowed) continue;
+    if (!action) continue;
+    const operator = operatorFor(action);
+    const plan = await operator.plan(action);
+    if (!plan.allowed) continue;
     const hung = objects.filter((object) => isRefused(operator.engine, object));
     const results = await operator.perform(action, plan).catch(unlessReplanned);
     if (results) return { index: world.index, objects, hung, action, forecast: plan.forecast };
@@ -107,8 +110,12 @@ async function compare(cluster: ControlPlane, engine: Engine, worlds: RandomWorl
       .sort((a, b) => byName(a).localeCompare(byName(b))),
     worldOf,
   );
-  const operator = new Operator(engine);
-  const acted = await pLimit(8).map(worlds, (world) => act(operator, world, objects.get(world.index) ?? []));
+  // No order of events shows that an object was deleted along with its owner, so the history is told of those requests.
+  const [silent, telling] = [new Operator(engine), new Operator(engine, undefined, history.journal)];
+  const operatorFor = ({ uids }: Action) => (uids.length > 1 ? telling : silent);
+  const acted = await pLimit(8).map(worlds, (world) =>
+    act(operatorFor, world, objects.get(world.index) ?? []),
+  );
   const runs = acted.filter((run) => run !== undefined);
 
   const prompt = runs.filter((run) => !run.objects.some(causesBackOff));

@@ -50,7 +50,7 @@ function deleterOf(event: AuditEvent | undefined): Deleter {
 
 export class HistoryCheck implements AsyncDisposable {
   private readonly storage: Storage;
-  private readonly journal: Journal;
+  readonly journal: Journal;
   private past?: { at: string; lists: [Snapshot, Snapshot] };
 
   constructor(
