@@ -91,6 +91,21 @@ test('selecting moves nothing and shows uses, YAML has no values, and deleting w
   });
 });
 
+test('a link brings into view a card that the foot of the map would cut off', async ({ demo, ui, page }) => {
+  const { name, uid } = demo.shop.crashing.metadata;
+  const card = ui.card('Pod', name);
+  await ui.openMap('shop');
+  const { y } = (await card.boundingBox())!;
+  await page.setViewportSize({ width: 1440, height: Math.round(y) + 80 });
+  await ui.openMap('shop', `&uid=${uid}`);
+  const overlap = async () => {
+    const strip = (await page.getByRole('group', { name: 'Deletions over time' }).boundingBox())!;
+    const box = (await card.boundingBox())!;
+    return box.y + box.height - strip.y;
+  };
+  await expect.poll(overlap).toBeLessThanOrEqual(0);
+});
+
 test('a release is selected, searched for and shared, with its members across namespaces', async ({
   demo,
   ui,

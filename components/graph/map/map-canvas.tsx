@@ -48,6 +48,7 @@ export function MapCanvas({ map, detail, painting, tools, children, pictureRef }
   const { state, go } = useViewState();
   const pane = useRef<HTMLDivElement>(null);
   const sheet = useRef<HTMLDivElement>(null);
+  const activated = useRef<string>(undefined);
   const [room, setRoom] = useState(0);
   const [chosenZoom, setZoom] = useState<number>();
   const [visited, setVisited] = useState<string>();
@@ -71,10 +72,12 @@ export function MapCanvas({ map, detail, painting, tools, children, pictureRef }
     return () => observer.disconnect();
   }, []);
   useEffect(() => {
-    const card = isSelectedDrawn ? sheet.current?.querySelector('[aria-current=true]') : undefined;
-    const [box, view] = [card?.getBoundingClientRect(), pane.current?.getBoundingClientRect()];
-    const isInView = box && view && box.bottom > view.top && box.top < view.bottom && box.left < view.right;
-    if (!isInView) card?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    // What was chosen on the map stays under the pointer. Anything else is brought whole into view.
+    if (!isSelectedDrawn || selected === activated.current) return;
+    activated.current = undefined;
+    sheet.current
+      ?.querySelector('[aria-current=true]')
+      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [selected, isSelectedDrawn]);
   useImperativeHandle(pictureRef, () => ({
     async png() {
@@ -96,6 +99,7 @@ export function MapCanvas({ map, detail, painting, tools, children, pictureRef }
   };
   const activate = (id: string): void => {
     const { manager } = map.groups.find((group) => group.id === id) ?? {};
+    activated.current = id;
     if (nodes.find((node) => node.id === id)?.type === 'object') {
       if (canOpen(id)) go({ uid: id });
     } else if (map.manager ?? !canToggle) go({ uid: undefined, page: state.page });
