@@ -60,3 +60,33 @@ test('streams and requests are limited, and a closed stream frees its place', as
   expect(answers.find(({ status }) => status === 429)?.headers['retry-after']).toBe('1');
   expect((await client.get('/healthz')).status).toBe(200);
 });
+
+test('a plan that its client gives up is not logged as a fault', async ({ cluster, serve, startRelay }) => {
+  const stage = await cluster.namespace('given-up');
+  const { uid } = (await stage.configMap('planned')).metadata;
+  const relay = await startRelay(cluster);
+  const server = await serve(['--kubeconfig', relay.kubeconfig(), '-n', 'given-up']);
+  const plan = (signal?: AbortSignal) =>
+    fetch(server.url + inCluster('/plans'), {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ action: { type: 'delete', uids: [uid], propagation: 'Background' } }),
+      signal,
+    });
+
+  // The first plan's dry run is held until its client has left, and a whole other plan has been made.
+  const leaving = new AbortController();
+  const released = Promise.withResolvers<undefined>();
+  const lift = relay.inject(({ method }) => {
+    if (method !== 'DELETE') return undefined;
+    lift();
+    leaving.abort();
+    return { heldUntil: released.promise };
+  });
+  await expect(plan(leaving.signal)).rejects.toThrow('aborted');
+  expect((await plan()).status).toBe(200);
+  released.resolve(undefined);
+  await until('the dry run to end', () => relay.requests.find(({ method }) => method === 'DELETE')?.endedAt);
+  expect((await plan()).status).toBe(200);
+  expect(server.logs()).not.toContain('"level":"error"');
+});
