@@ -63,7 +63,7 @@ const other = cleanup.adopt(await ControlPlane.start({ context: 'prod-eu' }), (s
 const { namespace } = await stageSixBlockers(other);
 await server.stop();
 await server.start(['--kubeconfig', other.kubeconfig, '--stuck-after', '5s']);
-await page.setViewportSize({ width: 1440, height: 1140 });
+await page.setViewportSize({ width: 1440, height: 1240 });
 await page.goto(`${server.url}/?uid=${namespace.metadata.uid}`);
 await eventually(page.getByRole('button', { name: 'Run 6 steps' })).toBeVisible();
 await eventually(ui.card('Pod', 'ledger')).toContainText('stuck');
