@@ -48,7 +48,10 @@ export class Cluster {
     private readonly source: Source,
     settings: DiagnosisSettings,
   ) {
-    this.store = new GraphStore(() => this.now());
+    this.store = new GraphStore(
+      () => this.now(),
+      () => source.now(),
+    );
     this.rehearsed = new Overlay(this.store.records);
     this.graph = new GraphView(this.store, this.rehearsed);
     this.diagnosis = new Diagnosis(this.store, this.rehearsed, {
@@ -116,11 +119,6 @@ export class Cluster {
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
-  }
-
-  /** The cluster's time, also while nothing is heard. */
-  sourceNow(): number {
-    return this.source.now();
   }
 
   /** It stands still while nothing is heard, or Leases would seem to lapse and Kubernetes to stall. */

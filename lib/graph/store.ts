@@ -51,8 +51,11 @@ export class GraphStore implements RecordSink {
   discovery: Discovery = { kinds: [], broken: [], complete: false };
   witness?: Witness;
 
-  /** `now` is the cluster's clock, in milliseconds. */
-  constructor(readonly now: () => number) {}
+  /** The cluster's clock, in milliseconds. `now` stands still while no watch is live, and `sourceNow` does not. */
+  constructor(
+    readonly now: () => number,
+    readonly sourceNow = now,
+  ) {}
 
   /** Hears every topic that a write touches, during the write: so note it and return. */
   subscribe(listener: Announce): () => void {

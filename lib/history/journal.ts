@@ -51,7 +51,8 @@ export class Journal {
     private readonly options?: HistoryOptions,
   ) {
     const { store } = cluster;
-    this.departures = new Departures(store.now);
+    // A watch that resumes brings its events before it counts as live.
+    this.departures = new Departures(store.sourceNow);
     this.graph = new GraphView(store, store.records);
     this.attribution = new Attribution(this.graph, this.departures);
     this.pruner = options && new Pruner(journals, options.historyLimit);

@@ -50,7 +50,7 @@ export async function travel(
   destination: Destination,
   viewer: Viewer,
 ): Promise<PastDiagnosis> {
-  const [moment, now] = [Date.parse(at), store.now()];
+  const [moment, now] = [Date.parse(at), store.sourceNow()];
   if (moment > now + TOLERANCE_MS)
     throw new Problem(400, `${at} is in the future. The cluster’s time is ${isoTime(now)}.`);
   const stored = await journal.stored();

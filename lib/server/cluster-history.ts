@@ -108,7 +108,7 @@ export class ClusterHistory {
     checkReached(this.engine);
     const stored = await this.journal.stored();
     // The cluster's own clock stands still in an outage, and the gap must not.
-    const now = Math.round(this.engine.sourceNow());
+    const now = Math.round(this.engine.store.sourceNow());
     const reach = reachOf(await stored?.spans.read(), this.journal.spans, now);
     const timeline = await timelineOf(stored?.reader, reach, { ...query, now, viewer });
     return { ...timeline, hasAuditEvents: this.hasAuditEvents };
