@@ -10,7 +10,7 @@ export type { Election };
 export interface Controller {
   /** Its workload or, failing that, its Lease, ServiceAccount or binding. */
   object: Ref;
-  /** `external`: a User or Group. `unseen`: its Pods have not been read. */
+  /** `external`: a User, a Group, or an account that is used by no workload in sight. `unseen`: its Pods have not been read. */
   state: 'running' | 'down' | 'gone' | 'external' | 'unseen';
   /** The names of its containers, commands and images. */
   programs: string[];

@@ -1,4 +1,5 @@
 import { type Context, memoized } from '@/lib/graph/context';
+import { isStaticPod } from '@/lib/graph/controller-keys';
 import { podFactsOf } from '@/lib/graph/pods';
 import { factsOf, hasEnded, type WorkloadFacts } from '@/lib/model/objects/facts';
 import { CRON_JOB, JOB, POD } from '@/lib/model/objects/kinds';
@@ -58,7 +59,7 @@ export const installedAs = memoized((context, uid): Controller | undefined => {
     ...health,
     object: refOf(record),
     programs: facts?.programs ?? [],
-    account: facts && `${record.namespace ?? ''}/${facts.serviceAccount}`,
+    account: facts && !isStaticPod(record) ? `${record.namespace ?? ''}/${facts.serviceAccount}` : undefined,
     createdAt: record.createdAt,
     ownerUid: controllerUidOf(record),
     stoppedAt: health.state === 'down' ? lastWrite : undefined,

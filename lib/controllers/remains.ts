@@ -5,9 +5,10 @@ import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
 import type { Change } from '@/lib/model/history/change';
 import { NODE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
 import { bears, tellingWordsOf } from '@/lib/model/controllers/names';
-import { controllerUidOf, isTerminating } from '@/lib/model/objects/record';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, groupKindOf, type Ref } from '@/lib/model/objects/ref';
 import { code, say } from '@/lib/model/text/sentence';
+import { otherUsesOf } from './borrowed-accounts';
 import { at, type Controller, type Election } from './controller';
 import {
   departures,
@@ -128,6 +129,11 @@ function electionsLeftBy(context: Context, account: string): Election[] {
     });
 }
 
+function hasLivingOwner({ graph }: Context, pod: ObjectRecord): boolean {
+  const owner = graph.object(controllerUidOf(pod) ?? '');
+  return owner !== undefined && !isTerminating(owner) && !isTerminating(pod);
+}
+
 function vacant(context: Context, account: string, binding: Ref): Controller[] {
   const { graph } = context;
   const [namespace = '', name = ''] = account.split('/');
@@ -143,9 +149,8 @@ function vacant(context: Context, account: string, binding: Ref): Controller[] {
         evidence: [say`What runs as ${object} has not been read.`],
       },
     ];
-  const running = (podsRunningAs(context, namespace, name) ?? []).flatMap(
-    (uid) => installedAs(context, uid) ?? [],
-  );
+  const pods = podsRunningAs(context, namespace, name) ?? [];
+  const running = pods.flatMap((uid) => installedAs(context, uid) ?? []);
   if (running.length > 0) return running;
 
   const elections = electionsLeftBy(context, account);
@@ -156,7 +161,13 @@ function vacant(context: Context, account: string, binding: Ref): Controller[] {
     .filter((change) => change.object.namespace === namespace && change.serviceAccount === name)
     .slice(0, 1)
     .map((change) => ({ ...departed(context, change), elections }));
-  const [finished] = graph.indexed('workloadAccounts', account).sort(compareRefs);
+  // One that was seen to go was the account's user.
+  const uses = existing && left.length === 0 ? otherUsesOf(context, object) : [];
+  if (uses.length > 0) return [{ ...known, state: 'external', evidence: uses }];
+  const [finished] = [
+    ...graph.indexed('workloadAccounts', account).sort(compareRefs),
+    ...pods.flatMap((uid) => graph.object(uid) ?? []).filter((pod) => hasLivingOwner(context, pod)),
+  ];
   // The account of an installer's hook says nothing of where the controller is.
   if (existing && finished)
     return [...left, { ...known, evidence: [say`Only ${finished}, which is not running, uses ${object}.`] }];

@@ -4,7 +4,7 @@ import { type Controller, isInstalled } from './controller';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { FIT } from './rights';
-import type { Candidate, Search } from './search';
+import { type Candidate, isAkin, type Search } from './search';
 import { addersLike } from './signature';
 
 /** The workloads of one install are created within this time of each other. */
@@ -79,7 +79,11 @@ function isAnotherController(
 ): boolean {
   const ours = [...search.adders, ...search.reporters].flatMap((name) => [name, ...tellingWordsOf(name)]);
   const theirs = one.elections.flatMap(({ managers }) => managers).filter(isTelling);
+  // A controller of the kind that came later may be the same one, renamed.
+  const mayBeRenamed =
+    search.isOwn && one.fit === FIT.status && !gone.some((other) => ranBeside(search, one, other));
   const writesAsAnother =
+    !mayBeRenamed &&
     ours.length > 0 &&
     theirs.length > 0 &&
     !theirs.flatMap(tellingWordsOf).some((word) => ours.includes(word));
@@ -97,15 +101,15 @@ function isAnotherController(
   );
 }
 
-/** Rights alone replace nobody, unless they are a controller's, or as close as those of the one that has gone. */
+/** A right to the kind but not its status replaces nobody, unless the one that has gone had no more. */
 function hasItsRights(
   { fit = FIT.none, state, object }: Candidate,
   gone: readonly Candidate[],
   isNamed: boolean,
 ): boolean {
-  if (fit === FIT.status) return true;
+  // A wildcard covers the status too.
+  if (fit !== FIT.kind) return fit !== FIT.none;
   const isBeside = gone.some((other) => other.object.namespace === object.namespace);
-  if (fit === FIT.anything) return !isBeside;
   if (isBeside && isNamed && state === 'running') return false;
   const needed = Math.max(
     ...gone.map((other) => other.fit ?? (isNamed && state === 'running' ? FIT.status : FIT.group)),
@@ -126,7 +130,7 @@ export function rivalsOf(search: Search, gone: readonly Candidate[], isNamed: bo
 
 /** It came after the other had last been seen, and has taken over its rights. */
 export function isSuccessor(
-  { isOwn, acquaintance, bystanders }: Search,
+  { context, group, isOwn, acquaintance, bystanders }: Search,
   one: Candidate,
   gone: readonly Candidate[],
 ): boolean {
@@ -137,13 +141,16 @@ export function isSuccessor(
       ? Math.max(...elections.map(({ touchedAt = Infinity }) => touchedAt))
       : stoppedAt - 1000;
   };
+  // The kind's controller does not inherit the Lease of a third party.
+  const hasItsWork = ({ right, account, isRemembered }: Candidate): boolean =>
+    right ? account === one.account : isRemembered || isAkin(context, group.finalizer, one.account ?? '');
   return (
     gone.some((other) => isSameProgram(one, other)) ||
     (isOwn &&
       !bystanders.includes(one) &&
       one.fit === FIT.status &&
-      gone.every(
-        (other) => (!other.right || other.account === one.account) && (one.createdAt ?? 0) >= lastSeen(other),
-      ))
+      // Anybody may start a Pod as an account that was left.
+      (one.object.kind !== 'Pod' || one.elections.length > 0) &&
+      gone.every((other) => hasItsWork(other) && (one.createdAt ?? 0) >= lastSeen(other)))
   );
 }

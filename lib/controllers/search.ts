@@ -107,6 +107,14 @@ export function hasOtherWork(
   );
 }
 
+/** What goes by the name of one that has gone, and may update the holders by however wide a right. */
+function namesakesOf(context: Context, group: HolderGroup, leads: readonly Controller[]): Controller[] {
+  const names = leads.flatMap(({ state, object }) => (state === 'gone' ? object.name : []));
+  return [...new Set(names)]
+    .flatMap((name) => goingBy(context, name))
+    .filter(({ state, account = '' }) => state !== 'gone' && rightOf(context, account, group) !== undefined);
+}
+
 /** One candidate for each object, with all that its several traces show. */
 function merged(found: readonly Controller[]): Controller[] {
   const installed = found.filter(isInstalled);
@@ -184,7 +192,7 @@ export function searchFor(context: Context, group: HolderGroup): Search {
     ),
   ];
   const recollection = running && recalled(context, running);
-  const found = [
+  const leads = [
     ...(recollection ? [recollection] : []),
     ...names.flatMap((name) => goingBy(context, name)),
     ...leases.flatMap((uid) => behindLease(context, uid)),
@@ -192,6 +200,7 @@ export function searchFor(context: Context, group: HolderGroup): Search {
       .filter((right) => isWorthFollowing(context, group, right, names.some(isTelling)))
       .flatMap(({ subject }) => behindSubject(context, subject)),
   ];
+  const found = [...leads, ...namesakesOf(context, group, leads)];
   const gone = tracesKnownOf(context, group, found, running);
   const traced = gone && fromRemovedTraces(context, gone);
   const remembered = recollection ?? traced;

@@ -14,6 +14,8 @@ export interface Signature {
   reporters: string[];
   /** It is the finalizer of the kind's own controller, and not a third party's. */
   isOwn: boolean;
+  /** No other finalizer of the kind is named after its API group, as this one is. */
+  isOnlyOwn: boolean;
 }
 
 const allGroups = memoized(({ graph }) =>
@@ -60,8 +62,13 @@ export function addersLike(context: Context, groupKind: string, names: readonly 
   );
 }
 
-const hasOwnFinalizer = memoized((context, groupKind) =>
-  addersOn(context, groupKind).some(([finalizer]) => isNamedAfter(finalizer, apiGroupOf(groupKind))),
+/** How many of a kind's finalizers are named after its API group, up to two. */
+const ownFinalizers = memoized((context, groupKind) =>
+  Math.min(
+    2,
+    addersOn(context, groupKind).filter(([finalizer]) => isNamedAfter(finalizer, apiGroupOf(groupKind)))
+      .length,
+  ),
 );
 
 export function signatureOf(context: Context, group: HolderGroup): Signature {
@@ -73,9 +80,15 @@ export function signatureOf(context: Context, group: HolderGroup): Signature {
     isNamedAfter(finalizer, apiGroup) ||
     (!isKubernetesGroup(apiGroup) &&
       (adders.some((name) => writers.includes(name)) ||
-        (!adders.some(isTelling) && !hasOwnFinalizer(context, groupKind))));
+        (!adders.some(isTelling) && ownFinalizers(context, groupKind) === 0)));
   // One that adds another finalizer to this kind is that one's controller.
   const mayRemoveIt = (name: string): boolean =>
     adders.includes(name) || (isOwn && !addersLike(context, groupKind, [name]).includes(name));
-  return { adders, reporters: writers.filter(mayRemoveIt), isOwn };
+  const isOnlyOwn = isNamedAfter(finalizer, apiGroup) && ownFinalizers(context, groupKind) === 1;
+  return { adders, reporters: writers.filter(mayRemoveIt), isOwn, isOnlyOwn };
+}
+
+/** Whether one program, known by its name, both adds the finalizer and writes the status. */
+export function addsAndReports({ adders, reporters }: Signature): boolean {
+  return adders.some((name) => isTelling(name) && reporters.includes(name));
 }

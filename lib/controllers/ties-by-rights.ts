@@ -9,6 +9,7 @@ import { NAMED, namedness } from './naming';
 import { apiGroupsOf, FIT, reconciledGroupsOf, type Right } from './rights';
 import { holdsAnotherFinalizer } from './rivals';
 import { type Candidate, domainOfLease, isAkin, type Search, type Suspect } from './search';
+import { addsAndReports } from './signature';
 
 function namesOf({ object, elections }: Candidate): string[] {
   return [object.name, ...elections.map(({ lease }) => lease.name)];
@@ -41,9 +42,15 @@ function likeLease(search: Search, candidate: Candidate): Election | undefined {
   );
 }
 
+/** A dashboard, or a Pod that somebody started by hand, may update a kind too. */
+function mayBeClient({ fit, state, elections, object }: Candidate): boolean {
+  return (fit === FIT.kind || object.kind === 'Pod') && state === 'running' && elections.length === 0;
+}
+
 function reasonFor(search: Search, candidate: Candidate): Sentence | undefined {
   const { context, group, isOwn, candidates } = search;
   const { object, right, fit } = candidate;
+  if (mayBeClient(candidate) && addsAndReports(search)) return undefined;
   if (right && right.fit > FIT.anything && (isOwn || isAkin(context, group.finalizer, right.subject))) {
     const what = right.fit === FIT.status ? 'these objects and their status' : 'these objects';
     return say`${right.binding} lets ${object} update ${what}, and nothing names another controller.`;
@@ -81,7 +88,16 @@ function marksOf(
 
 /** A Lease alone, which another may have left, does not outweigh a controller of the kind, but for the other parts of its own install. */
 function isOutweighed(search: Search, one: Candidate, others: readonly Candidate[]): boolean {
-  const controllers = others.filter((other) => isInstalled(other) && (other.fit ?? FIT.none) >= FIT.kind);
+  const { context, group } = search;
+  const isOfAnotherDomain = ({ account = '' }: Candidate): boolean =>
+    leaseOfDomain(search, one) !== undefined && !isAkin(context, group.finalizer, account);
+  const controllers = others.filter(
+    (other) =>
+      isInstalled(other) &&
+      (other.fit ?? FIT.none) >= FIT.kind &&
+      !mayBeClient(other) &&
+      !isOfAnotherDomain(other),
+  );
   const isBeside = (other: Candidate): boolean =>
     other.state === 'running' &&
     other.object.namespace === one.object.namespace &&

@@ -7,8 +7,9 @@ import { isInstalled } from './controller';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { FIT } from './rights';
-import { isSameProgram, isSibling } from './rivals';
+import { holdsAnotherFinalizer, isSameProgram, isSibling } from './rivals';
 import { type Candidate, hasOtherWork, type Search, type Suspect } from './search';
+import { addsAndReports } from './signature';
 import { byRights } from './ties-by-rights';
 
 /** Each side is one answer to who the controller is, whichever of its members runs. The sides must agree. */
@@ -55,9 +56,10 @@ function closest(search: Search, all: Rated[]): Suspect[] {
   );
   const able = present.filter(({ fit }) => fit !== FIT.none);
   const named = best(able.filter(isInstalled), ({ strength }) => strength);
-  const installs = able.filter(
-    (one) => named.includes(one) || named.some((other) => isSameProgram(one, other)),
-  );
+  // A copy that did the same work would take part in the same election.
+  const isCopyOf = (one: Rated, other: Rated): boolean =>
+    isSameProgram(one, other) && (one.elections.length > 0 || other.elections.length === 0);
+  const installs = able.filter((one) => named.includes(one) || named.some((other) => isCopyOf(one, other)));
   if (installs.length > 0) return best(installs, ({ fit = FIT.status }) => fit);
 
   const unable = present.filter(
@@ -112,6 +114,19 @@ function byCatalogue(search: Search): Suspect[][] {
   return [closest(search, [...leaders, ...others])];
 }
 
+/** Where an adder does not reconcile the kind, those that do: a portal or a parent operator may add theirs for them. */
+function reconcilersBeside(search: Search, adding: readonly Suspect[]): Suspect[] {
+  const { isOnlyOwn, candidates } = search;
+  const reconciles = adding.some(({ fit }) => fit === FIT.status) || addsAndReports(search);
+  if (!isOnlyOwn || adding.length === 0 || reconciles) return [];
+  return candidates
+    .filter((one) => isInstalled(one) && one.fit === FIT.status && !holdsAnotherFinalizer(search, one))
+    .map((one) => ({
+      ...one,
+      reason: say`${one.object} may write the status, and the finalizer is named after its API group.`,
+    }));
+}
+
 /** Whoever adds a finalizer need not be who removes it, so another that writes the status is as likely. */
 function byManager(search: Search): Suspect[][] {
   const adders = search.adders.filter(isTelling);
@@ -122,10 +137,9 @@ function byManager(search: Search): Suspect[][] {
       name === object.name
         ? say`${object} has the name of the field manager that ${role}.`
         : say`${object} goes by the name of ${code(name)}, which ${role}.`;
-  const sides = [
-    closest(search, named(search, 'manager', reporters, as('writes the status'))),
-    closest(search, named(search, 'manager', adders, as('added it'))),
-  ];
+  const reporting = closest(search, named(search, 'manager', reporters, as('writes the status')));
+  const adding = closest(search, named(search, 'manager', adders, as('added it')));
+  const sides = [reporting.length > 0 ? reporting : reconcilersBeside(search, adding), adding];
   return best(sides, (side) => side.some((one) => leadsForDriver(search, one)));
 }
 

@@ -1,4 +1,5 @@
 // The keys under which the parts of a controller are indexed, so that a change to one disturbs no other.
+import { MIRROR_POD } from '@/lib/model/objects/annotations';
 import { factsOf, type PolicyRule, type Subject } from '@/lib/model/objects/facts';
 import { LEASE, POD } from '@/lib/model/objects/kinds';
 import { tellingWordsOf } from '@/lib/model/controllers/names';
@@ -7,9 +8,15 @@ import type { ObjectRecord } from '@/lib/model/objects/record';
 /** What client-go, the CSI attacher and cert-manager append to the host in a holder's identity. */
 const IDENTITY_SUFFIX = /(_|-external-(attacher|cert-manager-controller)).*$/;
 
-/** What a controller can be installed as: the top of a tree of workloads, or a bare Pod. */
-export function isTopWorkload({ groupKind, owners, facts }: ObjectRecord): boolean {
-  if (groupKind === POD) return owners.length === 0;
+/** It has no ServiceAccount, and acts by a kubeconfig on its Node. */
+export function isStaticPod({ groupKind, annotations }: ObjectRecord): boolean {
+  return groupKind === POD && MIRROR_POD in annotations;
+}
+
+/** What a controller can be installed as: the top of a tree of workloads, or a bare or static Pod. */
+export function isTopWorkload(record: ObjectRecord): boolean {
+  const { groupKind, owners, facts } = record;
+  if (groupKind === POD) return owners.length === 0 || isStaticPod(record);
   return (
     facts?.type === 'workload' && !owners.some(({ kind }) => kind === 'Deployment' || kind === 'CronJob')
   );
@@ -40,6 +47,15 @@ export function subjectKey({ kind, namespace = '', name }: Subject): string {
 
 export function allowsUpdates({ verbs }: PolicyRule): boolean {
   return verbs.some((verb) => ['*', 'update', 'patch'].includes(verb));
+}
+
+/** The names of the ServiceAccounts that a role singles out for impersonation. */
+export function impersonatedBy(role: ObjectRecord): string[] | undefined {
+  return factsOf(role, 'role')
+    ?.rules.filter(
+      ({ verbs, resources }) => verbs.includes('impersonate') && resources.includes('serviceaccounts'),
+    )
+    .flatMap(({ resourceNames = [] }) => resourceNames);
 }
 
 /** Of a workload and its programs, a Lease with its holder and managers, or a binding's subjects. */

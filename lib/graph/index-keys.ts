@@ -10,6 +10,7 @@ import { finalizersOf, type ObjectRecord } from '@/lib/model/objects/record';
 import {
   allowsUpdates,
   hostOf,
+  impersonatedBy,
   isLeaderLease,
   isTopWorkload,
   subjectKey,
@@ -56,6 +57,7 @@ export const INDEXES = {
     const role = factsOf(record, 'binding')?.role;
     return role ? [`${record.namespace ?? ''} ${role.kind} ${role.name}`] : NONE;
   },
+  impersonated: (record) => impersonatedBy(record) ?? NONE,
   bindingSubjects: (record) => factsOf(record, 'binding')?.subjects.map(subjectKey) ?? NONE,
   attachments: (record) => {
     const volume = factsOf(record, 'attachment')?.volumeName;

@@ -22,12 +22,22 @@ export function footprintsIn(namespace: string) {
   const template = (serviceAccountName: string) => ({ spec: { serviceAccountName } });
 
   /** The right to update `plural.group`: everywhere, or only in this namespace. */
-  const grant = (name: string, resource: string, { kind = 'ServiceAccount', local = false } = {}) => {
+  const grant = (
+    name: string,
+    resource: string,
+    { kind = 'ServiceAccount', local = false, status = false } = {},
+  ) => {
     const [plural, ...group] = resource.split('.');
     const role = local ? 'Role' : 'ClusterRole';
     const roleName = `${namespace}-${name}`;
     const place = local ? { namespace } : {};
-    const rules = [{ apiGroups: [group.join('.')], resources: [plural], verbs: ['update'] }];
+    const rules = [
+      {
+        apiGroups: [group.join('.')],
+        resources: status ? [plural, `${plural}/status`] : [plural],
+        verbs: ['update'],
+      },
+    ];
     const binding = { roleRef: { kind: role, name: roleName }, subjects: [{ kind, name, namespace }] };
     return [recordOf(role, roleName, place, { rules }), recordOf(`${role}Binding`, roleName, place, binding)];
   };
@@ -39,6 +49,7 @@ export function footprintsIn(namespace: string) {
     }),
   ];
   return {
+    make,
     grant,
     deployment,
     operator: (name: string, resource: string, replicas: number, local = false) => [

@@ -23,6 +23,7 @@ const NAMESPACED = {
   'argoproj.io/v1alpha1': 'Application',
   'kustomize.toolkit.fluxcd.io/v1': 'Kustomization',
   'operators.coreos.com/v1alpha1': 'ClusterServiceVersion',
+  'keda.sh/v1alpha1': 'ScaledJob',
   'example.com/v1': 'Widget',
   'other.test/v1': 'Gadget',
 };

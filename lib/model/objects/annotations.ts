@@ -1,5 +1,6 @@
 export const TOKEN_ACCOUNT = 'kubernetes.io/service-account.name';
 export const TOKEN_ACCOUNT_UID = 'kubernetes.io/service-account.uid';
+export const MIRROR_POD = 'kubernetes.io/config.mirror';
 /** On a Node whose volumes kube-controller-manager attaches and detaches. */
 export const CONTROLLER_ATTACHES = 'volumes.kubernetes.io/controller-managed-attach-detach';
 
@@ -20,7 +21,7 @@ const KEPT = new Set([
   'helm.sh/resource-policy',
   'kcp.dev/cluster',
   'kcp.io/cluster',
-  'kubernetes.io/config.mirror',
+  MIRROR_POD,
   'kustomize.toolkit.fluxcd.io/prune',
   'kustomize.toolkit.fluxcd.io/reconcile',
   'meta.helm.sh/release-name',
