@@ -5,7 +5,7 @@ import { expect, test } from '../fixtures';
 import { reportCase } from '../support/side-by-side';
 import { until } from '../support/until';
 import { type Case, forecasting, foretells, named, warnsOf } from './foretell';
-import { adoption, deletion, HOLD, Operator } from './operator';
+import { adoption, deletion, HOLD, Operator, removal } from './operator';
 
 const nameOf = ({ kind, metadata }: KubeObject) => `${kind}/${metadata.name}`;
 
@@ -62,6 +62,40 @@ const CASES: Record<string, Case> = {
     const { warnings } = await foretells(operator, s, deletion(keeper, 'Orphan'), expected);
     expect(warnings).toEqual([expect.stringContaining('beyond its replicas')]);
     await expect.poll(() => s.isGone(stray)).toBe(true);
+  },
+
+  'a StatefulSet goes on scaling down once the Pod that it waited for has gone': async (operator, s) => {
+    const set = await s.workload('StatefulSet', 'db', 1, { spec: { podManagementPolicy: 'OrderedReady' } });
+    await s.patch(set, { spec: { replicas: 3 } });
+    for (const name of ['db-0', 'db-1', 'db-2'])
+      await s.reportPod(await until(name, () => s.find(`pod/${name}`)), 'ready');
+    const last = await s.addFinalizer(await s.get('pod/db-2'), HOLD, 'kubectl-patch');
+    await s.patch(set, { spec: { replicas: 1 } });
+    await until('the last Pod to be held', () => s.isTerminating(last));
+    await foretells(operator, s, removal(last), { gone: ['Pod/db-2'], uncertain: ['Pod/db-1'] });
+    await expect.poll(() => s.isGone('pod/db-1')).toBe(true);
+  },
+
+  'a StatefulSet that updates on delete keeps its other Pods': async (operator, s) => {
+    const set = await s.workload('StatefulSet', 'db', 2, { spec: { updateStrategy: { type: 'OnDelete' } } });
+    await s.patch(set, { spec: { template: { spec: { hostname: 'new' } } } });
+    await until('a second revision', async () => (await s.list('controllerrevisions')).length === 2);
+    await foretells(operator, s, deletion(await s.get('pod/db-0')), { gone: ['Pod/db-0'] });
+  },
+
+  'a rollout that a quota held up goes on without it': async (operator, s) => {
+    const deployment = await s.workload('Deployment', 'web', 1);
+    const old = await s.reportPod((await s.podsOf('web'))[0]!, 'ready');
+    const quota = await s.make('v1', 'ResourceQuota', 'one-pod', {}, { spec: { hard: { pods: '1' } } });
+    await until(
+      'the quota to count',
+      async () => JSON.stringify((await s.get(quota)).status?.used) === '{"pods":"1"}',
+    );
+    await s.patch(deployment, { spec: { template: { spec: { hostname: 'new' } } } });
+    await foretells(operator, s, deletion(quota), {
+      gone: ['ResourceQuota/one-pod'],
+      uncertain: [nameOf(old)],
+    });
   },
 
   'a Deployment prunes an adopted ReplicaSet from its history': async (operator, s) => {

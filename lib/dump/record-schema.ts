@@ -70,6 +70,7 @@ const facts = z.discriminatedUnion('type', [
     scaledClaimTemplates: texts.optional(),
     firstOrdinal: z.number().optional(),
     revision: text.optional(),
+    partition: z.number().optional(),
     revisionHistoryLimit: z.number().optional(),
     jobHistoryLimits: z.object({ Complete: z.number(), Failed: z.number() }).optional(),
     outcome: z.enum(['Complete', 'Failed']).optional(),

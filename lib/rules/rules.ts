@@ -19,7 +19,7 @@ import { token } from './token';
 import { adoption } from './workloads/adoption';
 import { cronJob } from './workloads/cron-job';
 import { daemonSet } from './workloads/daemon-set';
-import { deployment } from './workloads/deployment';
+import { deployment, heldRollout } from './workloads/deployment';
 import { job } from './workloads/job';
 import { readiness } from './workloads/readiness';
 import { replicaSet } from './workloads/replica-set';
@@ -52,6 +52,7 @@ export const RECONCILERS: readonly Reconciler[] = [
   adoption,
   replicaSet,
   deployment,
+  heldRollout,
   statefulSet,
   daemonSet,
   revisions,

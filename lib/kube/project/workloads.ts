@@ -125,13 +125,17 @@ export function statefulSetFacts(object: Json): WorkloadFacts {
   const templates = items(spec.volumeClaimTemplates).flatMap(
     ({ metadata }) => word(fields(metadata).name) ?? [],
   );
+  const facts = deploymentFacts(object);
+  const strategy = fields(spec.updateStrategy);
   return {
-    ...deploymentFacts(object),
+    ...facts,
     claimTemplates: templates.length > 0 ? templates : undefined,
     ownedClaimTemplates: whenDeleted === 'Delete' ? templates : undefined,
     scaledClaimTemplates: whenScaled === 'Delete' ? templates : undefined,
     firstOrdinal: count(fields(spec.ordinals).start),
     revision: text(fields(object.status).updateRevision),
+    partition:
+      strategy.type === 'OnDelete' ? facts.replicas : count(fields(strategy.rollingUpdate).partition),
   };
 }
 

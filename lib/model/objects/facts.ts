@@ -84,6 +84,8 @@ export interface WorkloadFacts {
   firstOrdinal?: number;
   /** The ControllerRevision that a StatefulSet wants its Pods to have. */
   revision?: string;
+  /** How many of a StatefulSet's first Pods keep their revision: all of them under OnDelete. */
+  partition?: number;
   revisionHistoryLimit?: number;
   /** How many finished Jobs a CronJob keeps. */
   jobHistoryLimits?: Record<JobOutcome, number>;

@@ -1,29 +1,38 @@
 // Condemned and outdated Pods: `updateStatefulSet` in pkg/controller/statefulset.
+import { podFactsOf } from '@/lib/graph/pods';
 import { factsOf } from '@/lib/model/objects/facts';
 import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/objects/kinds';
-import { isTerminating } from '@/lib/model/objects/record';
+import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
-import { newControllerOf } from '@/lib/rules/events';
-import type { Reconciler } from '@/lib/rules/rule';
+import { isGone, newControllerOf } from '@/lib/rules/events';
+import type { Client, Reconciler, WatchEvent } from '@/lib/rules/rule';
 import { ordinalIn } from './adoption';
 import { activePodsOf, controlledBy } from './controlled';
 
+/** It waits for a Pod that is terminating or not ready, before it goes on scaling down or rolling out. */
+function unblockedBy({ context, before }: Client, event: WatchEvent): ObjectRecord | undefined {
+  const owner = isGone(event, POD) ? context.graph.object(controllerUidOf(event.before) ?? '') : undefined;
+  if (owner?.groupKind !== STATEFUL_SET || isTerminating(owner)) return undefined;
+  const pod = before.graph.object(event.before.uid);
+  return pod && (isTerminating(pod) || !podFactsOf(before, pod.uid)?.ready) ? owner : undefined;
+}
+
 export const statefulSet: Reconciler = {
-  watch: (client, event) => [newControllerOf(client, event, STATEFUL_SET)],
+  watch: (client, event) => [newControllerOf(client, event, STATEFUL_SET) ?? unblockedBy(client, event)],
 
   // It may wait for its other Pods to be ready first, so no deletion is certain.
   reconcile(client, owner) {
     const { context } = client;
     const facts = factsOf(owner, 'workload');
     if (!facts || isTerminating(owner)) return;
-    const { replicas, firstOrdinal = 0, revision, scaledClaimTemplates = [] } = facts;
+    const { replicas, firstOrdinal = 0, revision, partition = 0, scaledClaimTemplates = [] } = facts;
     const active = new Set(activePodsOf(context, owner));
     const warning = say`${owner} deletes a Pod that is beyond its replicas, of another revision, or finished.`;
     for (const pod of controlledBy(context, owner, POD)) {
       const place = (ordinalIn(owner, pod) ?? NaN) - firstOrdinal;
       const isCondemned = place < 0 || place >= replicas;
-      const isOutdated = pod.labels['controller-revision-hash'] !== revision || !active.has(pod);
-      if (!(isCondemned || isOutdated) || !client.maybe()) continue;
+      const isOutdated = !(place < partition) && pod.labels['controller-revision-hash'] !== revision;
+      if (!(isCondemned || isOutdated || !active.has(pod)) || !client.maybe()) continue;
       client.delete(pod, { warning });
       for (const template of isCondemned ? scaledClaimTemplates : []) {
         const claim = context.graph.named(CLAIM, pod.namespace, `${template}-${pod.name}`);
