@@ -1,4 +1,7 @@
+import type { HolderGroup } from '@/lib/graph/holder-groups';
 import { tellingWordsOf } from '@/lib/model/controllers/names';
+import { isKubernetesGroup } from '@/lib/model/objects/kinds';
+import { apiGroupOf } from '@/lib/model/objects/ref';
 
 const KUBERNETES_DOMAIN = /(^|\.)(x-k8s|k8s|kubernetes)\.io$/;
 
@@ -36,4 +39,12 @@ export function likenessOf(finalizer: string, names: readonly string[]): number 
   return [...new Set(tellingWordsOf(domainOf(finalizer).replace(/\.\w+$/, '')))].filter(
     (word) => own.some((words) => words.includes(word)) || (word.length > 7 && joined.includes(word)),
   ).length;
+}
+
+/** The words after which the controller of a finalizer may be named: its own, and the first of a custom API group. */
+export function wordsAbout({ finalizer, groupKind }: HolderGroup): string[] {
+  const apiGroup = apiGroupOf(groupKind);
+  return tellingWordsOf(
+    `${finalizer} ${isKubernetesGroup(apiGroup) ? '' : (apiGroup.split('.', 1)[0] ?? '')}`,
+  );
 }

@@ -49,15 +49,14 @@ function behind(context: Context, [part, key]: [string, string], name: string): 
   return isNearly(key.replace(/^.*?[/:]/, ''), name) ? behindSubject(context, key) : [];
 }
 
-/** The UIDs of the Leases that have any of these words in their name, holder or field manager. */
-export function leasesWith(context: Context, words: readonly string[]): string[] {
-  return [
-    ...new Set(
-      words
-        .flatMap((word) => partsWith(context, word))
-        .flatMap(([part, key]) => (part === 'lease' ? key : [])),
-    ),
-  ];
+/** The UIDs of the Leases, or the workloads, that have any of these words in one of their names. */
+export function havingWords(
+  context: Context,
+  wanted: 'lease' | 'workload',
+  words: readonly string[],
+): string[] {
+  const parts = words.flatMap((word) => partsWith(context, word));
+  return [...new Set(parts.flatMap(([part, key]) => (part === wanted ? key : [])))];
 }
 
 /** The controllers, installed or gone, that go by a telling name. */

@@ -169,6 +169,43 @@ const CASES: [title: string, verdict: string, around: (ObjectRecord | ObjectReco
       [ops.expiredLease('1a2b3c4d.other.test', `backup-${POD}_1`), reconciler('keeper')],
       { finalizer: 'backup.other.test/snapshot', reporter: 'manager' },
     ],
+    [
+      'a namesake with the kind but not its status',
+      'unknown',
+      [oldBinding, ops.operator('db-operator', WIDGETS, 1)],
+    ],
+    [
+      'a portal’s old binding beside a controller with every right',
+      'unknown',
+      [ops.grant('portal', WIDGETS), ops.operator('cleanup-controller', '*.*', 1)],
+    ],
+    [
+      'the old Lease of a sister operator',
+      'unknown',
+      [oldLease, shop.operator('mirror', '*.*', 1), leaseWrittenBy('mirror')],
+      { finalizer: 'mirror.example.com/copies' },
+    ],
+    [
+      'a dashboard beside a stopped leader with the whole API group',
+      'down',
+      [ops.operator('dashboard', WIDGETS, 1), shop.operator('db-operator', '*.example.com', 0), oldLease],
+    ],
+    [
+      'the kind’s controller beside the stopped one of the finalizer’s own API group',
+      'down',
+      [
+        reconciler('keeper'),
+        ops.operator('backup', WIDGETS, 0),
+        ops.grant('backup', 'backups.backup.example.com', { local: true, status: true }),
+      ],
+      { finalizer: 'backup.example.com/snapshot' },
+    ],
+    [
+      'Crossplane, which has the rights of a provider that is stopped',
+      'down',
+      [reconciler('crossplane'), reconciler('provider-rds-1a2b3c', 0)],
+      { finalizer: 'finalizer.managedresource.crossplane.io', adder: 'provider' },
+    ],
   ];
 
 test.each(CASES)('%s makes a finalizer %s', (_, verdict, around, holder = {}) => {

@@ -1,6 +1,7 @@
 // When a controller has gone: whether something else that is there could be it.
 import { tellingWordsOf } from '@/lib/model/controllers/names';
 import { type Controller, isInstalled } from './controller';
+import { likenessOf } from './domains';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { FIT } from './rights';
@@ -29,6 +30,25 @@ function ranBeside(
   if (gone.createdAt === undefined)
     return gone.elections.some(({ settledAt = -Infinity }) => createdAt < settledAt);
   return createdAt <= gone.createdAt + ONE_INSTALL_MS && createdAt < (acquaintance?.at ?? Infinity) - 1000;
+}
+
+function lastSeen(
+  { acquaintance }: Search,
+  { stoppedAt = Infinity, elections, isRemembered }: Candidate,
+): number {
+  // An upgrade creates the new workload before it deletes the old. Creation times are in whole seconds.
+  if (isRemembered && acquaintance) return acquaintance.at - 1000;
+  return elections.length > 0
+    ? Math.max(...elections.map(({ touchedAt = Infinity }) => touchedAt))
+    : stoppedAt - 1000;
+}
+
+function cameAfter(search: Search, { createdAt = 0 }: Controller, gone: Candidate): boolean {
+  return createdAt >= lastSeen(search, gone);
+}
+
+function isNamesake(one: Controller, gone: readonly Controller[]): boolean {
+  return gone.some(({ object }) => namedness(one, object.name) >= NAMED.nearly);
 }
 
 /** What is left of a workload that was deleted without its dependents. */
@@ -71,17 +91,28 @@ export function holdsAnotherFinalizer({ context, group, adders }: Search, one: C
   );
 }
 
+/** Whether its name is more like the finalizer than the other's is. */
+export function isLiker({ group }: Search, one: Controller, other: Controller): boolean {
+  return likenessOf(group.finalizer, [one.object.name]) > likenessOf(group.finalizer, [other.object.name]);
+}
+
 function isAnotherController(
   search: Search,
   one: Candidate,
   gone: readonly Controller[],
   isNamed: boolean,
 ): boolean {
+  if (!isNamed && gone.every((other) => isLiker(search, one, other))) return false;
   const ours = [...search.adders, ...search.reporters].flatMap((name) => [name, ...tellingWordsOf(name)]);
   const theirs = one.elections.flatMap(({ managers }) => managers).filter(isTelling);
+  const hasRunBeside = gone.some((other) => ranBeside(search, one, other));
   // A controller of the kind that came later may be the same one, renamed.
   const mayBeRenamed =
-    search.isOwn && one.fit === FIT.status && !gone.some((other) => ranBeside(search, one, other));
+    !hasRunBeside &&
+    (one.fit === FIT.status || one.fit === FIT.group) &&
+    (search.isOwn || isAkin(search.context, search.group.finalizer, one.account ?? ''));
+  const isClient =
+    isNamed && hasRunBeside && one.fit === FIT.group && one.elections.length === 0 && !isNamesake(one, gone);
   const writesAsAnother =
     !mayBeRenamed &&
     ours.length > 0 &&
@@ -91,25 +122,27 @@ function isAnotherController(
     (isNamed || one.fit !== FIT.status) &&
     one.elections.length > 0 &&
     gone.some((other) => other.elections.length > 0 && ranBeside(search, one, other));
+  // A Lease that no name or right ties to the kind may be any neighbour's.
+  const isGuess = !isNamed && one.fit !== FIT.status && gone.every(({ account }) => account === undefined);
   const mayBeSibling =
     isNamed || one.fit !== FIT.status || gone.every(({ account = one.account }) => account === one.account);
   return (
+    isClient ||
     writesAsAnother ||
     hasOwnLease ||
-    (mayBeSibling && isSibling(search, one, gone)) ||
+    (mayBeSibling && !isGuess && isSibling(search, one, gone)) ||
     holdsAnotherFinalizer(search, one)
   );
 }
 
-/** A right to the kind but not its status replaces nobody, unless the one that has gone had no more. */
-function hasItsRights(
-  { fit = FIT.none, state, object }: Candidate,
-  gone: readonly Candidate[],
-  isNamed: boolean,
-): boolean {
+/** A right to the kind but not its status replaces nobody, unless it has the name or the place of one, or that had no more. */
+function hasItsRights(search: Search, one: Candidate, gone: readonly Candidate[], isNamed: boolean): boolean {
+  const { fit = FIT.none, state, object } = one;
   // A wildcard covers the status too.
   if (fit !== FIT.kind) return fit !== FIT.none;
   const isBeside = gone.some((other) => other.object.namespace === object.namespace);
+  if (isNamesake(one, gone) || (isBeside && gone.every((other) => cameAfter(search, one, other))))
+    return true;
   if (isBeside && isNamed && state === 'running') return false;
   const needed = Math.max(
     ...gone.map((other) => other.fit ?? (isNamed && state === 'running' ? FIT.status : FIT.group)),
@@ -124,23 +157,13 @@ export function rivalsOf(search: Search, gone: readonly Candidate[], isNamed: bo
     (one) =>
       isInstalled(one) &&
       (gone.some((other) => isSameProgram(one, other) && one.right) ||
-        (hasItsRights(one, gone, isNamed) && !isAnotherController(search, one, gone, isNamed))),
+        (hasItsRights(search, one, gone, isNamed) && !isAnotherController(search, one, gone, isNamed))),
   );
 }
 
 /** It came after the other had last been seen, and has taken over its rights. */
-export function isSuccessor(
-  { context, group, isOwn, acquaintance, bystanders }: Search,
-  one: Candidate,
-  gone: readonly Candidate[],
-): boolean {
-  const lastSeen = ({ stoppedAt = Infinity, elections, isRemembered }: Candidate): number => {
-    // An upgrade creates the new workload before it deletes the old. Creation times are in whole seconds.
-    if (isRemembered && acquaintance) return acquaintance.at - 1000;
-    return elections.length > 0
-      ? Math.max(...elections.map(({ touchedAt = Infinity }) => touchedAt))
-      : stoppedAt - 1000;
-  };
+export function isSuccessor(search: Search, one: Candidate, gone: readonly Candidate[]): boolean {
+  const { context, group, isOwn, bystanders } = search;
   // The kind's controller does not inherit the Lease of a third party.
   const hasItsWork = ({ right, account, isRemembered }: Candidate): boolean =>
     right ? account === one.account : isRemembered || isAkin(context, group.finalizer, one.account ?? '');
@@ -151,6 +174,6 @@ export function isSuccessor(
       one.fit === FIT.status &&
       // Anybody may start a Pod as an account that was left.
       (one.object.kind !== 'Pod' || one.elections.length > 0) &&
-      gone.every((other) => hasItsWork(other) && (one.createdAt ?? 0) >= lastSeen(other)))
+      gone.every((other) => hasItsWork(other) && cameAfter(search, one, other)))
   );
 }

@@ -8,10 +8,11 @@ import type { Sentence } from '@/lib/model/text/sentence';
 import { type Activity, activityOf } from './activity';
 import { knownAs } from './catalogue/catalogue';
 import { type Controller, isInstalled, keyOf } from './controller';
-import { domainOf, isNamedAfter, parentOf, projectOf } from './domains';
+import { domainOf, isNamedAfter, parentOf, projectOf, wordsAbout } from './domains';
 import { electionOf, leasesIn } from './elections';
+import { installedAs } from './installed';
 import { isTelling } from './managers';
-import { goingBy, leasesWith, NAMED, namedness } from './naming';
+import { goingBy, havingWords, NAMED, namedness } from './naming';
 import { behindLease, behindSubject, recalled } from './remains';
 import { apiGroupsOf, FIT, isAccount, type Right, rightOf, rightsOver, seesRights, worksOn } from './rights';
 import { type Signature, signatureOf } from './signature';
@@ -107,12 +108,22 @@ export function hasOtherWork(
   );
 }
 
-/** What goes by the name of one that has gone, and may update the holders by however wide a right. */
-function namesakesOf(context: Context, group: HolderGroup, leads: readonly Controller[]): Controller[] {
+/**
+ * What may update the holders by however wide a right, and goes by the name of one that has gone. Where no name points
+ * to that one, it may be the trace of another program, so a word of the finalizer or the API group is enough.
+ */
+function namesakesOf(
+  context: Context,
+  group: HolderGroup,
+  leads: readonly Controller[],
+  hasName: boolean,
+): Controller[] {
   const names = leads.flatMap(({ state, object }) => (state === 'gone' ? object.name : []));
-  return [...new Set(names)]
-    .flatMap((name) => goingBy(context, name))
-    .filter(({ state, account = '' }) => state !== 'gone' && rightOf(context, account, group) !== undefined);
+  const words = hasName || names.length === 0 ? [] : wordsAbout(group);
+  return [
+    ...[...new Set(names)].flatMap((name) => goingBy(context, name)),
+    ...havingWords(context, 'workload', words).flatMap((uid) => installedAs(context, uid) ?? []),
+  ].filter(({ state, account = '' }) => state !== 'gone' && rightOf(context, account, group) !== undefined);
 }
 
 /** One candidate for each object, with all that its several traces show. */
@@ -187,9 +198,11 @@ export function searchFor(context: Context, group: HolderGroup): Search {
           .filter(isCatalogued)
           .map(({ uid }) => uid)
       : []),
-    ...leasesWith(context, tellingWordsOf(domainOf(finalizer).replace(/\.(com|org|net|dev)$/, ''))).filter(
-      (uid) => mayBeItsLease(context, uid, finalizer, adders),
-    ),
+    ...havingWords(
+      context,
+      'lease',
+      tellingWordsOf(domainOf(finalizer).replace(/\.(com|org|net|dev)$/, '')),
+    ).filter((uid) => mayBeItsLease(context, uid, finalizer, adders)),
   ];
   const recollection = running && recalled(context, running);
   const leads = [
@@ -200,7 +213,7 @@ export function searchFor(context: Context, group: HolderGroup): Search {
       .filter((right) => isWorthFollowing(context, group, right, names.some(isTelling)))
       .flatMap(({ subject }) => behindSubject(context, subject)),
   ];
-  const found = [...leads, ...namesakesOf(context, group, leads)];
+  const found = [...leads, ...namesakesOf(context, group, leads, names.some(isTelling))];
   const gone = tracesKnownOf(context, group, found, running);
   const traced = gone && fromRemovedTraces(context, gone);
   const remembered = recollection ?? traced;

@@ -1,5 +1,6 @@
 // Where no name points at anybody, as with the field manager `manager`: whose rights and Lease fit the finalizer best.
 import { bears, tellingWordsOf } from '@/lib/model/controllers/names';
+import { apiGroupOf } from '@/lib/model/objects/ref';
 import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import { best } from './best';
 import { type Election, isInstalled } from './controller';
@@ -7,7 +8,7 @@ import { domainOf, isNamedAfter, likenessOf, parentOf, projectOf } from './domai
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { apiGroupsOf, FIT, reconciledGroupsOf, type Right } from './rights';
-import { holdsAnotherFinalizer } from './rivals';
+import { holdsAnotherFinalizer, isLiker } from './rivals';
 import { type Candidate, domainOfLease, isAkin, type Search, type Suspect } from './search';
 import { addsAndReports } from './signature';
 
@@ -43,14 +44,19 @@ function likeLease(search: Search, candidate: Candidate): Election | undefined {
 }
 
 /** A dashboard, or a Pod that somebody started by hand, may update a kind too. */
-function mayBeClient({ fit, state, elections, object }: Candidate): boolean {
-  return (fit === FIT.kind || object.kind === 'Pod') && state === 'running' && elections.length === 0;
+function mayBeClient({ group }: Search, { fit, state, elections, object }: Candidate): boolean {
+  return (
+    (fit === FIT.kind || object.kind === 'Pod') &&
+    state === 'running' &&
+    elections.length === 0 &&
+    likenessOf(group.finalizer, [object.name]) === 0
+  );
 }
 
 function reasonFor(search: Search, candidate: Candidate): Sentence | undefined {
   const { context, group, isOwn, candidates } = search;
   const { object, right, fit } = candidate;
-  if (mayBeClient(candidate) && addsAndReports(search)) return undefined;
+  if (mayBeClient(search, candidate) && addsAndReports(search)) return undefined;
   if (right && right.fit > FIT.anything && (isOwn || isAkin(context, group.finalizer, right.subject))) {
     const what = right.fit === FIT.status ? 'these objects and their status' : 'these objects';
     return say`${right.binding} lets ${object} update ${what}, and nothing names another controller.`;
@@ -69,14 +75,22 @@ function marksOf(
   contenders: readonly Candidate[],
 ): ((candidate: Candidate) => number | boolean)[] {
   const { context, group } = search;
-  const ofRights = (score: (right: Right) => number | boolean) => {
-    const most = Math.max(...contenders.map(({ right }) => Number(right ? score(right) : 0)));
-    return ({ right, fit }: Candidate) => (right ? score(right) : (fit ?? most));
+  const ofRights = (score: (right: Right, one: Candidate) => number | boolean) => {
+    const most = Math.max(...contenders.map((one) => Number(one.right ? score(one.right, one) : 0)));
+    return (one: Candidate) => (one.right ? score(one.right, one) : (one.fit ?? most));
   };
+  const domain = domainOf(group.finalizer);
   const isOfDomain = (apiGroups: string[]): boolean =>
     apiGroups.some((name) => isNamedAfter(group.finalizer, name));
   return [
     ofRights(({ subject }) => isOfDomain(apiGroupsOf(context, subject))),
+    ofRights(
+      ({ subject }) =>
+        domain !== apiGroupOf(group.groupKind) && reconciledGroupsOf(context, subject).includes(domain),
+    ),
+    ofRights(({ fit }) => fit === FIT.status),
+    // Short of the status, a leader with the whole API group is likelier than a client with the kind.
+    ofRights(({ fit }, { elections }) => fit === FIT.status || (fit > FIT.anything && elections.length > 0)),
     ofRights(({ fit }) => fit),
     ofRights(({ subject }) => isOfDomain(reconciledGroupsOf(context, subject))),
     (candidate) => goesByManager(search, candidate),
@@ -89,14 +103,17 @@ function marksOf(
 /** A Lease alone, which another may have left, does not outweigh a controller of the kind, but for the other parts of its own install. */
 function isOutweighed(search: Search, one: Candidate, others: readonly Candidate[]): boolean {
   const { context, group } = search;
-  const isOfAnotherDomain = ({ account = '' }: Candidate): boolean =>
-    leaseOfDomain(search, one) !== undefined && !isAkin(context, group.finalizer, account);
+  const isOfAnotherDomain = (other: Candidate): boolean =>
+    leaseOfDomain(search, one) !== undefined &&
+    !leaseOfDomain(search, other) &&
+    !isAkin(context, group.finalizer, other.account ?? '');
   const controllers = others.filter(
     (other) =>
       isInstalled(other) &&
       (other.fit ?? FIT.none) >= FIT.kind &&
-      !mayBeClient(other) &&
-      !isOfAnotherDomain(other),
+      !mayBeClient(search, other) &&
+      !isOfAnotherDomain(other) &&
+      (search.isOwn || !isLiker(search, one, other)),
   );
   const isBeside = (other: Candidate): boolean =>
     other.state === 'running' &&

@@ -117,7 +117,8 @@ function byCatalogue(search: Search): Suspect[][] {
 /** Where an adder does not reconcile the kind, those that do: a portal or a parent operator may add theirs for them. */
 function reconcilersBeside(search: Search, adding: readonly Suspect[]): Suspect[] {
   const { isOnlyOwn, candidates } = search;
-  const reconciles = adding.some(({ fit }) => fit === FIT.status) || addsAndReports(search);
+  const reconciles =
+    adding.some(({ fit }) => fit === FIT.status || fit === FIT.group) || addsAndReports(search);
   if (!isOnlyOwn || adding.length === 0 || reconciles) return [];
   return candidates
     .filter((one) => isInstalled(one) && one.fit === FIT.status && !holdsAnotherFinalizer(search, one))
