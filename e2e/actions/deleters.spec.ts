@@ -128,6 +128,19 @@ const CASES: Record<string, Case> = {
     await expect.poll(() => s.isGone(job)).toBe(true);
   },
 
+  'a Job that waited for its last Pod fails once that has gone, and then expires': async (operator, s) => {
+    const job = await s.job('train', { backoffLimit: 0, ttlSecondsAfterFinished: 0 });
+    const node = await s.node(s.namespace, 'Unknown');
+    const pod = await until('its Pod', async () => (await s.list('pods'))[0]);
+    await s.bind(pod, node);
+    await s.delete(pod);
+    await until('the Job to be failing', async () =>
+      JSON.stringify((await s.get(job)).status).includes('FailureTarget'),
+    );
+    await foretells(operator, s, deletion(node), { gone: [node, pod].map(nameOf), uncertain: ['Job/train'] });
+    await expect.poll(() => s.isGone(job)).toBe(true);
+  },
+
   'a Job that is terminating can still fail, and delete its other Pods': async (operator, s) => {
     const job = await s.job('held', { parallelism: 2, backoffLimit: 0 });
     const [first, second] = await until('two Pods', () =>

@@ -6,7 +6,7 @@ import { VOLUME } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import type { Ref } from '@/lib/model/objects/ref';
 import { code, listed, say, type Sentence } from '@/lib/model/text/sentence';
-import { boundClaimOf, isReclaimed, volumeOf } from '@/lib/rules/storage/volume';
+import { boundClaimOf, isReclaimed, isReleased, volumeOf } from '@/lib/rules/storage/volume';
 import type { Notes } from './assessment';
 
 const NAMED = 10;
@@ -17,22 +17,26 @@ const WHEN: Record<Phase, string> = {
 };
 
 interface DataLoss {
-  claim: ObjectRecord;
+  /** The claim, or the volume itself once it is released. */
+  holder: ObjectRecord;
   /** Absent if it cannot be seen. */
   volume?: ObjectRecord;
 }
 
-function lossOf(context: Context, claim: ObjectRecord): DataLoss[] {
-  if (!factsOf(claim, 'claim')?.volumeName) return [];
-  const volume = volumeOf(context, claim);
-  if (!volume) return context.graph.isLive(VOLUME) ? [] : [{ claim }];
-  return isReclaimed(volume) && boundClaimOf(context, volume)?.uid === claim.uid ? [{ claim, volume }] : [];
+function lossOf(context: Context, holder: ObjectRecord): DataLoss[] {
+  // One that is terminating goes by the loss of a finalizer, which leaves its disk.
+  if (isReleased(holder))
+    return isReclaimed(holder) && !isTerminating(holder) ? [{ holder, volume: holder }] : [];
+  if (!factsOf(holder, 'claim')?.volumeName) return [];
+  const volume = volumeOf(context, holder);
+  if (!volume) return context.graph.isLive(VOLUME) ? [] : [{ holder }];
+  return isReclaimed(volume) && boundClaimOf(context, volume)?.uid === holder.uid ? [{ holder, volume }] : [];
 }
 
-function describe({ claim, volume }: DataLoss): Sentence {
-  const size = factsOf(claim, 'claim')?.size ?? factsOf(volume, 'volume')?.size;
-  const amount = size === undefined ? '' : say` (${code(size, claim)})`;
-  return volume ? say`${claim}${amount} on ${volume}` : say`${claim}${amount}`;
+function describe({ holder, volume }: DataLoss): Sentence {
+  const size = factsOf(holder, 'claim')?.size ?? factsOf(volume, 'volume')?.size;
+  const amount = size === undefined ? '' : say` (${code(size, holder)})`;
+  return volume && volume !== holder ? say`${holder}${amount} on ${volume}` : say`${holder}${amount}`;
 }
 
 function warningsOf(losses: DataLoss[], phase: Phase): Notes {
@@ -58,17 +62,19 @@ export function dataWarnings(
 ): Notes {
   const startsDeletion =
     writes.some(({ edit }) => edit.type === 'delete') || lists.stuck.some((record) => !isTerminating(record));
-  const losses = PHASES.filter((phase) => phase !== 'onceCleared' || startsDeletion).map((phase) => ({
+  const losses = PHASES.map((phase) => ({
     phase,
-    all: going[phase].flatMap((record) => lossOf(before, record)),
+    all: going[phase]
+      .filter((record) => phase !== 'onceCleared' || startsDeletion || isReleased(record))
+      .flatMap((record) => lossOf(before, record)),
   }));
-  const isHidden = losses.some(({ all }) => all.some(({ claim }) => !sees(claim)));
+  const isHidden = losses.some(({ all }) => all.some(({ holder }) => !sees(holder)));
   return {
     ...Object.fromEntries(
       losses.flatMap(({ phase, all }) =>
         Object.entries(
           warningsOf(
-            all.filter(({ claim }) => sees(claim)),
+            all.filter(({ holder }) => sees(holder)),
             phase,
           ),
         ),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Facts } from '@/lib/model/objects/facts';
+import { type Facts, JOB_OUTCOMES } from '@/lib/model/objects/facts';
 import { linkSchema, linksSchema } from '@/lib/model/relations/links';
 import { type ObjectRecord, ownerReferenceSchema } from '@/lib/model/objects/record';
 import { groupKindOf, refSchema } from '@/lib/model/objects/ref';
@@ -73,7 +73,8 @@ const facts = z.discriminatedUnion('type', [
     partition: z.number().optional(),
     revisionHistoryLimit: z.number().optional(),
     jobHistoryLimits: z.object({ Complete: z.number(), Failed: z.number() }).optional(),
-    outcome: z.enum(['Complete', 'Failed']).optional(),
+    outcome: z.enum(JOB_OUTCOMES).optional(),
+    pendingOutcome: z.enum(JOB_OUTCOMES).optional(),
     startedAt: moment.optional(),
     ttlSecondsAfterFinished: z.number().optional(),
     retriesLeft: z.number().optional(),

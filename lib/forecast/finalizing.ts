@@ -11,6 +11,7 @@ import {
   type ObjectRecord,
   type Terminating,
 } from '@/lib/model/objects/record';
+import { deletesPodsFirst, emptyingSince } from '@/lib/rules/containers/namespace';
 import { removalRefusals } from '@/lib/rules/requests/refusals';
 import { finalizerRefusals } from '@/lib/rules/requests/removal';
 import type { Client, Guard } from '@/lib/rules/rule';
@@ -59,6 +60,27 @@ export class Finalizing {
       }
     }
     return this.entrusted.size > size;
+  }
+
+  /** A controller that the action stops may get its clean-up done first, though nothing relies on that. */
+  letDyingControllersWork(): void {
+    const { simulation } = this;
+    const { context, before } = simulation;
+    for (const holder of simulation.stuck().filter(isTerminating)) {
+      for (const finalizer of holder.finalizers) {
+        const guard = guardOf(holder, finalizer);
+        if (!guard?.isOutside || !guard.work || judge(context, holder, finalizer).verdict === 'alive')
+          continue;
+        const { verdict, controller } = judge(before, holder, finalizer);
+        const { namespace } = holder;
+        const stopsFirst =
+          controller?.object.namespace === namespace &&
+          emptyingSince(context, namespace) !== undefined &&
+          deletesPodsFirst(context);
+        if (verdict === 'alive' && !stopsFirst && simulation.maybe())
+          guard.work(simulation, holder, guard.awaited(context, holder));
+      }
+    }
   }
 
   entrustOne(uid: string, finalizer: string): void {

@@ -27,6 +27,15 @@ export function* playRound(simulation: Simulation, { writes, entrusted, serves }
   yield* simulation.queue.drain();
 }
 
+/** What they delete may be a manager too, so it goes on while anything changes. */
+function* raceDyingControllers(simulation: Simulation): Steps {
+  for (let reached = -1; reached !== simulation.reached.size;) {
+    reached = simulation.reached.size;
+    simulation.finalizing.letDyingControllersWork();
+    yield* simulation.queue.drain();
+  }
+}
+
 /** Plays the world's course in the ordering that the seed picks. */
 export function* settle(world: World, seed: number): Steps<Simulation> {
   const simulation = new Simulation(world, seed);
@@ -37,6 +46,7 @@ export function* settle(world: World, seed: number): Steps<Simulation> {
   }
   if (underWay.length > 0) yield* simulation.queue.drain();
   for (const round of rounds) yield* playRound(simulation, round);
+  yield* raceDyingControllers(simulation);
   return simulation;
 }
 
@@ -45,6 +55,7 @@ export function* letLiveControllersAct(simulation: Simulation): Steps {
   while (simulation.finalizing.entrust() || simulation.awaitsOutsiders) {
     simulation.letOutsidersAct();
     yield* simulation.queue.drain();
+    yield* raceDyingControllers(simulation);
   }
 }
 

@@ -147,15 +147,19 @@ export function daemonSetFacts(object: Json): WorkloadFacts {
   };
 }
 
+const PENDING = { Complete: 'SuccessCriteriaMet', Failed: 'FailureTarget' };
+
 export function jobFacts(object: Json): WorkloadFacts {
   const [spec, status] = [fields(object.spec), fields(object.status)];
-  const outcome = JOB_OUTCOMES.find((type) => conditionNamed(object, type)?.status === 'True');
+  const holds = (type: string): boolean => conditionNamed(object, type)?.status === 'True';
+  const outcome = JOB_OUTCOMES.find(holds);
   const replicas = outcome || spec.suspend === true ? 0 : (count(spec.parallelism) ?? 1);
   const mayFailAtOnce = (spec.podFailurePolicy ?? spec.backoffLimitPerIndex) !== undefined;
   return {
     ...workload(spec, replicas, status.ready),
     managedBy: word(spec.managedBy),
     outcome,
+    pendingOutcome: outcome ? undefined : JOB_OUTCOMES.find((type) => holds(PENDING[type])),
     startedAt: time(status.startTime),
     ttlSecondsAfterFinished: count(spec.ttlSecondsAfterFinished),
     retriesLeft: mayFailAtOnce ? 0 : (count(spec.backoffLimit) ?? 6) - (count(status.failed) ?? 0),

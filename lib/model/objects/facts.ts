@@ -90,6 +90,8 @@ export interface WorkloadFacts {
   /** How many finished Jobs a CronJob keeps. */
   jobHistoryLimits?: Record<JobOutcome, number>;
   outcome?: JobOutcome;
+  /** The outcome that a Job has reached, and declares once its Pods have gone. */
+  pendingOutcome?: JobOutcome;
   startedAt?: number;
   ttlSecondsAfterFinished?: number;
   /** How many more of a Job's Pods can fail without any risk that the Job does. */

@@ -63,10 +63,15 @@ function refusalsOf(context: Context, record: ObjectRecord, since: number): Caus
   return awaitsKubelet(record) ? [] : admissionOf(context, record, 'DELETE', since).refusals;
 }
 
+/** Nothing if the version is not known. */
+export function deletesPodsFirst({ graph }: Context): boolean | undefined {
+  const [, minor] = graph.discovery().version?.split('.').map(Number) ?? [];
+  return minor === undefined ? undefined : minor >= PODS_FIRST_FROM;
+}
+
 /** The Pods that keep the rest waiting. If deleting them fails, the controller takes none to remain. */
 function podsGoingFirst(context: Context, { name, deletedAt = Infinity }: ObjectRecord): ObjectRecord[] {
-  const [, minor = PODS_FIRST_FROM] = context.graph.discovery().version?.split('.').map(Number) ?? [];
-  const pods = minor >= PODS_FIRST_FROM ? context.graph.ofKind(POD, name) : [];
+  const pods = deletesPodsFirst(context) === false ? [] : context.graph.ofKind(POD, name);
   return pods.some((pod) => refusalsOf(context, pod, deletedAt).length > 0) ? [] : pods;
 }
 

@@ -2,9 +2,11 @@
 import type { Context } from '@/lib/graph/context';
 import { MANAGES_LINK } from '@/lib/model/relations/links';
 import { managerKeyOf, type Pruning, type Tool, TOOLS } from '@/lib/model/relations/manages';
+import { APPLICATION } from '@/lib/model/relations/uses';
 import { matchGlob } from '@/lib/model/controllers/names';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs } from '@/lib/model/objects/ref';
+import { say } from '@/lib/model/text/sentence';
 import type { Guard } from '@/lib/rules/rule';
 import { onObject } from '@/lib/rules/wait';
 
@@ -52,6 +54,15 @@ function guardFor(tool: Tool, pruning: Pruning): Guard {
     awaitedKinds: [],
     awaited: (context, holder) => (pruning.waits ? pruned(context, holder) : []),
     work(client, holder) {
+      // Argo CD may know this cluster by any name or address.
+      if (
+        holder.groupKind === APPLICATION &&
+        holder.links?.keepsManaged &&
+        managedBy(client.context, holder, tool).length > 0
+      )
+        client.assume(
+          say`${holder} names another cluster, yet objects here bear its mark. If it means this one, they are deleted too, claims included.`,
+        );
       const propagation = pruning.propagation(finalizerOn(holder) ?? '');
       for (const record of pruned(client.context, holder))
         if (!isTerminating(record))

@@ -1,7 +1,7 @@
 // A volume and its claim: `syncVolume` and `reclaimVolume` in pkg/controller/volume/persistentvolume.
 import type { Context } from '@/lib/graph/context';
 import { factsOf } from '@/lib/model/objects/facts';
-import { CLAIM, VOLUME } from '@/lib/model/objects/kinds';
+import { ATTACHMENT, CLAIM, VOLUME } from '@/lib/model/objects/kinds';
 import type { ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { causeOf, deleteFix } from '@/lib/rules/cause';
@@ -34,6 +34,10 @@ export function isReclaimed(volume: ObjectRecord): boolean {
   return ['Delete', 'Recycle'].includes(factsOf(volume, 'volume')?.reclaimPolicy ?? '');
 }
 
+export function isReleased(volume: ObjectRecord): boolean {
+  return factsOf(volume, 'volume')?.phase === 'Released';
+}
+
 export const volumeProtection: Guard = {
   handles: ({ groupKind }, finalizer) => groupKind === VOLUME && FINALIZERS.includes(finalizer),
 
@@ -62,6 +66,15 @@ export const volumeProtection: Guard = {
 
 export const reclaim: Reconciler = {
   watch({ context, before }, event) {
+    // `canDeleteVolume` in external-provisioner refuses while an attachment is left.
+    if (isGone(event, ATTACHMENT)) {
+      const attached = context.graph.named(
+        VOLUME,
+        undefined,
+        factsOf(event.before, 'attachment')?.volumeName ?? '',
+      );
+      return attached && isReleased(attached) ? [attached] : [];
+    }
     const volume = isGone(event, CLAIM) ? volumeOf(context, event.before) : undefined;
     return volume && boundClaimOf(before, volume)?.uid === event.before.uid ? [volume] : [];
   },
@@ -73,6 +86,5 @@ export const reclaim: Reconciler = {
     else client.afterwards(volume, (current) => client.delete(current));
   },
 
-  backlog: ({ graph }) =>
-    graph.ofKind(VOLUME).filter((volume) => factsOf(volume, 'volume')?.phase === 'Released'),
+  backlog: ({ graph }) => graph.ofKind(VOLUME).filter(isReleased),
 };

@@ -1,15 +1,14 @@
 // An adopted ReplicaSet joins the rollout and the history: `rolloutRolling` and `cleanupDeployment` in pkg/controller/deployment.
+import { lookup } from '@/lib/graph/context';
 import { factsOf } from '@/lib/model/objects/facts';
-import { DEPLOYMENT, REPLICA_SET } from '@/lib/model/objects/kinds';
+import { DEPLOYMENT, POD, REPLICA_SET } from '@/lib/model/objects/kinds';
 import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
-import { emptyingSince } from '@/lib/rules/containers/namespace';
-import { isGone, newControllerOf } from '@/lib/rules/events';
+import { newControllerOf } from '@/lib/rules/events';
 import type { Client, Reconciler } from '@/lib/rules/rule';
 import { activePodsOf, controlledBy, newcomersOf } from './controlled';
+import { makesRoom } from './quota';
 import { pruneHistory } from './revisions';
-
-const POD_LIMITS = ['ResourceQuota', 'LimitRange'];
 
 function wantsPods(replicaSet: ObjectRecord): boolean {
   return factsOf(replicaSet, 'workload')?.replicas !== 0;
@@ -35,21 +34,21 @@ export const deployment: Reconciler = {
   },
 };
 
-/** A rollout whose new Pods a quota or a limit refuses goes on once that has gone. */
-export const heldRollout: Reconciler = {
-  watch({ context }, event) {
-    const { namespace } = event.before;
-    const isFreed =
-      POD_LIMITS.some((kind) => isGone(event, kind)) && emptyingSince(context, namespace) === undefined;
-    return isFreed ? context.graph.ofKind(DEPLOYMENT, namespace) : [];
-  },
-
-  reconcile(client, owner) {
-    const { context } = client;
+/** A namespace's Deployments that are rolling out, and lack a Pod for it. */
+const heldIn = lookup((context, namespace) =>
+  context.graph.ofKind(DEPLOYMENT, namespace).filter((owner) => {
     const replicaSets = controlledBy(context, owner, REPLICA_SET).filter(wantsPods);
     const lacksPods = (replicaSet: ObjectRecord): boolean =>
-      activePodsOf(context, replicaSet).length < (factsOf(replicaSet, 'workload')?.replicas ?? 0);
-    if (replicaSets.length > 1 && replicaSets.some(lacksPods) && !isTerminating(owner))
-      scaleDown(client, owner, replicaSets);
+      controlledBy(context, replicaSet, POD).length < (factsOf(replicaSet, 'workload')?.replicas ?? 0);
+    return replicaSets.length > 1 && replicaSets.some(lacksPods);
+  }),
+);
+
+/** A rollout whose new Pods were refused goes on once there is room for them. */
+export const heldRollout: Reconciler = {
+  watch: ({ context }, event) => (makesRoom(context, event) ? heldIn(context, event.before.namespace) : []),
+
+  reconcile(client, owner) {
+    if (!isTerminating(owner)) scaleDown(client, owner, controlledBy(client.context, owner, REPLICA_SET));
   },
 };

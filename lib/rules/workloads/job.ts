@@ -2,17 +2,18 @@
 import { factsOf } from '@/lib/model/objects/facts';
 import { FOREGROUND, JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import { JOB, POD } from '@/lib/model/objects/kinds';
-import { controllerUidOf, isHeldBy, isTerminating } from '@/lib/model/objects/record';
+import { controllerUidOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
-import { isDeleted, newControllerOf } from '@/lib/rules/events';
+import { isDeleted, isGone, newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
-import { activePodsOf, controlledBy, newcomersOf } from './controlled';
+import { activePodsOf, newcomersOf } from './controlled';
 
 export const job: Reconciler = {
   watch(client, event) {
-    const owner = isDeleted(event, POD)
-      ? client.context.graph.object(controllerUidOf(event.before) ?? '')
-      : undefined;
+    const owner =
+      isDeleted(event, POD) || isGone(event, POD)
+        ? client.context.graph.object(controllerUidOf(event.before) ?? '')
+        : undefined;
     return [owner?.groupKind === JOB ? owner : newControllerOf(client, event, JOB)];
   },
 
@@ -24,10 +25,20 @@ export const job: Reconciler = {
     // One that is terminating manages no Pods, but can still fail. That adds nothing where the collector takes them all.
     const active = activePodsOf(context, owner);
     if (isHeldBy(owner, FOREGROUND) && active.every(({ owners }) => owners.length === 1)) return;
-    const lost = controlledBy(before, owner, POD).filter(({ uid, finalizers }) => {
-      const current = context.graph.object(uid);
-      return finalizers.includes(JOB_TRACKING) && (!current || isTerminating(current));
-    });
+    const earlier = before.graph
+      .dependents(owner.uid)
+      .filter((pod) => pod.groupKind === POD && controllerUidOf(pod) === owner.uid);
+    const hasLeft = (pod: ObjectRecord): boolean => {
+      const current = context.graph.object(pod.uid);
+      return !current || (isTerminating(current) && !isTerminating(pod));
+    };
+    // `enactJobFinished` waits for the Pods that are terminating.
+    if (facts.pendingOutcome) {
+      if (earlier.some(hasLeft) && client.maybe())
+        client.setFacts(owner, { ...facts, replicas: 0, outcome: facts.pendingOutcome });
+      return;
+    }
+    const lost = earlier.filter((pod) => pod.finalizers.includes(JOB_TRACKING) && hasLeft(pod));
     const mayFail = lost.length > 0 && lost.length > (facts.retriesLeft ?? 0);
     const hasNewcomers = !isTerminating(owner) && newcomersOf(client, owner, POD).length > 0;
     if (!(mayFail || hasNewcomers) || !client.maybe()) return;
