@@ -134,6 +134,12 @@ function hasLivingOwner({ graph }: Context, pod: ObjectRecord): boolean {
   return owner !== undefined && !isTerminating(owner) && !isTerminating(pod);
 }
 
+/** Some operators set no owner reference on what they install, and only name themselves in a label. */
+function makerOf({ graph }: Context, account: ObjectRecord): string | undefined {
+  const named = graph.indexed('workloadNames', account.labels['app.kubernetes.io/managed-by'] ?? '');
+  return controllerUidOf(account) ?? named.sort(compareRefs)[0]?.uid;
+}
+
 function vacant(context: Context, account: string, binding: Ref): Controller[] {
   const { graph } = context;
   const [namespace = '', name = ''] = account.split('/');
@@ -180,7 +186,7 @@ function vacant(context: Context, account: string, binding: Ref): Controller[] {
   };
   // Without its account, a workload that has just gone is not coming straight back.
   const before = existing ? left : left.map((controller): Controller => ({ ...controller, trace }));
-  return [...before, unlessOwned(context, gone, existing && controllerUidOf(existing))];
+  return [...before, unlessOwned(context, gone, existing && makerOf(context, existing))];
 }
 
 /** Follows a binding's subject to the workloads that run as it, or to the proof that there are none. */

@@ -42,6 +42,15 @@ function fromImage(name: string, replicas: number) {
   });
 }
 
+function widgetMade(ago: number, manager: string) {
+  const finalizers = [CLEANUP];
+  return recordOf('Widget', 'later', {
+    finalizers,
+    creationTimestamp: iso(EPOCH - ago),
+    managedFields: [entryOf(manager, { finalizers })],
+  });
+}
+
 interface Holder {
   finalizer?: string;
   adder?: string;
@@ -205,6 +214,30 @@ const CASES: [title: string, verdict: string, around: (ObjectRecord | ObjectReco
       'down',
       [reconciler('crossplane'), reconciler('provider-rds-1a2b3c', 0)],
       { finalizer: 'finalizer.managedresource.crossplane.io', adder: 'provider' },
+    ],
+    [
+      'a holder that was made long after the Lease lapsed',
+      'unknown',
+      [oldLease, widgetMade(3_600_000, 'manager')],
+    ],
+    ['such a holder from a manifest', 'dead', [oldLease, widgetMade(3_600_000, 'kubectl')]],
+    ['a holder of the last minutes beside an old binding', 'unknown', [oldAccount, widgetMade(0, 'manager')]],
+    ['an older holder beside an old binding', 'dead', [oldAccount, widgetMade(3_600_000, 'manager')]],
+    [
+      'a sister’s old binding beside a controller with the kind alone',
+      'unknown',
+      [ops.grant('sister', WIDGETS, { status: true }), shop.operator('keeper', WIDGETS, 1)],
+    ],
+    [
+      'an account that names the running operator which made it',
+      'down',
+      [
+        oldBinding,
+        recordOf('ServiceAccount', 'db-operator', {
+          labels: { 'app.kubernetes.io/managed-by': 'installer' },
+        }),
+        shop.deployment('installer', 1),
+      ],
     ],
   ];
 

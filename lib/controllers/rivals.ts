@@ -105,14 +105,11 @@ function isAnotherController(
   if (!isNamed && gone.every((other) => isLiker(search, one, other))) return false;
   const ours = [...search.adders, ...search.reporters].flatMap((name) => [name, ...tellingWordsOf(name)]);
   const theirs = one.elections.flatMap(({ managers }) => managers).filter(isTelling);
-  const hasRunBeside = gone.some((other) => ranBeside(search, one, other));
   // A controller of the kind that came later may be the same one, renamed.
   const mayBeRenamed =
-    !hasRunBeside &&
+    !gone.some((other) => ranBeside(search, one, other)) &&
     (one.fit === FIT.status || one.fit === FIT.group) &&
     (search.isOwn || isAkin(search.context, search.group.finalizer, one.account ?? ''));
-  const isClient =
-    isNamed && hasRunBeside && one.fit === FIT.group && one.elections.length === 0 && !isNamesake(one, gone);
   const writesAsAnother =
     !mayBeRenamed &&
     ours.length > 0 &&
@@ -122,15 +119,12 @@ function isAnotherController(
     (isNamed || one.fit !== FIT.status) &&
     one.elections.length > 0 &&
     gone.some((other) => other.elections.length > 0 && ranBeside(search, one, other));
-  // A Lease that no name or right ties to the kind may be any neighbour's.
-  const isGuess = !isNamed && one.fit !== FIT.status && gone.every(({ account }) => account === undefined);
   const mayBeSibling =
     isNamed || one.fit !== FIT.status || gone.every(({ account = one.account }) => account === one.account);
   return (
-    isClient ||
     writesAsAnother ||
     hasOwnLease ||
-    (mayBeSibling && !isGuess && isSibling(search, one, gone)) ||
+    (mayBeSibling && isSibling(search, one, gone)) ||
     holdsAnotherFinalizer(search, one)
   );
 }
@@ -150,6 +144,15 @@ function hasItsRights(search: Search, one: Candidate, gone: readonly Candidate[]
   return fit >= needed;
 }
 
+/** Where only rights or a Lease point to the one that has gone, any other with a role for the kind is as likely. */
+function isAsLikely(search: Search, one: Candidate, gone: readonly Candidate[]): boolean {
+  return (
+    (one.fit ?? FIT.none) > FIT.anything &&
+    gone.every(({ isRemembered, account }) => !isRemembered && account !== one.account) &&
+    !holdsAnotherFinalizer(search, one)
+  );
+}
+
 /** The installed workloads that could be the controller that has gone. `isNamed`: more than its rights points to that one. */
 export function rivalsOf(search: Search, gone: readonly Candidate[], isNamed: boolean): Candidate[] {
   const mayBeSpawned = gone.some(({ ownerUid, right }) => ownerUid !== undefined || right?.isNarrow);
@@ -157,6 +160,7 @@ export function rivalsOf(search: Search, gone: readonly Candidate[], isNamed: bo
     (one) =>
       isInstalled(one) &&
       (gone.some((other) => isSameProgram(one, other) && one.right) ||
+        (!isNamed && isAsLikely(search, one, gone)) ||
         (hasItsRights(search, one, gone, isNamed) && !isAnotherController(search, one, gone, isNamed))),
   );
 }

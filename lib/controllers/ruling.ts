@@ -5,6 +5,7 @@ import type { Evidence, Judgement } from '@/lib/model/controllers/verdict';
 import { knownAs } from './catalogue/catalogue';
 import { isInstalled } from './controller';
 import { reportOn } from './elections';
+import { laterHolderOf } from './later-holder';
 import { isTelling } from './managers';
 import { obstacleOf, ownElections } from './obstacles';
 import { FIT, RBAC_KINDS } from './rights';
@@ -148,6 +149,8 @@ function ruleOnAbsence(search: Search, gone: readonly Suspect[], isNamed: boolea
   const isWorkload = ({ object }: Suspect): number =>
     Number(object.apiVersion === 'apps/v1') + Number(object.apiVersion === 'apps/v1' && object.uid !== '');
   const mayReturn = gone.some(({ trace, elections }) => trace === 'fresh' && elections.length === 0);
+  const later = laterHolderOf(search, traced);
+  if (later) return ruling('unknown', 'may-run-elsewhere', gone, later);
   if (traced.length > 0 && !mayReturn)
     return ruling(
       'dead',

@@ -213,7 +213,10 @@ export function searchFor(context: Context, group: HolderGroup): Search {
       .filter((right) => isWorthFollowing(context, group, right, names.some(isTelling)))
       .flatMap(({ subject }) => behindSubject(context, subject)),
   ];
-  const found = [...leads, ...namesakesOf(context, group, leads, names.some(isTelling))];
+  const hasName = names.some(
+    (name) => isTelling(name) && leads.some((one) => namedness(one, name) > NAMED.not),
+  );
+  const found = [...leads, ...namesakesOf(context, group, leads, hasName)];
   const gone = tracesKnownOf(context, group, found, running);
   const traced = gone && fromRemovedTraces(context, gone);
   const remembered = recollection ?? traced;

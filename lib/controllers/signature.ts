@@ -23,7 +23,7 @@ const allGroups = memoized(({ graph }) =>
 );
 
 /** A deployer that also writes the status is at work on a kind of its own. */
-function addersIn({ managers, reporters = [] }: HolderGroup): string[] {
+export function addersIn({ managers, reporters = [] }: HolderGroup): string[] {
   return managers.filter((name) => !isTool(name) && (!appliesManifests(name) || reporters.includes(name)));
 }
 

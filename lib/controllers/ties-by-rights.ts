@@ -4,7 +4,7 @@ import { apiGroupOf } from '@/lib/model/objects/ref';
 import { code, say, type Sentence } from '@/lib/model/text/sentence';
 import { best } from './best';
 import { type Election, isInstalled } from './controller';
-import { domainOf, isNamedAfter, likenessOf, parentOf, projectOf } from './domains';
+import { domainOf, isNamedAfter, likenessOf, parentOf, projectOf, wordsAbout } from './domains';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { apiGroupsOf, FIT, reconciledGroupsOf, type Right } from './rights';
@@ -45,11 +45,12 @@ function likeLease(search: Search, candidate: Candidate): Election | undefined {
 
 /** A dashboard, or a Pod that somebody started by hand, may update a kind too. */
 function mayBeClient({ group }: Search, { fit, state, elections, object }: Candidate): boolean {
+  const words = wordsAbout(group);
+  const isNamedForIt = tellingWordsOf(object.name).every((word) => words.includes(word));
   return (
-    (fit === FIT.kind || object.kind === 'Pod') &&
+    (object.kind === 'Pod' || (fit === FIT.kind && !isNamedForIt)) &&
     state === 'running' &&
-    elections.length === 0 &&
-    likenessOf(group.finalizer, [object.name]) === 0
+    elections.length === 0
   );
 }
 

@@ -118,7 +118,10 @@ function byCatalogue(search: Search): Suspect[][] {
 function reconcilersBeside(search: Search, adding: readonly Suspect[]): Suspect[] {
   const { isOnlyOwn, candidates } = search;
   const reconciles =
-    adding.some(({ fit }) => fit === FIT.status || fit === FIT.group) || addsAndReports(search);
+    adding.some(
+      ({ fit, state, elections }) =>
+        fit === FIT.status || (fit === FIT.group && state === 'running' && elections.length > 0),
+    ) || addsAndReports(search);
   if (!isOnlyOwn || adding.length === 0 || reconciles) return [];
   return candidates
     .filter((one) => isInstalled(one) && one.fit === FIT.status && !holdsAnotherFinalizer(search, one))

@@ -30,6 +30,7 @@ export const INDEXES = {
   terminating: (record) => (record.deletedAt === undefined ? NONE : ['']),
   terminatingShards: (record) => (record.deletedAt === undefined ? NONE : [shardOf(record)]),
   terminatingHolders: (record) => (record.deletedAt === undefined ? NONE : finalizersOf(record)),
+  livingHolders: (record) => (record.deletedAt === undefined ? finalizersOf(record) : NONE),
   holders: (record) =>
     finalizersOf(record).map((finalizer) => holderGroupKey(holderGroupOf(record, finalizer))),
   ownerlessShards: (record) => (mayLackOwner(record) ? [shardOf(record)] : NONE),
