@@ -8,7 +8,7 @@ import { domainOf, isNamedAfter, likenessOf, parentOf, projectOf, wordsAbout } f
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { apiGroupsOf, FIT, reconciledGroupsOf, type Right } from './rights';
-import { holdsAnotherFinalizer, isLiker } from './rivals';
+import { holdsAnotherFinalizer, isLiker } from './kinship';
 import { type Candidate, domainOfLease, isAkin, type Search, type Suspect } from './search';
 import { addsAndReports } from './signature';
 

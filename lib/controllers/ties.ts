@@ -7,7 +7,7 @@ import { isInstalled } from './controller';
 import { isTelling } from './managers';
 import { NAMED, namedness } from './naming';
 import { FIT } from './rights';
-import { holdsAnotherFinalizer, isSameProgram, isSibling } from './rivals';
+import { holdsAnotherFinalizer, isSameProgram, isSibling } from './kinship';
 import { type Candidate, hasOtherWork, type Search, type Suspect } from './search';
 import { addsAndReports } from './signature';
 import { byRights } from './ties-by-rights';
