@@ -42,9 +42,9 @@ export interface Setting {
 }
 
 /** `covered` must hold no resource version or age, which change while the operator reads. */
-export function digestOver(covered: unknown, { lists, going }: Prediction): string {
+export function digestOver(covered: unknown, { lists, going, remade }: Prediction): string {
   const fates = [lists.gone, lists.stuck, lists.uncertain, going.afterwards].map((records) =>
-    records.map(({ uid }) => uid),
+    records.map(({ uid }) => uid).filter((uid) => !remade.has(uid)),
   );
   return createHash('sha256')
     .update(JSON.stringify([covered, fates]))

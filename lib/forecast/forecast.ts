@@ -4,6 +4,7 @@ import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs, compareText, type Ref, refOf } from '@/lib/model/objects/ref';
 import { listed, say } from '@/lib/model/text/sentence';
 import type { Steps } from '@/lib/async/steps';
+import { isRemade } from '@/lib/rules/workloads/revisions';
 import { blindSpots } from './blind-spots';
 import { hangsOf } from './hangs';
 import { type LeftBehind, leftBehindBy } from './left-behind';
@@ -30,6 +31,8 @@ export interface Prediction {
   /** Each object under the first phase in which it may go. */
   going: Record<Phase, ObjectRecord[]>;
   leftBehind: LeftBehind;
+  /** The UIDs of those that come and go by themselves, so that no confirmation can be held to them. */
+  remade: ReadonlySet<string>;
 }
 
 /** Those that stay though they lose a reference or an owner, by UID, each with an owner that it keeps. */
@@ -171,5 +174,6 @@ export function* predict(world: World, sees: (object: Ref) => boolean): Steps<Pr
     onceCleared: goneLast.length > 0 ? { gone: cut(goneLast), goneCount: goneLast.length } : undefined,
     unseen,
   };
-  return { forecast, lists, going, leftBehind };
+  const remade = new Set(reached.filter((record) => isRemade(world.before, record)).map(({ uid }) => uid));
+  return { forecast, lists, going, leftBehind, remade };
 }

@@ -97,3 +97,19 @@ test('a StatefulSet that could not make a Pod scales down once that Pod’s old 
   );
   expect(forecast.uncertain.map(({ name }) => name)).toEqual(['data-db-1', 'db-1']);
 });
+
+test('the revision that a StatefulSet keeps making in the foreground does not change a plan’s digest', async () => {
+  const planWith = (uid: string, ...finalizers: string[]) =>
+    planOf(
+      { type: 'remove-finalizer', uids: ['StatefulSet/db'] },
+      recordOf('StatefulSet', 'db', heldBy('example.com/hold', ...finalizers)),
+      recordOf('ControllerRevision', 'db-1', { uid, ...under('StatefulSet', 'db') }),
+    );
+  const [first, second] = [
+    await planWith('a', 'foregroundDeletion'),
+    await planWith('b', 'foregroundDeletion'),
+  ];
+  expect(first.forecast.gone).toContainEqual(expect.objectContaining({ uid: 'a' }));
+  expect(first.digest).toBe(second.digest);
+  expect((await planWith('a')).digest).not.toBe((await planWith('b')).digest);
+});

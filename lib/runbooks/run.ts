@@ -211,7 +211,9 @@ export class Run {
       isMoreAlive(one.judgement?.verdict, this.reviewed.get(nameOf(one))?.verdict),
     );
     if (revived) return say`The verdict on the finalizer is now ${revived.judgement?.verdict ?? ''}.`;
-    const unlisted = deletedBy(prediction).filter(({ uid }) => !this.mayGo.has(uid));
+    const unlisted = deletedBy(prediction).filter(
+      ({ uid }) => !this.mayGo.has(uid) && !prediction.remade.has(uid),
+    );
     if (unlisted.length > 0)
       return say`It would also delete ${listed(unlisted)}, which the review did not list.`;
     const { confirmation } = this.review.runbook;

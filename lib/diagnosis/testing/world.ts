@@ -13,7 +13,7 @@ export const STUCK_AFTER = 60_000;
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const NAMESPACED = {
   v1: 'ConfigMap Secret Pod ServiceAccount Service PersistentVolumeClaim ReplicationController',
-  'apps/v1': 'Deployment ReplicaSet StatefulSet DaemonSet',
+  'apps/v1': 'Deployment ReplicaSet StatefulSet DaemonSet ControllerRevision',
   'batch/v1': 'Job CronJob',
   'coordination.k8s.io/v1': 'Lease',
   [RBAC]: 'Role RoleBinding',
