@@ -30,6 +30,8 @@ export class RandomWorld implements Room {
   readonly s: Stage;
   private readonly name: string;
   private readonly objects: KubeObject[] = [];
+  /** Looked up early, since a custom kind may be collected with its CRD. */
+  private readonly paths = new Map<KubeObject, string>();
   private readonly nodes = new Map<string, KubeObject>();
   /** What finishes each object once all exist, as it may be collected from then on. */
   private readonly touches: (() => Promise<unknown>)[] = [];
@@ -50,6 +52,7 @@ export class RandomWorld implements Room {
     if (isFurnished) await this.furnish();
     for (let count = isFurnished ? 2 + dice.below(4) : 5 + dice.below(7); count > 0; count -= 1)
       await this.addPlainObject();
+    for (const object of this.objects) this.paths.set(object, await this.s.path(object));
     for (const touch of this.touches) await touch().catch(unlessGone);
     if (isFurnished && dice.percent(25)) await this.addDeadWebhook();
   }
@@ -70,7 +73,8 @@ export class RandomWorld implements Room {
   }
 
   private async delete(victim: KubeObject, policy: (typeof POLICIES)[number]): Promise<void> {
-    await this.s.delete(victim, policy).catch((error: unknown) => {
+    const body = { propagationPolicy: policy };
+    await this.s.api.request('DELETE', this.paths.get(victim)!, { body }).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.message.includes('failed calling webhook'))) unlessGone(error);
     });
   }
