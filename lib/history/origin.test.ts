@@ -35,6 +35,17 @@ test('the owners count as they were when the deletion began', async () => {
   expect(await state.origins(shared())).toEqual(['direct shared']);
 });
 
+test('a Job’s time to live explains its own deletion, and not that of a Pod', async () => {
+  const job = (status = {}) => recordOf('Job', 'train', {}, { spec: { ttlSecondsAfterFinished: 0 }, status });
+  const failed = job({ conditions: [{ type: 'Failed', status: 'True' }] });
+  const worker = recordOf('Pod', 'worker', ownedBy('Job', 'train'));
+  const state = recorded(job(), worker);
+  state.remove(worker);
+  state.put(failed);
+  state.remove(failed);
+  expect(await state.origins(worker, failed)).toEqual(['direct? worker routine', 'finished train routine']);
+});
+
 test('in the foreground the root goes last, and may go after a restart', async () => {
   const state = recorded(widget, deployment, secret);
   state.terminate(widget, 'foregroundDeletion');

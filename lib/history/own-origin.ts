@@ -11,7 +11,7 @@ import {
 import { controllerUidOf, type ObjectRecord } from '@/lib/model/objects/record';
 import { releaseRecordedBy } from '@/lib/model/relations/helm';
 import type { Departure } from './departures';
-import type { Prompts } from './prompts';
+import { expiryOf, type Prompts } from './prompts';
 
 /** Kinds that a controller keeps a changing number of. */
 const REPLACED = [CONTROLLER_REVISION, ENDPOINT_SLICE, 'CertificateRequest.cert-manager.io'];
@@ -37,7 +37,7 @@ export function ownOriginOf({ record, began }: Departure, prompts: Prompts): Omi
   if (workload?.outcome) {
     if (controller === undefined && workload.ttlSecondsAfterFinished === undefined)
       return { reason: 'direct', isRoutine: true };
-    const isPrompted = prompts.take(uid, began) || prompts.take(controller, began);
+    const isPrompted = prompts.take(expiryOf(uid), began) || prompts.take(controller, began);
     return { reason: 'finished', isUnsettled: !isPrompted, isRoutine: true };
   }
   if (controller === undefined) return { reason: 'direct', isRoutine: isPassing(record) };

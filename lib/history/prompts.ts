@@ -8,9 +8,14 @@ const KEPT = 5_000;
 /** A controller acts on what prompts it within this long. */
 const PROMPT_MS = 30_000;
 
+/** Apart from the Job's own UID, by which its Pods would take it. */
+export function expiryOf(jobUid: string): string {
+  return `${jobUid} expires`;
+}
+
 /** What has just given a controller reason to delete: a workload was scaled down or changed, or a Job finished. */
 export class Prompts {
-  /** By the UID of the controller or, for a time to live, of the Job. `count` is how many deletions it explains. */
+  /** By the UID of the controller, or by `expiryOf`. `count` is how many deletions it explains. */
   private readonly byUid = lruOf<{ at: number; count: number }>(KEPT);
 
   note(before: ObjectRecord, after: ObjectRecord, { at }: Moment): void {
@@ -19,7 +24,7 @@ export class Prompts {
     if (is.outcome && !was.outcome) {
       const [cronJob, ttl] = [controllerUidOf(after), is.ttlSecondsAfterFinished];
       if (cronJob !== undefined) this.add(cronJob, at, 1);
-      if (ttl !== undefined) this.add(after.uid, at + ttl * 1000, 1);
+      if (ttl !== undefined) this.add(expiryOf(after.uid), at + ttl * 1000, 1);
     } else if (is.replicas < was.replicas) this.add(after.uid, at, was.replicas - is.replicas);
     else if (was.revision !== undefined && is.revision !== was.revision) this.add(after.uid, at, is.replicas);
   }
