@@ -1,6 +1,7 @@
 // What a controller leaves when its workload goes: the sight of that, a Lease, an account, or our memory of it.
 import { type Context, hasSettled, memoized } from '@/lib/graph/context';
 import { areAllPodsSeen, podsRunningAs } from '@/lib/graph/pods';
+import { controllerOf } from '@/lib/graph/references';
 import type { Acquaintance } from '@/lib/model/controllers/acquaintance';
 import type { Change } from '@/lib/model/history/change';
 import { NODE, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
@@ -130,7 +131,7 @@ function electionsLeftBy(context: Context, account: string): Election[] {
 }
 
 function hasLivingOwner({ graph }: Context, pod: ObjectRecord): boolean {
-  const owner = graph.object(controllerUidOf(pod) ?? '');
+  const owner = controllerOf(graph, pod);
   return owner !== undefined && !isTerminating(owner) && !isTerminating(pod);
 }
 

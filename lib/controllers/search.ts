@@ -116,12 +116,16 @@ function namesakesOf(
   context: Context,
   group: HolderGroup,
   leads: readonly Controller[],
-  hasName: boolean,
+  names: readonly string[],
 ): Controller[] {
-  const names = leads.flatMap(({ state, object }) => (state === 'gone' ? object.name : []));
-  const words = hasName || names.length === 0 ? [] : wordsAbout(group);
+  const gone = leads.flatMap(({ state, object }) => (state === 'gone' ? object.name : []));
+  if (gone.length === 0) return [];
+  const hasName = names.some(
+    (name) => isTelling(name) && leads.some((one) => namedness(one, name) > NAMED.not),
+  );
+  const words = hasName ? [] : wordsAbout(group);
   return [
-    ...[...new Set(names)].flatMap((name) => goingBy(context, name)),
+    ...[...new Set(gone)].flatMap((name) => goingBy(context, name)),
     ...havingWords(context, 'workload', words).flatMap((uid) => installedAs(context, uid) ?? []),
   ].filter(({ state, account = '' }) => state !== 'gone' && rightOf(context, account, group) !== undefined);
 }
@@ -213,10 +217,7 @@ export function searchFor(context: Context, group: HolderGroup): Search {
       .filter((right) => isWorthFollowing(context, group, right, names.some(isTelling)))
       .flatMap(({ subject }) => behindSubject(context, subject)),
   ];
-  const hasName = names.some(
-    (name) => isTelling(name) && leads.some((one) => namedness(one, name) > NAMED.not),
-  );
-  const found = [...leads, ...namesakesOf(context, group, leads, hasName)];
+  const found = [...leads, ...namesakesOf(context, group, leads, names)];
   const gone = tracesKnownOf(context, group, found, running);
   const traced = gone && fromRemovedTraces(context, gone);
   const remembered = recollection ?? traced;

@@ -25,7 +25,7 @@ interface Finalizable extends Client {
   readonly overlay: Overlay;
   readonly queue: WorkQueue;
   readonly reached: ReadonlyMap<string, ObjectRecord>;
-  stuck(): ObjectRecord[];
+  stuck(): Terminating[];
   passes(record: ObjectRecord, refusals: readonly Cause[]): boolean;
   write(before: ObjectRecord, after: ObjectRecord | undefined): void;
 }
@@ -66,7 +66,7 @@ export class Finalizing {
   letDyingControllersWork(): void {
     const { simulation } = this;
     const { context, before } = simulation;
-    for (const holder of simulation.stuck().filter(isTerminating)) {
+    for (const holder of simulation.stuck()) {
       for (const finalizer of holder.finalizers) {
         const guard = guardOf(holder, finalizer);
         if (!guard?.isOutside || !guard.work || judge(context, holder, finalizer).verdict === 'alive')

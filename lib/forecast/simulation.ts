@@ -2,7 +2,13 @@ import { type Context, forecastContext } from '@/lib/graph/context';
 import { Overlay } from '@/lib/graph/overlay';
 import type { Facts } from '@/lib/model/objects/facts';
 import type { Cause } from '@/lib/model/diagnosis/finding';
-import { finalizersOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import {
+  finalizersOf,
+  isHeldBy,
+  isTerminating,
+  type ObjectRecord,
+  type Terminating,
+} from '@/lib/model/objects/record';
 import type { Ref } from '@/lib/model/objects/ref';
 import type { Sentence } from '@/lib/model/text/sentence';
 import { ADMISSION_KINDS, admissionOf } from '@/lib/rules/requests/admission';
@@ -58,7 +64,7 @@ export class Simulation implements Client {
   }
 
   /** The objects that the action has reached and left terminating, as they are now. */
-  stuck(): ObjectRecord[] {
+  stuck(): Terminating[] {
     return [...this.reached.keys()].flatMap((uid) => this.overlay.get(uid) ?? []).filter(isTerminating);
   }
 

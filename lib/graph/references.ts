@@ -1,5 +1,5 @@
 import type { ReferenceState } from '@/lib/model/diagnosis/detail';
-import type { ObjectRecord, OwnerReference } from '@/lib/model/objects/record';
+import { controllerUidOf, type ObjectRecord, type OwnerReference } from '@/lib/model/objects/record';
 import { matchesExactly } from './records';
 import type { GraphView } from './view';
 
@@ -45,4 +45,9 @@ export function countsAsAbsent(state: ReferenceState): boolean {
 /** The collector gives up on the dependent: it neither deletes it nor prunes its other references. */
 export function defeatsCollector(state: ReferenceState): boolean {
   return state === 'unresolvable' || state === 'wrong-scope';
+}
+
+/** By UID alone, as controllers find the owner to wake. */
+export function controllerOf(graph: GraphView, record: ObjectRecord | undefined): ObjectRecord | undefined {
+  return record && graph.object(controllerUidOf(record) ?? '');
 }

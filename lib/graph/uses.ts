@@ -17,6 +17,7 @@ import { MOUNTS, POD_USES, RUNS_AS } from '@/lib/model/relations/pod-uses';
 import { type Use, USES } from '@/lib/model/relations/uses';
 import { type Context, memoized } from './context';
 import { factsWith, type Fetch, fetcher } from './fetched';
+import { controllerOf } from './references';
 import type { GraphView } from './view';
 
 /** The object at the other end. */
@@ -88,10 +89,6 @@ function linksIn(facts: Facts | undefined): Link[] {
 
 function hasUses(facts: Facts | undefined): boolean {
   return facts !== undefined && 'uses' in facts && facts.uses !== undefined;
-}
-
-function controllerOf(graph: GraphView, record: ObjectRecord | undefined): ObjectRecord | undefined {
-  return record && graph.object(controllerUidOf(record) ?? '');
 }
 
 /** The Pods and workloads of a namespace by each object that they name. */

@@ -4,6 +4,7 @@ import type { Context } from '@/lib/graph/context';
 import { podsIn } from '@/lib/graph/pods';
 import { SEARCHED_KINDS } from '@/lib/controllers/ruling';
 import { subjectKey } from '@/lib/graph/controller-keys';
+import { controllerOf } from '@/lib/graph/references';
 import { matchGlob } from '@/lib/model/controllers/names';
 import { Problem } from '@/lib/model/errors/problem';
 import { factsOf } from '@/lib/model/objects/facts';
@@ -39,7 +40,7 @@ export interface Installation {
 function ownersAbove({ graph }: Context, record: ObjectRecord): ObjectRecord[] {
   const chain = new Set([record]);
   for (const link of chain) {
-    const owner = graph.object(controllerUidOf(link) ?? '');
+    const owner = controllerOf(graph, link);
     if (owner) chain.add(owner);
   }
   return [...chain];

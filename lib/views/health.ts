@@ -1,6 +1,7 @@
 // One object's health, from its own status. Where Kubernetes has no word for it, it follows Argo CD and kstatus.
 import { factsWith, type Fetch } from '@/lib/graph/fetched';
 import type { GraphView } from '@/lib/graph/view';
+import { controllerOf } from '@/lib/graph/references';
 import type { Health } from '@/lib/model/diagnosis/health';
 import {
   type ClaimFacts,
@@ -12,12 +13,7 @@ import {
   type WorkloadFacts,
 } from '@/lib/model/objects/facts';
 import { CLAIM, CRON_JOB, JOB, NODE, POD, WORKLOADS } from '@/lib/model/objects/kinds';
-import {
-  controllerUidOf,
-  isTerminating,
-  mayReportConditions,
-  type ObjectRecord,
-} from '@/lib/model/objects/record';
+import { isTerminating, mayReportConditions, type ObjectRecord } from '@/lib/model/objects/record';
 import { counted } from '@/lib/model/text/sentence';
 
 /** Nothing for an object that reports no health. */
@@ -131,7 +127,7 @@ function readingOf(record: ObjectRecord, fetch: Fetch | undefined): Reading {
 
 /** Kubernetes keeps a failed Pod or Job for its logs, long after another has done its work. */
 function isSuperseded(graph: GraphView, record: ObjectRecord, fetch: Fetch | undefined): boolean {
-  const owner = graph.object(controllerUidOf(record) ?? '');
+  const owner = controllerOf(graph, record);
   const facts = factsOf(owner, 'workload');
   if (!owner || !facts) return false;
   if (record.groupKind === JOB) {

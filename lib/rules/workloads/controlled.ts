@@ -1,19 +1,22 @@
 import type { Context } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
+import { controllerOf } from '@/lib/graph/references';
 import { factsOf, hasEnded } from '@/lib/model/objects/facts';
 import { NAMESPACE, POD, SERVICE_ACCOUNT } from '@/lib/model/objects/kinds';
 import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { compareRefs } from '@/lib/model/objects/ref';
 import type { Client } from '@/lib/rules/rule';
 
-/** Sorted, and without those that are terminating. */
-export function controlledBy({ graph }: Context, owner: ObjectRecord, groupKind: string): ObjectRecord[] {
+export function childrenOf({ graph }: Context, owner: ObjectRecord, groupKind: string): ObjectRecord[] {
   return graph
     .dependents(owner.uid)
-    .filter(
-      (child) =>
-        child.groupKind === groupKind && controllerUidOf(child) === owner.uid && !isTerminating(child),
-    )
+    .filter((child) => child.groupKind === groupKind && controllerUidOf(child) === owner.uid);
+}
+
+/** Sorted, and without those that are terminating. */
+export function controlledBy(context: Context, owner: ObjectRecord, groupKind: string): ObjectRecord[] {
+  return childrenOf(context, owner, groupKind)
+    .filter((child) => !isTerminating(child))
     .sort(compareRefs);
 }
 
@@ -41,7 +44,7 @@ export function newcomersOf(
 export function workloadsAbove({ graph }: Context, record: ObjectRecord): ObjectRecord[] {
   const lineage = new Set([record]);
   for (const child of lineage) {
-    const owner = graph.object(controllerUidOf(child) ?? '');
+    const owner = controllerOf(graph, child);
     if (owner && factsOf(owner, 'workload')) lineage.add(owner);
   }
   return [...lineage].slice(1);

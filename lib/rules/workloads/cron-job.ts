@@ -1,4 +1,5 @@
 // History limits: `cleanupFinishedJobs` in pkg/controller/cronjob.
+import { controllerOf } from '@/lib/graph/references';
 import { factsOf, JOB_OUTCOMES } from '@/lib/model/objects/facts';
 import { CRON_JOB } from '@/lib/model/objects/kinds';
 import { controllerUidOf, type ObjectRecord } from '@/lib/model/objects/record';
@@ -16,8 +17,7 @@ function byStart(a: ObjectRecord, b: ObjectRecord): number {
 
 export const cronJob: Reconciler = {
   watch({ context }, { after }) {
-    const owner =
-      after && factsOf(after, 'workload')?.outcome && context.graph.object(controllerUidOf(after) ?? '');
+    const owner = after && factsOf(after, 'workload')?.outcome && controllerOf(context.graph, after);
     return owner?.groupKind === CRON_JOB ? [owner] : [];
   },
 

@@ -1,18 +1,19 @@
 // A Job counts a deleted Pod as failed, and deletes its other Pods when it ends: `syncJob` in pkg/controller/job.
+import { controllerOf } from '@/lib/graph/references';
 import { factsOf } from '@/lib/model/objects/facts';
 import { FOREGROUND, JOB_TRACKING } from '@/lib/model/objects/finalizers';
 import { JOB, POD } from '@/lib/model/objects/kinds';
-import { controllerUidOf, isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { isHeldBy, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { isDeleted, isGone, newControllerOf } from '@/lib/rules/events';
 import type { Reconciler } from '@/lib/rules/rule';
-import { activePodsOf, newcomersOf } from './controlled';
+import { activePodsOf, childrenOf, newcomersOf } from './controlled';
 
 export const job: Reconciler = {
   watch(client, event) {
     const owner =
       isDeleted(event, POD) || isGone(event, POD)
-        ? client.context.graph.object(controllerUidOf(event.before) ?? '')
+        ? controllerOf(client.context.graph, event.before)
         : undefined;
     return [owner?.groupKind === JOB ? owner : newControllerOf(client, event, JOB)];
   },
@@ -25,9 +26,7 @@ export const job: Reconciler = {
     // One that is terminating manages no Pods, but can still fail. That adds nothing where the collector takes them all.
     const active = activePodsOf(context, owner);
     if (isHeldBy(owner, FOREGROUND) && active.every(({ owners }) => owners.length === 1)) return;
-    const earlier = before.graph
-      .dependents(owner.uid)
-      .filter((pod) => pod.groupKind === POD && controllerUidOf(pod) === owner.uid);
+    const earlier = childrenOf(before, owner, POD);
     const hasLeft = (pod: ObjectRecord): boolean => {
       const current = context.graph.object(pod.uid);
       return !current || (isTerminating(current) && !isTerminating(pod));

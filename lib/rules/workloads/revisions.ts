@@ -1,9 +1,10 @@
 // `truncateHistory` in pkg/controller/statefulset; `cleanupHistory` and `dedupCurHistories` in pkg/controller/daemon.
 import type { Context } from '@/lib/graph/context';
+import { controllerOf } from '@/lib/graph/references';
 import { factsOf } from '@/lib/model/objects/facts';
 import { FOREGROUND } from '@/lib/model/objects/finalizers';
 import { CONTROLLER_REVISION, DAEMON_SET, STATEFUL_SET } from '@/lib/model/objects/kinds';
-import { controllerUidOf, isHeldBy, type ObjectRecord } from '@/lib/model/objects/record';
+import { isHeldBy, type ObjectRecord } from '@/lib/model/objects/record';
 import { counted, say } from '@/lib/model/text/sentence';
 import { newControllerOf } from '@/lib/rules/events';
 import type { Client, Reconciler } from '@/lib/rules/rule';
@@ -21,8 +22,7 @@ export function pruneHistory(client: Client, owner: ObjectRecord, count: number,
 
 /** A StatefulSet that is deleted in the foreground makes its revision again each time that the collector takes it. */
 export function isRemade({ graph }: Context, record: ObjectRecord): boolean {
-  const owner =
-    record.groupKind === CONTROLLER_REVISION ? graph.object(controllerUidOf(record) ?? '') : undefined;
+  const owner = record.groupKind === CONTROLLER_REVISION ? controllerOf(graph, record) : undefined;
   return owner?.groupKind === STATEFUL_SET && isHeldBy(owner, FOREGROUND) && record.finalizers.length === 0;
 }
 

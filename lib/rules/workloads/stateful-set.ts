@@ -1,9 +1,10 @@
 // Condemned and outdated Pods: `updateStatefulSet` in pkg/controller/statefulset.
 import { lookup } from '@/lib/graph/context';
 import { podFactsOf } from '@/lib/graph/pods';
+import { controllerOf } from '@/lib/graph/references';
 import { factsOf } from '@/lib/model/objects/facts';
 import { CLAIM, POD, STATEFUL_SET } from '@/lib/model/objects/kinds';
-import { controllerUidOf, isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
+import { isTerminating, type ObjectRecord } from '@/lib/model/objects/record';
 import { say } from '@/lib/model/text/sentence';
 import { isGone, newControllerOf } from '@/lib/rules/events';
 import type { Client, Reconciler, WatchEvent } from '@/lib/rules/rule';
@@ -13,7 +14,7 @@ import { makesRoom } from './quota';
 
 /** It waits for a Pod that is terminating or not ready, before it goes on scaling down or rolling out. */
 function unblockedBy({ context, before }: Client, event: WatchEvent): ObjectRecord | undefined {
-  const owner = isGone(event, POD) ? context.graph.object(controllerUidOf(event.before) ?? '') : undefined;
+  const owner = isGone(event, POD) ? controllerOf(context.graph, event.before) : undefined;
   if (owner?.groupKind !== STATEFUL_SET || isTerminating(owner)) return undefined;
   const pod = before.graph.object(event.before.uid);
   return pod && (isTerminating(pod) || !podFactsOf(before, pod.uid)?.ready) ? owner : undefined;
